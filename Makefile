@@ -1,0 +1,31 @@
+PYTHON ?= python3
+VENV ?= .venv
+FILE ?= kb/programs.kb
+
+.PHONY: run test lint build clean
+
+run: build
+	$(VENV)/bin/reasoner $(FILE)
+
+test: build
+	$(VENV)/bin/python -m pytest -q
+
+lint: build
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+build: $(VENV)/installed
+	$(VENV)/bin/python setup.py -q build_ext --inplace
+
+$(VENV)/installed: pyproject.toml
+	test -d $(VENV) || $(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['build-system']['requires'], sep='\n')" > $(VENV)/build-requirements.txt
+	$(VENV)/bin/pip install -q -r $(VENV)/build-requirements.txt
+	$(VENV)/bin/pip install -q --no-build-isolation -e '.[dev]'
+	touch $@
+
+clean:
+	rm -rf build dist *.egg-info reasoner/built.marshal $(VENV)/installed
+	find reasoner -name '*.so' -delete -o -name '*.tables' -delete

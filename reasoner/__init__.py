@@ -1,0 +1,25 @@
+"""Logic programming and symbolic reasoning, with the working shown."""
+
+from reasoner.core.build import check_build
+
+check_build()
+
+from reasoner.core.errors import LimitReached, ReadError, ReasonerError, ReasonerWarning  # noqa: E402
+from reasoner.core.results import Result  # noqa: E402
+from reasoner.knowledge.base import KnowledgeBase  # noqa: E402
+from reasoner.prolog.errors import PrologError  # noqa: E402
+from reasoner.syntax.terms import Compound, String, Term, Variable  # noqa: E402
+
+__all__ = [
+    "Compound",
+    "KnowledgeBase",
+    "LimitReached",
+    "PrologError",
+    "ReadError",
+    "ReasonerError",
+    "ReasonerWarning",
+    "Result",
+    "String",
+    "Term",
+    "Variable",
+]

@@ -1,0 +1,3 @@
+from reasoner.cli.command import main
+
+main()

@@ -1,0 +1,86 @@
+"""Every error that the product raises."""
+
+from collections.abc import Iterable, Sequence
+
+from reasoner.core.sources import Span
+
+QUOTED_WIDTH = 100
+
+
+class ReasonerError(Exception):
+    """Something that a user can mend. It prints with its place, a caret and a hint, when it has them."""
+
+    def __init__(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.span = span
+        self.hint = hint
+
+    def at(self, span: Span) -> "ReasonerError":
+        """This error, placed at `span` unless it has a place already."""
+        self.span = self.span or span
+        return self
+
+    @property
+    def file(self) -> str | None:
+        return self.span.source.name if self.span else None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.span.column if self.span else None
+
+    def __str__(self) -> str:
+        lines = [f"{self.span}: {self.message}", *excerpt(self.span)] if self.span else [self.message]
+        return "\n".join([*lines, f"    hint: {self.hint}"] if self.hint else lines)
+
+
+class ReadError(ReasonerError):
+    """The text is not in the language."""
+
+
+class ReadErrors(ReadError):
+    """Everything that is wrong with one text. Its own place is that of the first."""
+
+    def __init__(self, errors: Sequence[ReasonerError]) -> None:
+        super().__init__(errors[0].message, errors[0].span, errors[0].hint)
+        self.errors = tuple(errors)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+
+class ReasonerWarning(ReasonerError, UserWarning):
+    """Something that is allowed but is probably a slip. In Python it is issued through `warnings`."""
+
+
+class LimitReached(ReasonerError):
+    """The work stopped at a limit, so its answer is unknown. `limit` is `timeout`, `steps` or `memory`."""
+
+    def __init__(self, message: str, limit: str = "memory") -> None:
+        super().__init__(message)
+        self.limit = limit
+
+
+def excerpt(span: Span) -> list[str]:
+    """The span's line, cut to a window around it, with a caret below."""
+    offset = span.column - 1
+    skipped = max(0, offset - QUOTED_WIDTH * 2 // 3)
+    shown = span.whole_line[skipped : skipped + QUOTED_WIDTH]
+    shown = "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in shown)
+    return [f"    {shown}", f"    {' ' * (offset - skipped)}^"]
+
+
+def near(name: str, names: Iterable[str]) -> list[str]:
+    """The few of `names` that `name` may be a slip for."""
+    from difflib import get_close_matches
+
+    return get_close_matches(name, list(names), cutoff=0.7)
+
+
+def listed(items: Iterable[str], word: str = "or") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last

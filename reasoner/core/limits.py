@@ -1,0 +1,62 @@
+"""The one object that every long loop polls."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reasoner.core.errors import LimitReached, ReasonerError
+
+DEFAULT_MEMORY = 2 << 30
+
+
+class Limits:
+    """Seconds, steps and bytes that a piece of work may use. The clock starts when the object is made."""
+
+    __slots__ = ("deadline", "memory", "steps", "taken", "timeout")
+
+    def __init__(self, timeout: float | None = None, steps: int | None = None, memory: int = DEFAULT_MEMORY) -> None:
+        if timeout is not None and not timeout >= 0:
+            raise ReasonerError(f"timeout must be a number of seconds, not {timeout}")
+        self.timeout = timeout
+        self.deadline = math.inf if timeout is None else time.monotonic() + timeout
+        self.steps = steps
+        self.memory = memory
+        self.taken = 0
+
+    def poll(self, steps: int = 0) -> None:
+        """Count `steps` more, and raise at a limit. Being Python code, it also lets Ctrl-C and other threads in."""
+        self.taken += steps
+        if self.steps is not None and self.taken > self.steps:
+            raise LimitReached(f"the limit of {self.steps:,} steps was reached", "steps")
+        if self.timeout is not None and time.monotonic() >= self.deadline:
+            raise LimitReached(f"the time limit of {self.timeout:g} s was reached", "timeout")
+
+    def require(self, size: int, what: str) -> None:
+        """Refuse `what` before it allocates `size` bytes, if that passes the memory limit."""
+        if size > self.memory:
+            raise LimitReached(f"{what} needs {bytes_text(size)}, over the memory limit of {bytes_text(self.memory)}")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Time spent waiting for a person does not count."""
+        start = time.monotonic()
+        yield
+        self.deadline += time.monotonic() - start
+
+    def remaining(self) -> float:
+        return max(0.0, self.deadline - time.monotonic())
+
+    def within(self, timeout: float | None) -> "Limits":
+        """Limits for a part of this work that has a timeout of its own."""
+        inner = Limits(timeout, self.steps, self.memory)
+        if self.deadline < inner.deadline:
+            inner.timeout, inner.deadline = self.timeout, self.deadline
+        return inner
+
+
+def bytes_text(size: int) -> str:
+    for unit, shift in ("TB", 40), ("GB", 30), ("MB", 20), ("kB", 10):
+        if size >> shift:
+            return f"{min(size, 1 << 900) / (1 << shift):.4g} {unit}"
+    return f"{size} bytes"

@@ -1,0 +1,86 @@
+"""What every question returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.views import Text, View
+
+PRIVATE = {"json": False}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """An engine subclasses this. Its fields are the keys of the JSON object, but for those marked `PRIVATE`.
+
+    `reason` says which limit made the status `unknown`. `explanation` is the working, when it was asked for.
+    """
+
+    kind: ClassVar[str]
+    status: str
+    question: str = ""
+    reason: str | None = None
+    notes: Sequence[str] = ()
+    explanation: Sequence[View] = field(default=(), repr=False)
+
+    def summary(self) -> Sequence[View]:
+        """The answer as people read it. The reason, notes and explanation are shown around it."""
+        return [Text(self.status)]
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `--json` prints. Keys without a value are left out."""
+        data: dict[str, Any] = {"question": self.question, "kind": self.kind, "status": self.status}
+        for item in fields(self):
+            value = getattr(self, item.name)
+            if item.metadata.get("json", True) and value is not None and (value or item.default != ()):
+                data[item.name] = plain(value)
+        return data
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unknown(Result):
+    """A question that a limit stopped before its engine had a result."""
+
+    status: str = "unknown"
+    verb: str = field(metadata=PRIVATE)
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.verb
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure(Unknown):
+    """A statement that raised an error."""
+
+    status: str = "error"
+    error: ReasonerError = field(metadata=PRIVATE)
+
+    def to_json(self) -> dict[str, Any]:
+        error = self.error
+        place = {"file": error.file, "line": error.line, "column": error.column}
+        return {**super().to_json(), "message": error.message, **place, **({"hint": error.hint} if error.hint else {})}
+
+
+def plain(value: Any) -> Any:
+    """`value` as JSON's own types. Exact numbers become floats, and a view an object that names its shape."""
+    top: list[Any] = [value]
+    pending: list[tuple[Any, Any]] = [(top, 0)]
+    while pending:
+        holder, key = pending.pop()
+        item = holder[key]
+        if item is None or isinstance(item, str | int | float):
+            continue
+        if hasattr(item, "__dataclass_fields__"):
+            shape = {"view": type(item).__name__.lower()} if isinstance(item, View) else {}
+            item = shape | {f.name: getattr(item, f.name) for f in fields(item) if f.metadata.get("json", True)}
+        if isinstance(item, Mapping):
+            holder[key] = copy = {str(name): part for name, part in item.items()}
+            pending.extend((copy, name) for name in copy)
+        elif isinstance(item, list | tuple):
+            holder[key] = items = list(item)
+            pending.extend((items, index) for index in range(len(items)))
+        else:
+            holder[key] = float(item) if hasattr(item, "denominator") else str(item)
+    return top[0]

@@ -1,0 +1,50 @@
+"""`help`, from the table's rows and the functions' signatures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reasoner.core.errors import ReasonerError, near
+from reasoner.core.results import Result
+from reasoner.core.views import Table, Text, View
+from reasoner.knowledge.options import described, parameters
+from reasoner.knowledge.question import Question
+from reasoner.knowledge.table import ModelKind, Verb, function, rows
+from reasoner.syntax.values import name_of
+
+PROLOG = (
+    ("ancestor(tom, Who).", "a query; `;` asks for the next answer"),
+    ("tell parent(tom, bob).", "adds a fact; a rule needs no `tell`"),
+    ("explain QUESTION", "shows the working"),
+    ("[file].", "loads file.pl or file.kb"),
+    ("reload.", "loads the files that have changed"),
+    ("listing.", "prints the program; listing(name) prints a part"),
+    ("halt.", "leaves, as Ctrl-D does; Ctrl-C stops a query"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Help(Result):
+    kind = "help"
+    pages: Sequence[View]
+
+    def summary(self) -> Sequence[View]:
+        return self.pages
+
+
+def show_help(question: Question) -> Help:
+    known: list[Verb | ModelKind] = [*rows(Verb), *rows(ModelKind)]
+    topic = question.node.first("name")
+    if topic is None:
+        lines = [*PROLOG, *((f"{row.name} …", row.summary) for row in known)]
+        return Help(status="yes", pages=[Table(("Type", "It"), lines), Text("`help NAME.` gives options and an example.")])
+    pages: list[View] = []
+    for row in known:
+        if row.name == name_of(topic):
+            pages.append(Text(f"{row.name} {row.summary}. For example:\n    " + row.example.replace("\n", "\n    ")))
+            if isinstance(row, Verb):
+                options = parameters(function(row, row.run))
+                pages.append(Table(("Option", "Value"), [(name, described(kind)) for name, kind in options.items()]))
+    if not pages:
+        hint = next((f"did you mean `{name}`?" for name in near(name_of(topic), {row.name for row in known})), None)
+        raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)
+    return Help(status="yes", pages=pages)

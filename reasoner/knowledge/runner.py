@@ -1,0 +1,155 @@
+"""Runs statements in order, and reports each result as it comes."""
+
+import os
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning
+from reasoner.core.limits import Limits
+from reasoner.core.results import Failure, Result, Unknown
+from reasoner.core.sources import Source, Span
+from reasoner.knowledge.question import Question
+from reasoner.knowledge.script import Ask, Clauses, Definition, Directive, Query, Script, Statement
+from reasoner.knowledge.table import function
+from reasoner.prolog._loader import Batch
+from reasoner.prolog.declarations import indicators
+from reasoner.prolog.results import answer_query
+from reasoner.syntax.terms import Compound, Handle, Term, operands
+from reasoner.syntax.values import name_of
+
+if TYPE_CHECKING:
+    from reasoner.knowledge.base import KnowledgeBase
+
+
+@dataclass
+class Runner:
+    """`report` gets every result, failures too. `most` bounds a query's answers; `converse` takes queries over."""
+
+    kb: "KnowledgeBase"
+    report: Callable[[Result], None]
+    warn: Callable[[ReasonerWarning], None] = lambda warning: warnings.warn(warning, stacklevel=2)
+    timeout: float | None = None
+    most: int | None = None
+    converse: Callable[[Query, Limits], None] | None = None
+
+    def limits(self) -> Limits:
+        """Each statement has the whole timeout, within the limits of any query that is loading it."""
+        engine = self.kb.prolog
+        return engine.limits.within(self.timeout) if engine.busy else Limits(self.timeout, memory=self.kb.memory)
+
+    def run(self, source: Source, conversational: bool = False, single: bool = False) -> None:
+        """Errors in the text are raised, before anything changes. With `single` it must be one question."""
+        kb = self.kb
+        modules = kb.prolog.modules
+        with kb.lock:
+            script = Script(kb.prolog, source, conversational).read()
+            outer = kb.runner, modules.current, modules.folder, modules.postponed
+            try:
+                if single and not (len(script.statements) == 1 and isinstance(script.statements[0], Ask | Query)):
+                    raise ReasonerError("expected one question", Span(source, 0, 0), "tell() takes any statements")
+                kb.runner, modules.postponed = self, []
+                modules.folder = os.path.dirname(source.path) if source.path else modules.folder
+                with kb.loading(source.name if source.path else None):
+                    self.run_script(script)
+            finally:
+                script.discard()
+                kb.runner, modules.current, modules.folder, modules.postponed = outer
+
+    def run_script(self, script: Script) -> None:
+        modules = self.kb.prolog.modules
+        for warning in script.warnings:
+            self.warn(warning)
+        last: list[Statement] = []
+        for statement in script.statements:
+            self.attempt(statement, script.source)
+            span = Span(script.source, 0, 0) if isinstance(statement, Clauses) else statement.span
+            last += [Directive(span, goal) for goal in modules.postponed]
+            modules.postponed.clear()
+        for statement in last:
+            self.attempt(statement, script.source)
+
+    def attempt(self, statement: Statement, source: Source) -> None:
+        if isinstance(statement, Clauses):
+            return self.add(statement.batch, source)
+        question = statement.span.text if not isinstance(statement, Definition) else ""
+        try:
+            result = self.execute(statement)
+        except ReasonerError as error:
+            verb = kind_of(statement)
+            if isinstance(error, LimitReached) and isinstance(statement, Ask | Query) and verb != "load":
+                result = Unknown(verb=verb, reason=error.message)
+            else:
+                result = Failure(verb=verb, error=error.at(statement.span))
+        if result is not None:
+            self.report(replace(result, question=question))
+
+    def add(self, batch: Batch, source: Source) -> None:
+        engine = self.kb.prolog
+        batch.aim(engine.modules.current, self.kb.origin, source.path is None)
+        while batch.done < len(batch):
+            done = batch.done
+            try:
+                with engine.running(Limits(memory=self.kb.memory) if not engine.busy else engine.limits):
+                    engine.call_system("$load_batch", Handle(batch))
+            except ReasonerError as error:
+                self.report(Failure(verb="clause", error=error.at(source.line_span(batch.line))))
+                if isinstance(error, LimitReached) or batch.done == done:
+                    return
+
+    def execute(self, statement: Directive | Query | Ask | Definition) -> Result | None:
+        engine = self.kb.prolog
+        match statement:
+            case Directive(_, Compound("module", (str(name), exports))):
+                self.begin_module(name, exports)
+            case Directive(_, goal):
+                if not engine.holds(engine.modules.qualified(goal), {}, self.limits()):
+                    raise ReasonerError("this directive failed")
+            case Query(_, goal, True):
+                from reasoner.prolog.explanation import explain_query
+
+                return explain_query(engine, engine.modules.qualified(goal), self.limits(), self.most, self.kb.source_name)
+            case Query(_, goal):
+                if self.converse is None or engine.busy or statement.span.source.path:
+                    return answer_query(engine, engine.modules.qualified(goal), self.limits(), self.most)
+                self.converse(statement, self.limits())
+            case Definition(_, row, node, model):
+                name = name_of(next(node.all("name")))
+                self.kb.define(name, row.name, model)
+                if row.define:
+                    function(row, row.define)(Question(self.kb, node, model, False, self.limits()), name, model)
+            case Ask():
+                return self.ask(statement)
+        return None
+
+    def begin_module(self, name: str, exports: Term) -> None:
+        engine = self.kb.prolog
+        if name in engine.program.libraries or name.startswith("library("):
+            raise ReasonerError(f"the module name `{name}` is taken")
+        engine.modules.exports[name] = [key[1:] for key in indicators(exports)]
+        engine.modules.current = self.kb.files[self.kb.origin].module = name
+        for export in operands(exports):
+            if isinstance(export, Compound) and export.name == "op":
+                engine.holds(export, {}, self.limits())
+
+    def ask(self, statement: Ask) -> Result | None:
+        from reasoner.knowledge.options import check_options, option_nodes
+
+        limits = self.limits()
+        for row, node, subject in sorted(statement.readings, key=lambda reading: reading.row.applies is None):
+            question = Question(self.kb, node, subject, statement.explain, limits)
+            if row.applies is None or function(row, row.applies)(question):
+                break
+        run = function(row, row.run)
+        options = check_options(run, option_nodes(node))
+        question = replace(question, limits=limits.within(options.pop("timeout", None)))
+        with self.kb.prolog.running(question.limits):
+            result: Result | None = run(question, **options)
+        return result
+
+
+def kind_of(statement: Directive | Query | Ask | Definition) -> str:
+    if isinstance(statement, Ask):
+        return statement.readings[0].row.kind or statement.readings[0].row.name
+    return statement.row.name if isinstance(statement, Definition) else type(statement).__name__.lower()

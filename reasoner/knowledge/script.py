@@ -1,0 +1,286 @@
+"""Reads a whole text into statements, before any of them runs.
+
+Each statement is tried as Prolog first. Where that fails, its first word picks a grammar from the table.
+"""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, near
+from reasoner.core.files import read_source
+from reasoner.core.sources import Source, Span
+from reasoner.knowledge.table import ModelKind, Verb, function, rows
+from reasoner.prolog._loader import Batch
+from reasoner.prolog.declarations import define_operators, unqualified
+from reasoner.prolog.engine import Engine
+from reasoner.prolog.flags import set_syntax_flag
+from reasoner.prolog.system import check_readable, find_source
+from reasoner.syntax._driver import Driver, UnexpectedToken
+from reasoner.syntax._reader import Reader
+from reasoner.syntax.diagnosis import diagnose, resume_after
+from reasoner.syntax.notation import Notation
+from reasoner.syntax.terms import Compound, Term, operands
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import name_of
+
+MAX_ERRORS = 50
+# Questions that would otherwise be valid Prolog.
+BARE = r"(prove|satisfiable|marginals|mpe)\s*\.[\s%]|prove\s*\|-"
+BARE_WORDS = frozenset(("prove", "satisfiable", "marginals", "mpe"))
+LOADERS = ("consult", "ensure_loaded", "use_module", "include")
+
+
+class Clauses(NamedTuple):
+    batch: Batch
+
+
+class Directive(NamedTuple):
+    span: Span
+    goal: Term
+
+
+class Query(NamedTuple):
+    span: Span
+    goal: Term
+    explain: bool = False
+
+
+class Reading(NamedTuple):
+    row: Verb
+    node: Node
+    subject: Any
+
+
+class Ask(NamedTuple):
+    span: Span
+    readings: list[Reading]
+    explain: bool
+
+
+class Definition(NamedTuple):
+    span: Span
+    row: ModelKind
+    node: Node
+    model: Any
+
+
+Statement = Clauses | Directive | Query | Ask | Definition
+
+
+class Script:
+    """With `conversational`, as at the prompt, bare text is a query and not a fact."""
+
+    def __init__(self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None) -> None:
+        self.engine = engine
+        self.source = source
+        self.conversational = conversational
+        self.is_prolog = (source.path or "").endswith(".pl")
+        self.notation: Notation = outer.notation if outer else engine.notation.copy()
+        self.seen: set[str | None] = outer.seen if outer else set()
+        self.seen.add(source.path)
+        self.reader = Reader(source, self.notation, engine.program.atoms)
+        self.statements: list[Statement] = []
+        self.errors: list[ReasonerError] = []
+        self.singletons: list[tuple[str, int]] = []
+        self.warnings: list[ReasonerWarning] = []
+
+    def read(self) -> "Script":
+        """Raises all the errors together, and then leaves nothing behind."""
+        text = self.source.text
+        position: int | None = text.index("\n") if text.startswith("#!") else 0
+        try:
+            while position is not None and len(self.errors) < MAX_ERRORS:
+                position = self.read_from(position)
+            if self.errors:
+                raise self.errors[0] if len(self.errors) == 1 else ReadErrors(self.errors)
+        except BaseException:
+            self.discard()
+            raise
+        finally:
+            self.engine.program.atoms.iso = self.engine.notation.iso
+        for name, place in self.singletons:
+            span = Span(self.source, place, place)
+            self.warnings.append(ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant"))
+        return self
+
+    def discard(self) -> None:
+        for statement in self.statements:
+            if isinstance(statement, Clauses):
+                statement.batch.discard()
+
+    def batch(self) -> Batch:
+        if not (self.statements and isinstance(last := self.statements[-1], Clauses)):
+            self.statements.append(last := Clauses(Batch(self.engine.program)))
+        return last.batch
+
+    def read_from(self, position: int) -> int | None:
+        """Read some statements, and return where the next begins."""
+        reader = self.reader
+        try:
+            if self.conversational:
+                return self.prolog_statement() if reader.advance(position) else None
+            stops = frozenset() if self.is_prolog else BARE_WORDS
+            return self.prolog_statement() if self.batch().read(reader, position, stops, self.singletons, True) else None
+        except ReadError as error:
+            start = reader.start
+            end = None if self.is_prolog else self.other_statement(start, start, False)
+            return self.fail(error, start) if end is None else end
+
+    def fail(self, error: ReadError, start: int) -> int:
+        error = diagnose(error, start)
+        word = re.compile(r"([a-z]+) +[^\s(]").match(self.source.text, start)
+        if word and not self.is_prolog and error.span and error.span.start == word.end() - 1:
+            keywords = {"explain", *(row.name for row in [*rows(Verb), *rows(ModelKind)])}
+            error.hint = next((f"did you mean `{other}`?" for other in near(word[1], keywords)), error.hint)
+        self.errors.append(error)
+        return max(resume_after(error, start), start + 1)
+
+    def prolog_statement(self) -> int | None:
+        reader = self.reader
+        start, end = reader.start, reader.position
+        bare = not self.is_prolog and re.compile(BARE).match(self.source.text, start)
+        if bare and (other_end := self.other_statement(start, start, False)) is not None:
+            return other_end
+        span = Span(self.source, start, reader.full_stop + 1)
+        match term := reader.term():
+            case "end_of_file":
+                return None
+            case Compound("?-", (goal,)):
+                self.statements.append(Query(span, goal))
+                self.obey_syntax(goal)
+            case Compound(":-", (goal,)) | (list() as goal):
+                self.statements.append(Query(span, goal) if self.conversational and goal is term else Directive(span, goal))
+                self.obey_syntax(goal)
+            case "help" | Compound("help", (_,)) if self.conversational and not self.engine.has(("user", "help", 0)):
+                return self.other_statement(start, start, False)
+            case _ if self.conversational and not (isinstance(term, Compound) and term.name in (":-", "-->", "=>")):
+                self.statements.append(Query(span, term))
+                self.obey_syntax(term)
+            case _:
+                self.batch().keep(reader, self.singletons, True)
+        return end
+
+    def other_statement(self, start: int, position: int, explain: bool) -> int | None:
+        """Read a statement that is not Prolog, if a keyword at `position` says that it is one."""
+        text = self.source.text
+        match = re.compile(r"\w+|\?-").match(text, position)
+        word, after = (match[0], self.reader.skip_layout(match.end())) if match else ("", position)
+        verbs, kinds = rows(Verb, word), rows(ModelKind, word)
+        try:
+            if word == "explain" and not explain and text[match.end() if match else 0].isspace():
+                return self.other_statement(start, after, True) or self.explained_query(start, after)
+            if word == "?-" and explain:
+                return self.explained_query(start, after)
+            if word == "tell" and not explain and after > position + len(word) and self.reader.advance(after):
+                self.batch().keep(self.reader, self.singletons, True)
+                return self.reader.position
+            if kinds and not explain and re.compile(r"\s+[\w']").match(text, position + len(word)):
+                return self.definition(kinds[0], start)
+            if verbs:
+                return self.question(verbs, start, position, explain)
+        except ReadError as error:
+            # `count(a b).` is a faulty clause rather than a faulty question.
+            if word.islower() and re.compile(r"\(|\s*(:-|-->)").match(text, position + len(word)) and not explain:
+                return None
+            return self.fail(error, start)
+        return None
+
+    def explained_query(self, start: int, position: int) -> int:
+        if not self.reader.advance(position):
+            raise ReadError("expected a question after `explain`", Span(self.source, start, position))
+        self.statements.append(Query(Span(self.source, start, self.reader.full_stop + 1), self.reader.term(), True))
+        return self.reader.position
+
+    def question(self, verbs: list[Verb], start: int, position: int, explain: bool) -> int:
+        trees: dict[str, Node] = {}
+        failures: list[UnexpectedToken] = []
+        for grammar in dict.fromkeys(row.grammar for row in verbs):
+            try:
+                trees[grammar] = Driver(grammar, self.source).tree(position)
+            except UnexpectedToken as failure:
+                failures.append(failure)
+        if not trees:
+            raise max(failures, key=lambda failure: failure.span.start)
+        end = next(iter(trees.values())).end
+        readings = [
+            Reading(row, node, self.checked(function(row, row.read), node) if row.read else node)
+            for row in verbs
+            if (node := trees.get(row.grammar))
+        ]
+        span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
+        self.statements.append(Ask(span, readings, explain))
+        if len(readings) == 1:
+            from reasoner.knowledge.options import check_options, option_nodes
+
+            row, node, _ = readings[0]
+            self.checked(lambda node: check_options(function(row, row.run), option_nodes(node)), node)
+            if row.name == "load":
+                self.preview(name_of(node.children[0]))
+        return end
+
+    def definition(self, row: ModelKind, start: int) -> int:
+        text = self.source.text
+        try:
+            node = Driver(row.grammar, self.source).tree(start)
+        except UnexpectedToken as error:
+            self.errors.append(diagnose(error, error.span.start))
+            closing = re.compile(r"^\s*\}|\}[ \t]*$", re.MULTILINE).search(text, error.span.start)
+            end = closing.end() if closing else len(text)
+        else:
+            end = node.end
+            self.statements.append(Definition(node.span, row, node, self.checked(function(row, row.build), node)))
+        return end + (text[end : end + 1] == ".")
+
+    def checked(self, make: Callable[[Node], Any], node: Node) -> Any:
+        try:
+            return make(node)
+        except ReasonerError as error:
+            self.errors += error.errors if isinstance(error, ReadErrors) else [error.at(node.span)]
+            return None
+
+    def obey_syntax(self, goals: Term) -> None:
+        """A faulty directive is passed over here, and reported when it runs."""
+        for goal in [Compound("consult", goals)] if isinstance(goals, list) else operands(goals):
+            with suppress(ReasonerError):
+                match unqualified(goal)[1]:
+                    case Compound("op", (priority, kind, names)):
+                        define_operators(self.notation, priority, kind, names)
+                    case Compound("set_prolog_flag", (name, value)):
+                        set_syntax_flag(self.notation, name, value)
+                        self.engine.program.atoms.iso = self.notation.iso
+                    case Compound("module", (_, list(exports))):
+                        for export in exports:
+                            self.obey_syntax(export)
+                    case Compound(name, (files, *_)) if name in LOADERS:
+                        for file in operands(files):
+                            self.preview(file)
+
+    def preview(self, name: Term) -> None:
+        """Take the operators of a file that this one loads."""
+        path = find_source(name, os.path.dirname(self.source.path or ""))
+        if path and path.endswith((".pl", ".kb")) and os.path.abspath(path) not in self.seen:
+            with suppress(ReasonerError):
+                check_readable(self.engine, path, name)
+                source = read_source(path)
+                if re.search(r"op\(|consult|ensure_loaded|use_module|include\(|load |:- *\[", source.text):
+                    quotes = self.notation.double_quotes
+                    Script(self.engine, source, outer=self).read().discard()
+                    self.notation.double_quotes = quotes
+
+
+def is_complete(engine: Engine, text: str) -> bool:
+    """Whether the text ends where a statement does, so that it can be run, or be said to be wrong."""
+    script = Script(engine, Source(text), True)
+    try:
+        script.read().discard()
+    except ReasonerError:
+        if not script.errors:
+            return True
+        last = script.errors[-1].message
+        if "end of the text" in last or "comment is never closed" in last:
+            return False
+        return text.rstrip().endswith((".", "}")) or "quote" in last
+    return True

@@ -1,0 +1,34 @@
+from reasoner.prolog._database cimport *
+
+cdef Code prepare(Machine m) except NULL
+cdef Predicates forward(Machine m) except NULL
+cdef Predicates load_goal(Machine m) except NULL
+cdef Predicates fallback(Machine m) except NULL
+cdef bint call_python(Machine m) except -1
+cdef bint retry_python(Machine m) except -1
+cdef Code attend(Machine m, Size arity, Code resumption) except NULL
+cdef void clear_registers(Machine m, Size arity) noexcept
+cdef bint has_woken(Machine m) noexcept
+cdef Code wake(Machine m, Code resumption) except NULL
+cdef Code interrupt(Machine m, Code resumption, Cell goals) except NULL
+cdef Code resume(Machine m, Cell registers) except NULL
+
+cdef inline Code entry_of(Machine m, Predicates predicate) noexcept:
+    cdef Cell key = deref(m.cells, m.X[predicate.switch])
+    m.X[predicate.switch] = key
+    m.predicate = predicate
+    m.B0 = m.B
+    return predicate.entry[tag(key)]
+
+cdef inline int push_frame(Machine m, Size size) except -1:
+    cdef Cells E = frames_top(m, m.E) + size
+    if rarely(E > m.frames_end):
+        m.grow_frames(size)
+        E = frames_top(m, m.E) + size
+    frame_of(E).CP, frame_of(E).back, frame_of(E).slots = m.CP, E - m.E, size - 2
+    m.E = E
+    return 0
+
+cdef inline void pop_frame(Machine m) noexcept:
+    m.CP = frame_of(m.E).CP
+    m.E -= frame_of(m.E).back

@@ -1,0 +1,87 @@
+"""Copies terms off the heap, as *records*: cells that point only at each other, and so can be moved back in one pass."""
+
+import cython
+from cython import cfunc, exceptval
+from cython.cimports.reasoner.syntax._objects import too_large
+
+
+@cfunc
+@exceptval(check=False)
+def unbind_listed(m: Machine) -> cython.void:
+    for index in range(m.queue.size):
+        m.cells[place(m.queue.cells[index])] = m.queue.cells[index]
+
+
+def copy_into(m: Machine, target: Area, start: Size) -> cython.int:
+    """The target's cells from `start` on hold heap terms. Replace them by copies, breadth first.
+
+    Equal terms up to renaming give equal cells. Afterwards `m.queue` lists the original variables.
+    """
+    heap = m.cells
+    m.queue.size = 0
+    scan = start
+    try:
+        while scan < target.size:
+            term = target.cells[scan]
+            if tag(term) == HEADER:
+                scan += 1
+            elif points(term):
+                term = deref(heap, term)
+                if tag(term) == REF:
+                    # While the copy is made, a variable holds the place of its twin, tagged as no term is.
+                    push(m.queue, term)
+                    heap[place(term)] = pointer(scan, FUNCTOR)
+                    term = pointer(scan, REF)
+                elif tag(term) == FUNCTOR:
+                    term = pointer(place(term), REF)
+                elif points(term):
+                    first = place(term)
+                    size = 1 + arity_of(heap[first]) if tag(term) == STR else 2
+                    need(m, target, size)
+                    for index in range(size):
+                        target.cells[target.size + index] = heap[first + index]
+                    term = pointer(target.size, tag(term))
+                    target.size += size
+                target.cells[scan] = term
+            scan += 1
+            if not scan & 0xFFFFF:
+                m.limits.poll()
+    finally:
+        unbind_listed(m)
+    return charge(m, (scan - start) >> 3)
+
+
+def record(m: Machine, target: Area, term: Cell) -> Cell:
+    """Make `target` a copy of the term alone. Its first cell is the root."""
+    target.size = 0
+    push(target, term)
+    copy_into(m, target, 0)
+    return target.cells[0]
+
+
+def variables_of(m: Machine, term: Cell, most: Size) -> cython.int:
+    """List up to `most` of the term's variables in `m.queue`, from left to right."""
+    heap, work = m.cells, m.work
+    floor = work.size
+    m.queue.size = 0
+    steps: Size = 0
+    push(work, term)
+    try:
+        while work.size > floor and m.queue.size < most:
+            term = deref(heap, pop(work))
+            if tag(term) == REF:
+                push(m.queue, term)
+                heap[place(term)] = NIL
+            elif is_compound(term):
+                for index in range(arity_of(functor_of(heap, term)) - 1, -1, -1):
+                    if points(arguments(heap, term)[index]):
+                        push(work, arguments(heap, term)[index])
+                steps += 1
+                if not steps & 0xFFFFF:
+                    m.limits.poll()
+                if work.size - floor > m.size:
+                    too_large()
+    finally:
+        unbind_listed(m)
+        work.size = floor
+    return charge(m, steps >> 2)

@@ -1,0 +1,626 @@
+"""The dispatch loop. `_instructions.pxd` describes the instructions.
+
+Each case that succeeds ends in `continue`. One that falls out of the chain has failed, and backtracks.
+"""
+
+import cython
+from cython import NULL, address, bint, cast, cfunc, declare, exceptval, inline
+from cython.cimports.libc.string import memset
+
+RETRYING_PLAN = declare(Code, shared(RETRY_PLAN, 0))
+FAILING = declare(Code, shared(FAIL, 0))
+CHAIN_RETRIES = declare(Code, shared(RETRY_CHAIN, 0))
+
+
+def run(m: Machine, P: Code) -> cython.int:
+    """Run until an answer (1), until there is none left (0), or until a ball is thrown (THROWN)."""
+    result: Long = 0
+    term: Cell
+    other: Cell
+    top: Size
+    status: cython.int
+    while True:
+        op = P.op
+        if op == GET_CONSTANT:
+            if unify_constant(m, slot(m, P.a)[0], P.k):
+                P += 1
+                continue
+        elif op == GET_VALUE:
+            if unify(m, slot(m, P.a)[0], slot(m, P.b)[0]):
+                P += 1
+                continue
+        elif op == GET_LIST_NEW:
+            term = value(m, P.a)
+            if tag(term) == LIS:
+                cells = at(m.cells, term, LIS)
+                slot(m, P.b)[0], slot(m, P.c)[0] = cells[0], cells[1]
+                P += 1
+                continue
+            if tag(term) == REF:
+                slot(m, P.b)[0] = pointer(m.size, REF)
+                slot(m, P.c)[0] = bind_list(m, term, pointer(m.size, REF))
+                P += 1
+                continue
+        elif op == GET_LIST_VALUE:
+            term, other = value(m, P.a), value(m, P.b)
+            if tag(term) == REF:
+                if may_hold(m, term, other):
+                    slot(m, P.c)[0] = bind_list(m, term, other)
+                    P += 1
+                    continue
+            elif tag(term) == LIS:
+                cells = at(m.cells, term, LIS)
+                slot(m, P.c)[0] = cells[1]
+                if unify(m, cells[0], other):
+                    P += 1
+                    continue
+        elif op == GET_LIST_CONSTANT:
+            term = value(m, P.a)
+            if tag(term) == LIS:
+                cells = at(m.cells, term, LIS)
+                slot(m, P.c)[0] = cells[1]
+                if unify_constant(m, cells[0], P.k):
+                    P += 1
+                    continue
+            elif tag(term) == REF:
+                slot(m, P.c)[0] = bind_list(m, term, P.k)
+                P += 1
+                continue
+        elif op == GET_STRUCTURE:
+            term = value(m, P.a)
+            if tag(term) == REF:
+                if bind_structure(m, term, P):
+                    P += 1 + P.b + P.c
+                    continue
+            elif has_functor(m.cells, term, P.k) or (tag(term) == LIS and P.k == cons_functor()):
+                cells = arguments(m.cells, term)
+                top = P.b
+                for index in range(top):
+                    slot(m, P[index + 1].a)[0] = cells[index]
+                P += 1 + top
+                continue
+        elif op == MOVE:
+            slot(m, P.a)[0] = slot(m, P.b)[0]
+            P += 1
+            continue
+        elif op == MOVE_TWO:
+            slot(m, P.a)[0] = slot(m, P.b)[0]
+            slot(m, P.c)[0] = slot(m, P.k)[0]
+            P += 1
+            continue
+        elif op == PUT_CONSTANT:
+            slot(m, P.a)[0] = P.k
+            P += 1
+            continue
+        elif op == PUT_VARIABLE:
+            top = m.size
+            m.size = top + 1
+            term = pointer(top, REF)
+            m.cells[top] = term
+            slot(m, P.a)[0] = term
+            slot(m, P.b)[0] = term
+            P += 1
+            continue
+        elif op == PUT_LIST:
+            top = m.size
+            m.size = top + 2
+            cells = m.cells + top
+            cells[0], cells[1] = slot(m, P.b)[0], slot(m, P.c)[0]
+            slot(m, P.a)[0] = pointer(top, LIS)
+            P += 1
+            continue
+        elif op == BUILD:
+            top = P.b
+            cells = m.cells + m.size
+            other = pointer(m.size, REF)
+            m.X[BASE] = other
+            m.size += top
+            for index in range(top):
+                term = P[index + 1].k + slot(m, P[index + 1].b)[0]
+                cells[index] = term
+                slot(m, P[index + 1].a)[0] = term
+            slot(m, P.a)[0] = other + P.k
+            P += 1 + top
+            continue
+        elif op == RESERVE:
+            reserve(m, P.k)
+            P += 1
+            continue
+        elif op == ADD_CONSTANT:
+            term = value(m, P.b)
+            if tag(term) == INT and not add_overflows(term, P.k - INT, address(result)):
+                slot(m, P.a)[0] = result
+                P += 1
+            else:
+                P = calculate(m, P, PLUS, term, P.k)
+            continue
+        elif op == ADD:
+            term, other = value(m, P.b), value(m, P.c)
+            if both_small(term, other) and not add_overflows(term, other - INT, address(result)):
+                slot(m, P.a)[0] = result
+                P += 1
+            else:
+                P = calculate(m, P, PLUS, term, other)
+            continue
+        elif op == SUBTRACT:
+            term, other = value(m, P.b), value(m, P.c)
+            if both_small(term, other) and not subtract_overflows(term, other - INT, address(result)):
+                slot(m, P.a)[0] = result
+                P += 1
+            else:
+                P = calculate(m, P, MINUS, term, other)
+            continue
+        elif op == MULTIPLY:
+            term, other = value(m, P.b), value(m, P.c)
+            if both_small(term, other) and not multiply_overflows(small_value(term), other - INT, address(result)):
+                slot(m, P.a)[0] = result + INT
+                P += 1
+            else:
+                P = calculate(m, P, TIMES, term, other)
+            continue
+        elif op == BINARY:
+            P = apply_binary(m, P, P.k, value(m, P.b), value(m, P.c))
+            continue
+        elif op == BINARY_CONSTANT:
+            P = apply_binary(m, P, P.c, value(m, P.b), P.k)
+            continue
+        elif op == UNARY:
+            term = value(m, P.b)
+            if tag(term) == INT and (P.k == IDENTITY or (P.k == ABS and term > 0)):
+                slot(m, P.a)[0] = term
+                P += 1
+            elif tag(term) == INT and (P.k == NEGATE or P.k == ABS) and fits(-small_value(term)):
+                slot(m, P.a)[0] = small(-small_value(term))
+                P += 1
+            else:
+                P = calculate(m, P, P.k, term, term)
+            continue
+        elif op == COMPARE:
+            term, other = value(m, P.a), value(m, P.b)
+            if not both_small(term, other):
+                P = compare_slowly(m, P, P.k, term, other)
+                continue
+            if outcome(term, other) & P.k:
+                P += 1
+                continue
+            if P.c:
+                P += P.c
+                continue
+        elif op == COMPARE_CONSTANT:
+            term = value(m, P.a)
+            if tag(term) != INT:
+                P = compare_slowly(m, P, P.b, term, P.k)
+                continue
+            if outcome(term, P.k) & P.b:
+                P += 1
+                continue
+            if P.c:
+                P += P.c
+                continue
+        elif op == ORDER:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            if compare(m, value(m, P.a), value(m, P.b)) & P.k:
+                P += 1
+                continue
+            if P.c:
+                P += P.c
+                continue
+        elif op == TYPE:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            term = value(m, P.a)
+            if kind_of(m.cells, term) & P.b or (term == NIL and m.atoms.iso and P.b & IS_ATOM):
+                P += 1
+                continue
+            if P.c:
+                P += P.c
+                continue
+        elif op == ARGUMENT:
+            term, other = value(m, P.c), value(m, P.b)
+            if tag(other) == INT and is_compound(term):
+                if 0 < small_value(other) <= arity_of(functor_of(m.cells, term)):
+                    slot(m, P.a)[0] = arguments(m.cells, term)[small_value(other) - 1]
+                    P += 1
+                    continue
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            m.predicate = m.program.system("arg", 3)
+            if not is_compound(term):
+                type_error(m, "compound", term)
+            need_count(m, other)
+        elif op == BUILTIN:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            m.P, m.predicate = P, cast(Predicates, P.k)
+            m.operands[0], m.operands[1], m.operands[2] = value(m, P.a), value(m, P.b), value(m, P.c)
+            status = cast(Builtin, m.predicate.function)(m, m.operands)
+            if status:
+                P = P + 1 if status == 1 else defer_in_line(m, P)
+                continue
+        elif op == ALLOCATE:
+            push_frame(m, P.a)
+            P += 1
+            continue
+        elif op == CALL:
+            m.CP = P + 1
+            P = enter(m, cast(Predicates, P.k))
+            continue
+        elif op == EXECUTE:
+            P = enter(m, cast(Predicates, P.k))
+            continue
+        elif op == LEAVE_EXECUTE:
+            pop_frame(m)
+            P = enter(m, cast(Predicates, P.k))
+            continue
+        elif op == PROCEED:
+            P = m.CP
+            continue
+        elif op == LEAVE_PROCEED:
+            pop_frame(m)
+            P = attend(m, 0, m.CP) if rarely(m.size > m.limit) else m.CP
+            continue
+        elif op == TRY:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            slot(m, P.a)[0] = small(level_of(m, m.B))
+            push_choice(m, P + P.c, 0)
+            P += 1
+            continue
+        elif op == TRUST:
+            choice = m.B
+            cut_to(m, previous(choice))
+            if choice.stamp <= 0:
+                P += 1
+                continue
+        elif op == JUMP:
+            P += P.c
+            continue
+        elif op == NECK_CUT:
+            if rarely(m.watching):
+                P = cut_watching(m, P, m.B0)
+                continue
+            cut_to(m, m.B0)
+            P += 1
+            continue
+        elif op == GET_LEVEL:
+            slot(m, P.a)[0] = small(level_of(m, m.B0))
+            P += 1
+            continue
+        elif op == CUT:
+            choice = above(m, value(m, P.a), P.b)
+            if rarely(m.watching):
+                P = cut_watching(m, P, choice)
+                continue
+            cut_to(m, choice)
+            P += 1
+            continue
+        elif op == SOFT_CUT:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            soft_cut(m, value(m, P.a))
+            P += 1
+            continue
+        elif op == MARK_CATCH:
+            m.B.stamp = ~m.bags.size
+            P += 1
+            continue
+        elif op == POP_CATCH:
+            if is_interrupted(m):
+                P = wake(m, P)
+                continue
+            if m.B.stamp < 0 and m.B.E == m.E:
+                cut_to(m, previous(m.B))
+            P += 1
+            continue
+        elif op == RESUME:
+            P = resume(m, value(m, P.a))
+            continue
+        elif op == SELECT_PLAN:
+            plan = cast(Plans, P)
+            clauses = candidates(plan, m.cells, m.X)
+            if clauses:
+                P = plan.code[lowest_bit(clauses)]
+                clauses &= clauses - 1
+                if clauses:
+                    choice = push_choice(m, RETRYING_PLAN, plan.arity)
+                    choice.cursor, choice.owner = clauses, plan
+                continue
+        elif op == RETRY_PLAN:
+            P = retry_plan(m)
+            continue
+        elif op == SELECT_CHAIN:
+            P = select_chain(m, m.predicate, P.a)
+            continue
+        elif op == RETRY_CHAIN:
+            P = retry_chain(m, P.a)
+            continue
+        elif op == INSPECT:
+            predicate = inspected(m, P.a)
+            if predicate != NULL:
+                P = select_chain(m, predicate, P.a)
+                continue
+        elif op == PREPARE:
+            P = prepare(m)
+            continue
+        elif op == FORWARD:
+            P = entry_of(m, forward(m))
+            continue
+        elif op == CALL_GOAL:
+            P = enter(m, load_goal(m))
+            continue
+        elif op == REENTER:
+            P = entry_of(m, m.predicate)
+            continue
+        elif op == CALL_BUILTIN:
+            for index in range(arity_of(m.predicate.functor)):
+                m.X[index] = deref(m.cells, m.X[index])
+            status = cast(Builtin, m.predicate.function)(m, m.X)
+            if status == THROWN:
+                return THROWN
+            if status:
+                P = m.CP if status == 1 else entry_of(m, fallback(m))
+                continue
+        elif op == CALL_PYTHON or op == RETRY_PYTHON:
+            if call_python(m) if op == CALL_PYTHON else retry_python(m):
+                P = m.CP
+                continue
+        elif op == BETWEEN:
+            P = between(m)
+            continue
+        elif op == RETRY_BETWEEN:
+            m.fuel -= 1
+            if rarely(m.fuel < 0):
+                m.refuel()
+            bind(m, m.X[2], m.X[0])
+            saved(m.B)[0] += small(1) - INT
+            if m.X[0] == m.X[1]:
+                cut_to(m, previous(m.B))
+            P = m.CP
+            continue
+        elif op == SUCCEED:
+            if not is_interrupted(m):
+                return 1
+            P = wake(m, P)
+            continue
+        elif op == EXHAUSTED:
+            return 0
+        elif op == FAIL:
+            pass
+        else:
+            unreachable()
+        P = backtrack(m)
+        if P.op == RETRY_PLAN:
+            P = retry_plan(m)
+
+
+@cfunc
+@inline
+def backtrack(m: Machine) -> Code:
+    choice = m.B
+    if m.TR > choice.TR:
+        undo(m, choice.TR)
+    m.size, m.E, m.CP = choice.H, choice.E, choice.CP
+    registers = saved(choice)
+    for index in range(choice.arity):
+        m.X[index] = registers[index]
+    if m.marked > choice.H:
+        memset(m.marks + choice.H, 0, m.marked - choice.H)
+        m.marked = choice.H
+    if rarely(m.watching):
+        m.watched = m.TR
+        clear_registers(m, choice.arity)
+    return choice.alternative
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def retry_plan(m: Machine) -> Code:
+    choice = m.B
+    clauses = choice.cursor
+    choice.cursor = clauses & (clauses - 1)
+    m.B0 = previous(choice)
+    if not choice.cursor:
+        cut_to(m, m.B0)
+    return cast(Plans, choice.owner).code[lowest_bit(clauses)]
+
+
+@cfunc
+@inline
+def enter(m: Machine, predicate: Predicates) -> Code:
+    m.fuel -= 1
+    if rarely(m.fuel < 0 or m.size > m.limit):
+        m.predicate = predicate
+        return attend(m, arity_of(predicate.functor), shared(REENTER, 0))
+    return entry_of(m, predicate)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def is_interrupted(m: Machine) -> bint:
+    """An instruction that observes the bindings, or commits to them, must let the goals that they woke run first."""
+    return rarely(m.watching) and has_woken(m)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def bind_list(m: Machine, variable: Cell, head: Cell) -> Cell:
+    """Bind the variable to `[head|Tail]`, and return the new Tail."""
+    top = m.size
+    tail = pointer(top + 1, REF)
+    cells = m.cells + top
+    cells[0], cells[1] = head, tail
+    m.size = top + 2
+    if rarely(m.marks[place(variable)]):
+        inherit_mark(m, variable, top)
+    bind(m, variable, pointer(top, LIS))
+    return tail
+
+
+@cfunc
+@inline
+def bind_structure(m: Machine, variable: Cell, P: Code) -> bint:
+    start = m.size
+    first = start + (P.k != cons_functor())
+    m.cells[start] = P.k
+    m.size = first + P.b
+    for cell in range(first, m.size):
+        P += 1
+        if P.op == NEW_ENTRY:
+            term = pointer(cell, REF)
+            slot(m, P.a)[0] = term
+        elif P.op == CONSTANT_ENTRY:
+            term = P.k
+        else:
+            term = value(m, P.b)
+            if not may_hold(m, variable, term):
+                return False
+        m.cells[cell] = term
+    if rarely(m.marks[place(variable)]):
+        inherit_mark(m, variable, start)
+    bind(m, variable, pointer(start, STR if first > start else LIS))
+    return True
+
+
+@cfunc
+@inline
+def apply_binary(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Code:
+    result: Long = 0
+    if both_small(x, y) and long_binary(function, small_value(x), small_value(y), address(result)) and fits(result):
+        slot(m, P.a)[0] = small(result)
+        return P + 1
+    return calculate(m, P, function, x, y)
+
+
+@cfunc
+def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Code:
+    if is_interrupted(m):
+        return wake(m, P)
+    caller, m.predicate = m.predicate, m.program.evaluator
+    result = unary(m, function, x) if P.op == UNARY else binary(m, function, x, y)
+    slot(m, P.a)[0], m.predicate = result, caller
+    return P + 1
+
+
+@cfunc
+def compare_slowly(m: Machine, P: Code, accepted: cython.int, x: Cell, y: Cell) -> Code:
+    if is_interrupted(m):
+        return wake(m, P)
+    caller, m.predicate = m.predicate, m.program.evaluator
+    holds = compare_values(m, x, y) & accepted
+    m.predicate = caller
+    return P + 1 if holds else P + P.c if P.c else FAILING
+
+
+@cfunc
+def defer_in_line(m: Machine, P: Code) -> Code:
+    """A built-in in line defers only while the machine is watching, when all the registers can be saved."""
+    shape = m.predicate.functor
+    goal = m.structure(name_of(shape), arity_of(shape))
+    for index in range(arity_of(shape)):
+        arguments(m.cells, goal)[index] = m.operands[index]
+    return interrupt(m, P + 1, goal)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def above(m: Machine, level: Cell, keeps_next: bint) -> Choices:
+    """The choice point at this level, or the one after it. Walking there is safe even if it is already gone."""
+    choice = following = m.B
+    target = cast(Choices, m.choices + small_value(level))
+    while choice > target:
+        following, choice = choice, previous(choice)
+    return following if keeps_next else choice
+
+
+@cfunc
+def cut_watching(m: Machine, P: Code, choice: Choices) -> Code:
+    if has_woken(m):
+        return wake(m, P)
+    cut_to(m, choice)
+    m.cut_floor = level_of(m, choice)
+    return wake(m, P + 1) if has_woken(m) else P + 1
+
+
+@cfunc
+def soft_cut(m: Machine, level: Cell) -> cython.int:
+    choice = cast(Choices, m.choices + small_value(level)) + 1
+    if choice == m.B:
+        cut_to(m, previous(choice))
+    elif choice < m.B:
+        # The alternative stays, since it tells the collector which slots are live. Its TRUST will fail.
+        choice.stamp = True
+    return 0
+
+
+@cfunc
+def select_chain(m: Machine, predicate: Predicates, purpose: cython.int) -> Code:
+    wanted: Filter
+    arity = arity_of(predicate.functor)
+    generation = m.program.generation
+    make_filter(address(wanted), m.cells, m.X, arity)
+    link = next_match(shortest_chain(predicate, m.cells, m.X).first, address(wanted), generation)
+    if link == NULL:
+        return FAILING
+    following = next_match(link.next, address(wanted), generation)
+    if following != NULL:
+        choice = push_choice(m, CHAIN_RETRIES + purpose, arity + (purpose != TO_CALL))
+        choice.cursor, choice.stamp, choice.owner = cast(Bits, following), generation, predicate
+    return try_clause(m, predicate, link.clause, purpose)
+
+
+@cfunc
+def retry_chain(m: Machine, purpose: cython.int) -> Code:
+    wanted: Filter
+    choice = m.B
+    predicate, link = cast(Predicates, choice.owner), cast(Links, choice.cursor)
+    charge(m, 1)
+    make_filter(address(wanted), m.cells, m.X, arity_of(predicate.functor))
+    choice.cursor = cast(Bits, next_match(link.next, address(wanted), choice.stamp))
+    m.B0 = previous(choice)
+    if not choice.cursor:
+        cut_to(m, m.B0)
+    return try_clause(m, predicate, link.clause, purpose)
+
+
+@cfunc
+@inline
+def try_clause(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.int) -> Code:
+    if purpose == TO_CALL and clause.body:
+        return clause.code if clause.code != NULL else compiled(m.program, predicate, clause)
+    return m.CP if match(m, predicate, clause, purpose) else FAILING
+
+
+@cfunc
+def between(m: Machine) -> Code:
+    for index in range(3):
+        m.X[index] = deref(m.cells, m.X[index])
+    low, high, term = m.X[0], m.X[1], m.X[2]
+    if is_atom(high) and text_of(m.atoms, high) in ("inf", "infinite"):
+        high = m.X[1] = small((cast(Long, 1) << 60) - 1)
+    if not (both_small(low, high) and (tag(term) == REF or tag(term) == INT)):
+        return entry_of(m, fallback(m))
+    if tag(term) == INT or low > high:
+        return m.CP if tag(term) == INT and low <= term <= high else FAILING
+    return push_choice(m, shared(RETRY_BETWEEN, 0), 3).alternative
+
+
+def install(program: Program):
+    for arity in range(1, 13):
+        predicate = program.system("call", arity)
+        predicate.flags |= DEFINED | NATIVE | PROTECTED
+        predicate.meta = 1
+        enter_at(predicate, shared(CALL_GOAL, 0))
+    predicate = program.system("between", 3)
+    predicate.flags |= DEFINED | NATIVE
+    enter_at(predicate, shared(BETWEEN, 0))

@@ -1,0 +1,79 @@
+from reasoner.prolog._chains cimport *
+
+cpdef enum Flag:
+    DEFINED = 1
+    DYNAMIC = 2
+    PROTECTED = 4       # ISO's, which no program may redefine
+    NATIVE = 8          # run by the machine, a kernel or Python, not by clauses
+    INLINE = 16
+    BYPASSED = 32       # compiled code went straight to the built-in of this name
+    PRIVATE = 64        # the system's own, hidden from programs
+    LIBRARY = 128
+    MULTIFILE = 256
+    TABLED = 512
+    WATCHED = 1024      # a table depends on it
+    FOREIGN = 2048      # a Python function
+
+cdef enum:
+    OCCURS_IGNORE = 0
+    OCCURS_FAIL = 1
+    OCCURS_ERROR = 2
+
+ctypedef Predicate** PredicateArray
+
+cdef class Holder:
+    # Something outside the program and its machines that holds atoms. It lists itself in the program's `holders`.
+    cdef void mark(self, Bytes marked, Size count) noexcept
+
+cdef inline void mark_atoms(Bytes marked, Size count, Cells cells, Size size) noexcept:
+    # Any word that looks like an atom or a functor keeps that entry, so the words need not be terms.
+    cdef Size i
+    for i in range(size):
+        if cells[i] & 5 == ATOM and <Bits>cells[i] >> 32 < <Bits>count:
+            marked[atom_index(cells[i])] = True
+
+cdef class Program:
+    cdef readonly Atoms atoms
+    cdef public object host, notation, output
+    cdef PredicateArray table
+    cdef Size mask, predicate_count
+    cdef readonly Long generation
+    cdef readonly Size weight
+    cdef Size registers
+    cdef public int occurs_check
+    cdef public bint stress
+    cdef public bint stale_tables
+    cdef Area graveyard
+    cdef Size buried, sweep_at
+    cdef list machines, idle, holders, functions
+    cdef dict globals
+    cdef readonly set libraries
+    cdef object compiler, writer, tables
+    cdef Predicates evaluator
+    cdef Predicates find(self, Cell module, Cell shape) noexcept
+    cdef Predicates obtain(self, Cell module, Cell shape) except NULL
+    cdef Predicates named(self, str module, str name, Size arity) except NULL
+    cdef Predicates system(self, str name, Size arity) except NULL
+    cdef int changed(self, Predicates predicate) except -1
+    cdef int define(self, Predicates predicate) except -1
+    cdef int add(self, Predicates predicate, Clauses clause, bint at_end) except -1
+    cdef int erase(self, Predicates predicate, Clauses clause) except -1
+    cdef int erase_all(self, Predicates predicate, Size source) except -1
+    cdef int purge(self, Predicates predicate) except -1
+    cdef int bury(self, Address block) except -1
+    cdef int forget_code(self) except -1
+    cdef list all_predicates(self)
+
+cdef Code shared(Op op, int purpose) noexcept
+cdef void enter_at(Predicates predicate, Code code) noexcept
+cdef Clauses new_clause(Cells cells, Size size, Cell head, Size body) except NULL
+cdef Address new_block(Size size) except NULL
+
+cdef inline Size block_size(Address block) noexcept: return (<Size*>block - 4)[0]
+cdef inline void* block_start(Address block) noexcept: return <Size*>block - 4
+cdef inline Size clause_weight(Clause* clause) noexcept: return sizeof(Clause) + 8 * clause.size
+cdef inline Cell body_of(Clause* clause) noexcept: return deref(clause.cells, clause.cells[clause.body])
+cdef inline Predicates as_predicate(object number) except? NULL: return <Predicates><Size>number
+
+cdef inline bint wants_sweep(Program program) noexcept:
+    return program.buried + program.atoms.fresh_weight > program.sweep_at

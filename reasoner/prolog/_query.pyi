@@ -1,0 +1,16 @@
+from typing import Any
+
+from reasoner.core.limits import Limits
+from reasoner.prolog._program import Program
+from reasoner.syntax.terms import Term
+
+class Query:
+    names: list[str]
+    finished: bool
+    inferences: int
+    has_attributes: bool
+    def __init__(self, program: Program, goal: Term, values: dict[str, Any], limits: Limits, entry: str = ...) -> None: ...
+    def next(self) -> bool: ...
+    def values(self) -> dict[str, Term]: ...
+    def texts(self) -> dict[str, str]: ...
+    def close(self) -> None: ...

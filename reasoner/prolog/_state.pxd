@@ -1,0 +1,113 @@
+from reasoner.prolog._program cimport *
+
+cdef struct Frame:
+    # It lies just below E, with its slots below that.
+    Instruction* CP
+    uint32_t back       # cells from here down to the caller's E
+    uint32_t slots
+
+cdef struct Choice:
+    # The `arity` registers that it saves lie just below it, and the previous choice point below them.
+    Instruction* alternative
+    Instruction* CP
+    Cells E
+    Cells top           # frames below this must be kept
+    Size H, TR, arity
+    Long stamp          # a chain's generation. After a TRY: 1 once softly cut; negative for a catch, as ~ the bags' size
+    Bits cursor         # the next link of a chain, or the clauses of a plan still to try
+    void* owner         # the predicate or the plan
+
+ctypedef Frame* Frames
+ctypedef Choice* Choices
+
+cdef enum:
+    # Heap cells with a fixed meaning. Cell 0 is the variable that register ZERO refers to.
+    BINDINGS = 1        # the list of backtrackable global variables
+    CLEANUPS = 2        # the list of pending cleanup goals, newest first
+    FIXED_CELLS = 3
+    # What a built-in may return beside 0 and 1.
+    DEFER = 2           # its fallback predicate takes over
+    THROWN = 3
+
+cdef class Machine(Area):
+    # The area is the heap, and `size` its top. MARGIN more cells lie beyond `capacity`.
+    cdef Size limit, fuel
+    cdef Cell HB, trail_all
+    cdef Choices B, B0
+    cdef Code CP, P
+    cdef Cells E
+    cdef Predicates predicate
+    cdef Cells trail
+    cdef Size TR
+    cdef Bytes marks
+    cdef Size marked
+    cdef bint watching, cramped
+    cdef Size watched, cut_floor
+    cdef Cells frames, frames_end, choices, choices_end
+    cdef Size collect_at, tank
+    cdef readonly Size inferences, collections
+    cdef Program program
+    cdef object limits
+    cdef Size memory
+    cdef Area work, queue, scratch, bags, ball
+    cdef Cell[3] operands
+    cdef Cell[REGISTERS] X
+    cdef int reset(self, object limits) except -1
+    cdef Size room(self) noexcept
+    cdef Size allowance(self, Size now, Size needed, Size unit) except -1
+    cdef int grow_frames(self, Size more) except -1
+    cdef int grow_choices(self, Size more) except -1
+    cdef int resize_heap(self, Size size) except -1
+    cdef int resize_frames(self, Size size) except -1
+    cdef int resize_choices(self, Size size) except -1
+    cdef int shrink(self) except -1
+    cdef int grow_area(self, Area area, Size more) except -1
+    cdef int overflow(self) except -1
+    cdef int refuel(self) except -1
+    cdef void set_limit(self) noexcept
+    cdef void watch(self, Size arity) noexcept
+    cdef void forget_marks(self) noexcept
+    cdef int tidy(self, Predicates predicate) except -1
+
+ctypedef int (*Builtin)(Machine, Cells) except? -1
+
+cdef inline Frames frame_of(Cells E) noexcept: return <Frames>E - 1
+cdef inline Cells saved(Choices B) noexcept: return <Cells>B - B.arity
+cdef inline Choices previous(Choices B) noexcept: return <Choices>saved(B) - 1
+cdef inline Size level_of(Machine m, Choices B) noexcept: return <Cells>B - m.choices
+cdef inline Choices first_choice(Machine m) noexcept: return <Choices>(m.choices + 1)
+cdef inline Cells frames_top(Machine m, Cells E) noexcept: return E if E > m.B.top else m.B.top
+
+cdef inline void cut_to(Machine m, Choices B) noexcept:
+    m.B = B
+    m.HB = B.H << 3 | m.trail_all
+
+cdef inline void bind(Machine m, Cell variable, Cell value) noexcept:
+    # The trail cannot overflow: it is as long as the heap, and no cell is on it twice.
+    at(m.cells, variable, REF)[0] = value
+    if variable < m.HB:
+        m.trail[m.TR] = variable
+        m.TR += 1
+
+cdef inline Choices push_choice(Machine m, Code alternative, Size arity) except NULL:
+    cdef Size i
+    if rarely(<Cells>(m.B + 2) + arity > m.choices_end):
+        m.grow_choices(arity)
+    cdef Cells registers = <Cells>(m.B + 1)
+    cdef Choices B = <Choices>(registers + arity)
+    for i in range(arity):
+        registers[i] = m.X[i]
+    B.alternative, B.CP, B.E, B.top = alternative, m.CP, m.E, frames_top(m, m.E)
+    B.H, B.TR, B.arity, B.stamp = m.size, m.TR, arity, 0
+    cut_to(m, B)
+    return B
+
+cdef inline int charge(Machine m, Size work) except -1:
+    # Count a built-in's work towards the next poll of the limits, though not as inferences.
+    m.fuel -= work
+    m.tank -= work
+    return m.refuel() if m.fuel < 0 else 0
+
+cdef inline int need(Machine m, Area area, Size more) except -1:
+    # Reserve in one of the machine's other areas, within the memory limit.
+    return m.grow_area(area, more) if area.size + more > area.capacity else 0

@@ -1,0 +1,113 @@
+"""Frees the atoms, big integers, code and plans that nothing in a program or its open queries refers to.
+
+It is conservative: a word on a stack that looks like a reference is taken for one.
+"""
+
+import cython
+from cython import NULL, cast, cfunc, declare, exceptval, sizeof
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.libc.stdlib import qsort
+
+LEAST_GARBAGE = declare(Size, 2 << 20)
+
+
+def sweep(program: Program) -> cython.int:
+    """Every machine must be between instructions, or inside a call to Python."""
+    work = sweep_code(program) + program.weight
+    count = len(program.atoms.values)
+    table = bytearray(count)
+    marked = cast(Bytes, cast(cython.p_char, table))
+    for number in program.all_predicates():
+        mark_predicate(marked, count, as_predicate(number))
+    for index in range(program.graveyard.size):
+        block = cast(Cells, program.graveyard.cells[index])
+        mark_atoms(marked, count, block, block_size(block) // sizeof(Cell))
+    m: Machine
+    for m in program.machines:
+        mark_atoms(marked, count, m.cells, m.size)
+        mark_atoms(marked, count, m.X, program.registers)
+        mark_atoms(marked, count, m.operands, 3)
+        mark_atoms(marked, count, m.frames, frames_top(m, m.E) - m.frames)
+        mark_atoms(marked, count, m.choices, level_of(m, m.B))
+        mark_atoms(marked, count, m.bags.cells, m.bags.size)
+        mark_atoms(marked, count, m.ball.cells, m.ball.size)
+        work += 8 * (m.size + m.bags.size)
+    area: Area
+    for area in program.globals.values():
+        mark_atoms(marked, count, area.cells, area.size)
+        work += 8 * area.size
+    holder: Holder
+    for holder in program.holders:
+        holder.mark(marked, count)
+    program.atoms.sweep(marked)
+    program.sweep_at = 0 if program.stress else max(LEAST_GARBAGE, (work + program.atoms.weight) // 2)
+    return 0
+
+
+@cfunc
+@exceptval(check=False)
+def mark_predicate(marked: Bytes, count: Size, predicate: Predicates) -> cython.void:
+    marked[atom_index(predicate.functor)] = marked[atom_index(predicate.module)] = True
+    link = predicate.clauses.first
+    while link != NULL:
+        mark_atoms(marked, count, link.clause.cells, link.clause.size)
+        link = link.next
+    for index in range(predicate.erased_count):
+        mark_atoms(marked, count, predicate.erased[index].cells, predicate.erased[index].size)
+
+
+@cfunc
+@cython.nogil
+@exceptval(check=False)
+def by_address(left: cython.p_const_void, right: cython.p_const_void) -> cython.int:
+    return (cast(Cells, left)[0] > cast(Cells, right)[0]) - (cast(Cells, left)[0] < cast(Cells, right)[0])
+
+
+@cfunc
+@exceptval(check=False)
+def keep_blocks(graveyard: Area, kept: Bytes, words: Cells, count: Size) -> Size:
+    """Keep the blocks that these words point into."""
+    blocks = graveyard.cells
+    for index in range(count):
+        word = words[index]
+        if word >= blocks[0] and not word & 7:
+            low: Size = 0
+            high = graveyard.size
+            while high - low > 1:
+                middle = (low + high) >> 1
+                low, high = (middle, high) if blocks[middle] <= word else (low, middle)
+            kept[low] |= word <= blocks[low] + block_size(cast(Address, blocks[low]))
+    return 8 * count
+
+
+@cfunc
+def sweep_code(program: Program) -> Size:
+    """Returns the bytes that it had to look at."""
+    graveyard = program.graveyard
+    work: Size = 0
+    program.buried = 0
+    if not graveyard.size:
+        return 0
+    qsort(graveyard.cells, graveyard.size, sizeof(Cell), by_address)
+    table = bytearray(graveyard.size)
+    kept = cast(Bytes, cast(cython.p_char, table))
+    m: Machine
+    for m in program.machines:
+        running = declare(Cell[2], [cast(Cell, m.P), cast(Cell, m.CP)])
+        keep_blocks(graveyard, kept, running, 2)
+        work += keep_blocks(graveyard, kept, m.frames, frames_top(m, m.E) - m.frames)
+        work += keep_blocks(graveyard, kept, m.choices, cast(Cells, m.B + 1) - m.choices)
+    # A plan points at code, and code at no other block.
+    for index in range(graveyard.size):
+        block = cast(Cells, graveyard.cells[index])
+        if kept[index] and cast(Code, block).op == SELECT_PLAN:
+            keep_blocks(graveyard, kept, block, block_size(block) // sizeof(Cell))
+    count: Size = 0
+    for index in range(graveyard.size):
+        if kept[index]:
+            graveyard.cells[count] = graveyard.cells[index]
+            count += 1
+        else:
+            PyMem_Free(block_start(cast(Address, graveyard.cells[index])))
+    graveyard.size = count
+    return work

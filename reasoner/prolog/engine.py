@@ -1,0 +1,144 @@
+"""One Prolog program with its flags, modules and streams: the machine's host."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits
+from reasoner.prolog import _catalogue, _control, _database, _format, _loader, _machine, _output, _terms, _text
+from reasoner.prolog import declarations, flags, input_predicates, system  # noqa: F401  (they register their built-ins)
+from reasoner.prolog._program import Flag, Program
+from reasoner.prolog._query import Query
+from reasoner.prolog.errors import PrologError, as_limit, iso_error
+from reasoner.prolog.modules import Modules
+from reasoner.prolog.natives import NATIVES
+from reasoner.prolog.streams import Streams
+from reasoner.syntax.notation import Notation
+from reasoner.syntax.terms import Compound, Term
+
+if TYPE_CHECKING:
+    from random import Random
+
+Key = tuple[str, str, int]
+KERNELS = (_machine, _control, _database, _terms, _text, _output, _format, _loader)
+
+
+class Engine:
+    """It is not thread-safe: its owner holds a lock.
+
+    `consult` loads a file and returns the module that it defines, `reload` loads changed files again, and `explain_unknown`
+    may say more about a predicate that does not exist. The knowledge base supplies them.
+    """
+
+    consult: Callable[[str, bool], str | None]
+    reload: Callable[[], None]
+    explain_unknown: Callable[[str, int], str | None]
+
+    def __init__(self, trusted: bool = False) -> None:
+        self.trusted = trusted
+        self.folders: set[str] = set()
+        self.limits = Limits()
+        self.busy = 0
+        self.goals: dict[tuple[str, int], tuple[Term, list[str]]] = {}
+        self.functions: dict[Key, Callable[..., Any]] = {}
+        self.clocks: dict[str, int] = {}
+        self.notation = Notation()
+        self.flags = dict(flags.DEFAULTS)
+        self.program = program = Program()
+        program.host, program.notation = self, self.notation
+        self.streams = Streams(program)
+        for kernel in KERNELS:
+            kernel.install(program)
+        for (name, arity), function in NATIVES.items():
+            _catalogue.define_function(program, ("system", name, arity), partial(function, self))
+        self.modules = Modules(self)
+        self.modules.boot()
+
+    @cached_property
+    def random(self) -> "Random":
+        from random import Random
+
+        return Random(0)
+
+    @contextmanager
+    def running(self, limits: Limits) -> Iterator[None]:
+        """Around work that may run Prolog. What it calls out to shares its limits, and its output is flushed after."""
+        outer, self.limits = self.limits, limits
+        self.busy += 1
+        try:
+            yield
+        except PrologError as error:
+            raise self.explained(error) from None
+        finally:
+            self.limits = outer
+            self.busy -= 1
+            self.streams.flush()
+
+    def advance(self, query: Query, limits: Limits) -> bool:
+        """`query.next()` while `running`, without the cost of a context manager."""
+        outer, self.limits = self.limits, limits
+        self.busy += 1
+        try:
+            return query.next()
+        except PrologError as error:
+            raise self.explained(error) from None
+        finally:
+            self.limits = outer
+            self.busy -= 1
+            self.streams.flush()
+
+    def open(self, goal: Term, values: dict[str, Any], limits: Limits) -> Query:
+        return Query(self.program, goal, values, limits)
+
+    def holds(self, goal: Term, values: dict[str, Any], limits: Limits) -> bool:
+        query = Query(self.program, goal, values, limits)
+        try:
+            return self.advance(query, limits)
+        finally:
+            query.close()
+
+    def solutions(self, goal: Term, values: dict[str, Any], limits: Limits) -> Iterator[dict[str, Term]]:
+        with closing(self.open(goal, values, limits)) as query:
+            while self.advance(query, limits):
+                yield query.values()
+
+    def call_system(self, name: str, argument: Term) -> bool:
+        """Run one of the system's private predicates of arity 1."""
+        with closing(Query(self.program, argument, {}, self.limits, name)) as query:
+            return query.next()
+
+    def resolve(self, module: str, name: str, arity: int) -> str | None:
+        """The machine's question on meeting an undefined name: whose predicate is meant? None makes the call fail."""
+        owner = self.modules.owner_of(module, name, arity)
+        if owner is None and self.flags["unknown"] == "error":
+            indicator = Compound("/", name, arity)
+            qualified = indicator if module == "user" else Compound(":", module, indicator)
+            raise PrologError(Compound("error", Compound("existence_error", "procedure", qualified), indicator))
+        if owner is None and self.flags["unknown"] == "warning":
+            self.streams.error.output.write(f"warning: unknown predicate {name}/{arity}\n")
+        return owner
+
+    def explained(self, error: PrologError) -> ReasonerError:
+        match error.term:
+            case Compound("error", (Compound("existence_error", ("procedure", Compound("/", (str(name), int(arity))))), _)):
+                error.hint = error.hint or self.explain_unknown(name, arity) or self.modules.suggest(name, arity)
+        return as_limit(error)
+
+    def check_modifiable(self, name: str, arity: int, module: str = "user") -> None:
+        control = arity == 2 and name in (",", ";", "->", "*->", "|", ":", ":-", "-->")
+        protected = self.has(("system", name, arity), Flag.PROTECTED) or self.has((module, name, arity), Flag.NATIVE)
+        if control or protected or module in self.program.libraries:
+            raise iso_error("permission_error", "modify", "static_procedure", Compound("/", name, arity))
+
+    def has(self, key: Key, flag: int = Flag.DEFINED) -> bool:
+        return bool(_catalogue.flags_of(self.program, key) & flag)
+
+    def predicates(self) -> list[Key]:
+        """The program's own predicates, in the order of their first clauses."""
+        return [key for key in _catalogue.defined(self.program) if key[0] not in self.program.libraries]
+
+    def clauses(self, key: Key) -> list[tuple[Term, Term, int, int]]:
+        """Each as (head, body, the number of its source, line). A fact's body is "true"."""
+        return _catalogue.clauses_of(self.program, key)

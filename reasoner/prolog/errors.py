@@ -1,0 +1,139 @@
+"""Prolog's exceptions as Python's, and their messages."""
+
+from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.syntax.notation import Notation
+from reasoner.syntax.terms import Compound, String, Term, Variable
+from reasoner.syntax.text import write_term
+
+LONGEST_CULPRIT = 200
+
+
+class PrologError(ReasonerError):
+    """A Prolog exception. `term` is the ball; a Python predicate may raise this to throw one."""
+
+    def __init__(self, term: Term, notation: Notation | None = None) -> None:
+        self.term = term
+        self.notation = notation
+        self.span = None
+        self.hint = None
+
+    @property
+    def message(self) -> str:  # type: ignore[override]
+        return describe(self.term, self.notation)
+
+    @property
+    def wants_context(self) -> bool:
+        return isinstance(self.term, Compound) and self.term.name == "error" and self.term.args[1:] == (Variable(),)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return PrologError, (self.term,), vars(self)
+
+
+class Halt(SystemExit):
+    """halt/1, in a trusted knowledge base."""
+
+
+def iso_error(kind: str, *details: Term) -> PrologError:
+    return PrologError(Compound("error", Compound(kind, *details) if details else kind, Variable()))
+
+
+def type_error(expected: str, culprit: Term) -> PrologError:
+    """An unbound culprit makes it an instantiation error, as in `domain_error`."""
+    return iso_error("instantiation_error") if isinstance(culprit, Variable) else iso_error("type_error", expected, culprit)
+
+
+def domain_error(expected: str, culprit: Term) -> PrologError:
+    if isinstance(culprit, Variable):
+        return iso_error("instantiation_error")
+    return iso_error("domain_error", expected, culprit)
+
+
+def need_atom(term: Term) -> str:
+    if not isinstance(term, str):
+        raise type_error("atom", term)
+    return term
+
+
+def need_integer(term: Term) -> int:
+    if not isinstance(term, int):
+        raise type_error("integer", term)
+    return term
+
+
+def need_list(term: Term) -> list[Term]:
+    if isinstance(term, list):
+        return term
+    tail = term
+    while isinstance(tail, Compound) and tail.name == "[|]":
+        tail = tail.args[-1]
+    raise type_error("list", tail if isinstance(tail, Variable) else term)
+
+
+def need_text(term: Term) -> str:
+    match term:
+        case str(text) | String(text):
+            return text
+        case int() | float():
+            return write_term(term)
+        case list(items) if all(isinstance(item, str) and len(item) == 1 for item in items):
+            return "".join(map(str, items))
+        case list(items) if all(isinstance(item, int) and 0 <= item <= 0x10FFFF for item in items):
+            return "".join(chr(need_integer(item)) for item in items)
+    raise type_error("text", term)
+
+
+def memory_error(culprit: Term, message: str) -> Term:
+    return Compound("error", Compound("resource_error", "memory"), Compound("context", culprit, message))
+
+
+def as_limit(error: PrologError) -> ReasonerError:
+    """Uncaught, running out of memory is a limit like any other."""
+    match error.term:
+        case Compound("error", (Compound("resource_error", ("memory",)), Compound("context", (culprit, str(message))))):
+            return LimitReached(f"{message} in {write_term(culprit)}")
+    return error
+
+
+def describe(ball: Term, notation: Notation | None) -> str:
+    def show(term: Term) -> str:
+        text = write_term(term, notation)
+        return text if len(text) <= LONGEST_CULPRIT else text[:LONGEST_CULPRIT] + "…"
+
+    def words(term: Term) -> str:
+        return term.replace("_", " ") if isinstance(term, str) else show(term)
+
+    match ball:
+        case Compound("error", (formal, context)):
+            pass
+        case _:
+            return f"uncaught exception: {show(ball)}"
+    where = detail = ""
+    if isinstance(context, Compound) and context.name == "context" and len(context.args) == 2:
+        place, note = context.args
+        hidden = isinstance(place, Variable) or "'$" in show(place)
+        where = "" if hidden else f" (in {show(place)})"
+        detail = f": {need_text(note)}" if isinstance(note, str | String) else ""
+    match formal:
+        case "instantiation_error":
+            text = "instantiation error: an argument is not bound enough"
+        case Compound("type_error", ("evaluable", culprit)):
+            text = f"type error: {show(culprit)} is not a number or an arithmetic function"
+        case Compound("type_error" | "domain_error" as kind, (expected, culprit)):
+            text = f"{words(kind)}: expected {words(expected)}, found {show(culprit)}"
+        case Compound("existence_error", ("procedure", culprit)):
+            text, where = f"unknown predicate {show(culprit)}", ""
+        case Compound("existence_error", (kind, culprit)):
+            text = f"existence error: there is no {'file' if kind == 'source_sink' else words(kind)} {show(culprit)}"
+        case Compound("permission_error", (action, kind, culprit)):
+            text = f"permission error: cannot {words(action)} {words(kind)} {show(culprit)}"
+            if action == "modify" and kind == "static_procedure":
+                detail = detail or f": a program's own predicate needs `:- dynamic {show(culprit)}.`"
+        case Compound("evaluation_error", ("zero_divisor",)):
+            text = "evaluation error: division by zero (zero_divisor)"
+        case Compound(kind, (cause,)) if kind.endswith("_error") or kind == "format":
+            text = f"{words(kind)}: {words(cause)}"
+        case Compound("occurs_check", (variable, term)):
+            text = f"occurs check: {show(variable)} occurs in {show(term)}"
+        case _:
+            text = f"error: {show(formal)}"
+    return text + where + detail

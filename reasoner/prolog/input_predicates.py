@@ -1,0 +1,108 @@
+"""The built-ins that read characters, bytes, lines and terms."""
+
+from typing import TYPE_CHECKING
+
+from reasoner.core.errors import ReadError
+from reasoner.core.sources import Source
+from reasoner.prolog.errors import PrologError, iso_error, need_text
+from reasoner.prolog.natives import Answers, native
+from reasoner.prolog.stream_predicates import directed
+from reasoner.prolog.streams import Stream
+from reasoner.syntax._driver import UnexpectedToken
+from reasoner.syntax._reader import Reader
+from reasoner.syntax.diagnosis import diagnose, end_of_statement
+from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
+from reasoner.syntax.text import read_one
+
+if TYPE_CHECKING:
+    from reasoner.prolog.engine import Engine
+
+
+def readable(engine: "Engine", term: Term, binary: bool = False) -> Stream:
+    """`[]` stands for the current input."""
+    if term == []:
+        term = Handle(engine.streams.reading)
+    stream = directed(engine, term, "input")
+    if stream.binary != binary:
+        raise iso_error("permission_error", "input", "binary_stream" if stream.binary else "text_stream", term)
+    if stream.past_end and stream.eof_action == "error":
+        raise iso_error("permission_error", "input", "past_end_of_stream", term)
+    stream.past_end = False
+    return stream
+
+
+@native("$get")
+def get(engine: "Engine", source: Term, kind: Term, consumes: Term, item: Term) -> Answers:
+    if not isinstance(item, Variable) and not isinstance(source, Variable):
+        if kind == "char" and not (isinstance(item, str) and (len(item) == 1 or item == "end_of_file")):
+            raise iso_error("type_error", "in_character", item)
+        if kind == "byte" and not (isinstance(item, int) and -1 <= item <= 255):
+            raise iso_error("type_error", "in_byte", item)
+        if kind == "code" and not isinstance(item, int):
+            raise iso_error("type_error", "integer", item)
+        if isinstance(item, int) and not -1 <= item <= 0x10FFFF:
+            raise iso_error("representation_error", "in_character_code")
+    stream = readable(engine, source, kind == "byte")
+    if not stream.available():
+        stream.past_end = consumes == "true"
+        return source, kind, consumes, "end_of_file" if kind == "char" else -1
+    character = stream.text[stream.position]
+    stream.position += consumes == "true"
+    return source, kind, consumes, character if kind == "char" else ord(character)
+
+
+@native("at_end_of_stream")
+def at_end(engine: "Engine", source: Term) -> Answers:
+    return not directed(engine, source, "input").available()
+
+
+@native("read_line_to_string")
+def read_line(engine: "Engine", source: Term, line: Term) -> Answers:
+    stream = readable(engine, source)
+    if not stream.available():
+        return source, "end_of_file"
+    end = stream.text.find("\n", stream.position) + 1 or len(stream.text)
+    text, stream.position = stream.text[stream.position : end], end
+    return source, String(text.removesuffix("\n").removesuffix("\r"))
+
+
+def syntax_error(error: ReadError) -> PrologError:
+    return iso_error("syntax_error", error.message)
+
+
+def term_with_names(reader: Reader) -> tuple[Term, Term, Term]:
+    """The term, its variables' names, and those of its singletons."""
+
+    def pairs(names: list[str]) -> Term:
+        return [Compound("=", name, Variable(name)) for name in names]
+
+    return reader.term(), pairs(reader.names()), pairs(list(reader.singletons()))
+
+
+@native("$read")
+def read(engine: "Engine", source: Term, term: Term, names: Term, singletons: Term) -> Answers:
+    stream = readable(engine, source)
+    while True:
+        reader = stream.reader = stream.reader or Reader(Source(stream.text), engine.notation, engine.program.atoms)
+        try:
+            if reader.advance(stream.position):
+                # ISO leaves the character after the full stop unread.
+                stream.position = min(len(stream.text), reader.full_stop + (1 if engine.notation.iso else 2))
+                return source, *term_with_names(reader)
+            if not stream.extend():
+                stream.position, stream.past_end = len(stream.text), True
+                return source, "end_of_file", [], []
+        except ReadError as error:
+            if not (isinstance(error, UnexpectedToken) and error.found == "$END" and stream.extend()):
+                stream.position = min(len(stream.text), end_of_statement(error, reader.start))
+                raise syntax_error(diagnose(error, reader.start)) from None
+
+
+@native("$parse")
+def parse(engine: "Engine", text: Term, term: Term, names: Term, singletons: Term) -> Answers:
+    if not need_text(text).strip():
+        return text, "end_of_file", [], []
+    try:
+        return text, *term_with_names(read_one(need_text(text), engine.notation, engine.program.atoms))
+    except ReadError as error:
+        raise syntax_error(error) from None

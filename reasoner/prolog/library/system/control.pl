@@ -1,0 +1,216 @@
+% Control, and the goals that the compiler puts in line, as predicates for call/N.
+%
+% In the system's files a goal passed as an argument is run in `user`, unless it names its module.
+% Predicates whose names start with $ are hidden from programs. One named '$p' takes over when the kernel's p defers.
+
+:- iso((true/0, fail/0, false/0, !/0, (\+)/1, once/1, repeat/0, catch/3, throw/1, halt/0, halt/1, (=)/2, (\=)/2,
+        unify_with_occurs_check/2, subsumes_term/2, var/1, nonvar/1, atom/1, number/1, atomic/1, compound/1, callable/1,
+        integer/1, float/1, ground/1, acyclic_term/1, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, compare/3,
+        sort/2, keysort/2, functor/3, arg/3, (=..)/2, copy_term/2, term_variables/2, (is)/2, (<)/2, (>)/2, (=<)/2,
+        (>=)/2, (=:=)/2, (=\=)/2, clause/2, current_predicate/1, asserta/1, assertz/1, retract/1, retractall/1,
+        abolish/1, op/3, current_op/3, set_prolog_flag/2, current_prolog_flag/2)).
+
+:- meta_predicate((\+(0), not(0), once(0), ignore(0), forall(0, 0), catch(0, ?, 0), apply(:, ?), assert(:), asserta(:),
+        assertz(:), retract(:), retractall(:), clause(:, ?), abolish(:), dynamic(:), multifile(:), discontiguous(:),
+        meta_predicate(:), current_predicate(:), current_predicate(?, :), predicate_property(:, ?),
+        setup_call_cleanup(0, 0, 0), call_cleanup(0, 0))).
+
+true.
+(!).
+fail :- fail.
+false :- fail.
+otherwise.
+repeat.
+repeat :- repeat.
+halt :- halt(0).
+
+\+ Goal :- \+ Goal.
+not(Goal) :- \+ Goal.
+once(Goal) :- call(Goal), !.
+ignore(Goal) :- ( call(Goal) -> true ; true ).
+forall(Condition, Action) :- \+ ( call(Condition), \+ call(Action) ).
+apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
+
+X = X.
+var(X) :- var(X).
+nonvar(X) :- nonvar(X).
+atom(X) :- atom(X).
+number(X) :- number(X).
+atomic(X) :- atomic(X).
+compound(X) :- compound(X).
+callable(X) :- callable(X).
+integer(X) :- integer(X).
+float(X) :- float(X).
+X == Y :- X == Y.
+X \== Y :- X \== Y.
+X @< Y :- X @< Y.
+X @> Y :- X @> Y.
+X @=< Y :- X @=< Y.
+X @>= Y :- X @>= Y.
+X is Y :- X is Y.
+X < Y :- X < Y.
+X > Y :- X > Y.
+X =< Y :- X =< Y.
+X >= Y :- X >= Y.
+X =:= Y :- X =:= Y.
+X =\= Y :- X =\= Y.
+X \=@= Y :- \+ X =@= Y.
+
+subsumes_term(General, Specific) :-
+    \+ \+ ( term_variables(Specific, Before), unify_with_occurs_check(General, Specific),
+            term_variables(Before, After), Before == After ).
+
+% A goal with control constructs that call/N was given.
+
+'$control'(Goal, Module) :- '$level'(Level), '$body'(Goal, Module, Body), '$run'(Body, Level).
+
+'$run'(call(Goal), _) :- call(Goal).
+'$run'((A, B), Level) :- '$run'(A, Level), '$run'(B, Level).
+'$run'(!, Level) :- '$cut'(Level).
+'$run'((A ; B), Level) :- ( '$run'(A, Level) ; '$run'(B, Level) ).
+'$run'('->'(If, Then, Else), Level) :- ( '$opaque'(If) -> '$run'(Then, Level) ; '$run'(Else, Level) ).
+'$run'('*->'(If, Then, Else), Level) :- ( '$opaque'(If) *-> '$run'(Then, Level) ; '$run'(Else, Level) ).
+
+'$opaque'(Body) :- '$level'(Level), '$run'(Body, Level).
+
+% A throw backtracks into the disjunction, with a ball to take.
+catch(Goal, Catcher, Recovery) :-
+    (   '$mark_catch', call(Goal), '$pop_catch'
+    ;   '$ball'(Ball),
+        ( '$may_catch'(Ball, Catcher), Ball = Catcher -> call(Recovery) ; throw(Ball) )
+    ).
+
+% Embedded code can catch the memory limit only by naming it, so that a catch-all cannot turn "unknown" into "no".
+'$may_catch'(Ball, Catcher) :-
+    (   Ball = error(Formal, _), Formal == resource_error(memory)
+    ->  ( subsumes_term(error(resource_error(_), _), Catcher) -> true ; '$trusted' )
+    ;   true
+    ).
+
+'$error'(Formal, Where) :- throw(error(Formal, context(Where, _))).
+
+'$type_error'(Type, Culprit, Where) :-
+    ( var(Culprit) -> '$error'(instantiation_error, Where) ; '$error'(type_error(Type, Culprit), Where) ).
+
+'$allow_list'(List, Where) :-
+    '$skip_list'(_, List, Tail),
+    ( var(Tail) -> true ; Tail == [] -> true ; '$type_error'(list, List, Where) ).
+
+'$need_list'(List, Where) :-
+    '$skip_list'(_, List, Tail),
+    ( Tail == [] -> true ; var(Tail) -> '$error'(instantiation_error, Where) ; '$type_error'(list, List, Where) ).
+
+'$strip'(Term, Default, Module, Plain) :-
+    (   nonvar(Term), Term = Inner:Rest, atom(Inner)
+    ->  '$strip'(Rest, Inner, Module, Plain)
+    ;   Module = Default, Plain = Term
+    ).
+
+strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
+
+'$member'(X, [Y|Ys]) :- '$member'(Ys, Y, X).
+'$member'(_, X, X).
+'$member'([Y|Ys], _, X) :- '$member'(Ys, Y, X).
+
+% Goals that the machine runs between two instructions.
+
+'$wake'(Goals, Registers) :- '$woken'(Goals), '$resume'(Registers).
+
+'$woken'([]).
+'$woken'([Goal|Goals]) :- '$woken'(Goal), '$woken'(Goals).
+'$woken'('$attributed'(Value, Attributes)) :- '$bound'(Attributes, Value).
+'$woken'('$cleanup'(Level)) :- '$clean_above'(Level).
+'$woken'(X \= Y) :- \+ X = Y.
+'$woken'(memberchk(X, List)) :- '$member'(X, List), !.
+'$woken'(copy_term(Term, Copy)) :- '$copy_with_attributes'(Term, Copy).
+
+% Bound to a plain variable, an attributed one just hands its attributes over.
+'$bound'(Attributes, Value) :-
+    (   Attributes == [] -> true
+    ;   var(Value), \+ get_attrs(Value, _) -> put_attrs(Value, Attributes)
+    ;   '$hooks'(Attributes, Value)
+    ).
+
+'$hooks'([], _).
+'$hooks'(att(Module, Attribute, Rest), Value) :- '$hook'(Module, Attribute, Value), '$hooks'(Rest, Value).
+
+'$hook'(Module, Attribute, Value) :-
+    (   '$member'(Module, [freeze, when])
+    ->  '$woken_attribute'(Module, Attribute, Value)
+    ;   call(Module:attr_unify_hook(Attribute, Value))
+    ).
+
+% Each pending cleanup is cleanup(Level, Goal, State). It is due when the choice point at Level is cut.
+
+call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
+
+setup_call_cleanup(Setup, Goal, Cleanup) :-
+    once(Setup),
+    '$strip'(Cleanup, user, _, Plain),
+    ( callable(Plain) -> true ; '$type_error'(callable, Plain, setup_call_cleanup/3) ),
+    Entry = cleanup(Level, Cleanup, pending),
+    (   '$mark_catch', '$choice'(Level),
+        '$cleanups'(Older, [Entry|Older]),
+        call(Goal),
+        '$choice'(Now),
+        ( Now == Level -> ! ; true )
+    ;   ( '$ball'(Ball) -> '$clean_quietly'(Entry), throw(Ball) ; '$clean'(Entry), fail )
+    ).
+
+'$clean_above'(Level) :-
+    '$cleanups'(Pending, Pending),
+    (   Pending = [Entry|Older], arg(1, Entry, Own), Own > Level
+    ->  '$cleanups'(_, Older), '$clean'(Entry), '$clean_above'(Level)
+    ;   true
+    ).
+
+'$clean'(Entry) :- ( Entry = cleanup(_, Goal, pending) -> nb_setarg(3, Entry, done), ignore(Goal) ; true ).
+
+'$clean_quietly'(Entry) :- ( '$mark_catch', '$clean'(Entry), ! ; ( '$ball'(_) -> true ; true ) ).
+
+% The cases that need a search.
+
+'$arg'(N, Term, Argument) :- functor(Term, _, Arity), between(1, Arity, N), arg(N, Term, Argument).
+
+'$length'(List, Length) :- '$skip_list'(Known, List, Tail), '$longer'(Tail, Known, Length).
+
+'$longer'([], Length, Length).
+'$longer'([_|Tail], Known, Length) :- Next is Known + 1, '$longer'(Tail, Next, Length).
+
+'$between'(Low, High, X) :-
+    ( integer(Low) -> true ; '$type_error'(integer, Low, between/3) ),
+    ( integer(High) -> true ; '$type_error'(integer, High, between/3) ),
+    (   var(X) -> Low =< High, '$count'(Low, High, X)
+    ;   integer(X) -> Low =< X, X =< High
+    ;   '$type_error'(integer, X, between/3)
+    ).
+
+'$count'(Low, High, X) :- ( Low =:= High -> X = Low ; ( X = Low ; Next is Low + 1, '$count'(Next, High, X) ) ).
+
+% The program.
+
+retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
+
+'$remove_facts'(Facts) :- forall('$member'(Fact, Facts), '$remove_fact'(Fact)).
+
+current_predicate(Indicator) :-
+    '$strip'(Indicator, user, Outer, Plain),
+    (   Plain = Qualified/Arity,
+        ( nonvar(Qualified), Qualified = Module:Name -> true ; Module = Outer, Name = Qualified ),
+        ( var(Name) -> true ; atom(Name) ),
+        ( var(Arity) -> true ; integer(Arity), Arity >= 0 )
+    ->  '$predicates'(Module, Name, Arity)
+    ;   '$error'(type_error(predicate_indicator, Plain), current_predicate/1)
+    ).
+
+current_predicate(Name, Qualified) :-
+    '$strip'(Qualified, user, Module, Head),
+    ( nonvar(Head) -> functor(Head, Name, Arity) ; true ),
+    '$predicates'(Module, Name, Arity),
+    functor(Head, Name, Arity).
+
+predicate_property(Qualified, Property) :-
+    '$strip'(Qualified, user, Module, Head),
+    ( var(Head) -> current_predicate(_, Module:Head) ; true ),
+    functor(Head, Name, Arity), functor(General, Name, Arity),
+    '$property'(Module:General, Property).

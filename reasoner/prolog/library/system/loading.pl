@@ -1,0 +1,110 @@
+% Loading files, and grammar rules.
+
+:- meta_predicate((consult(:), ensure_loaded(:), use_module(:), use_module(:, ?), include(:), initialization(0),
+        initialization(0, ?), phrase(//, ?), phrase(//, ?, ?))).
+
+[File|Files] :- consult([File|Files]).
+
+consult(Files) :- '$load_each'(Files, true, all).
+include(File) :- '$load_each'(File, true, all).
+ensure_loaded(Files) :- '$load_each'(Files, false, all).
+use_module(Files) :- '$load_each'(Files, false, all).
+use_module(File, Imports) :- '$load_each'(File, false, Imports).
+reload :- make.
+style_check(_).
+
+'$load_each'(Qualified, Again, Imports) :-
+    '$strip'(Qualified, user, Module, Files),
+    (   is_list(Files)
+    ->  forall('$member'(File, Files), '$load'(Module:File, Again, Imports))
+    ;   '$load'(Module:Files, Again, Imports)
+    ).
+
+initialization(Goal) :- '$postpone'(Goal).
+initialization(Goal, When) :-
+    ( When == now -> once(Goal) ; When == main -> '$postpone'((Goal -> halt ; halt(1))) ; '$postpone'(Goal) ).
+
+'$load_batch'(Batch) :-
+    repeat,
+    '$next_to_expand'(Batch, Term),
+    (   Term == [] -> !
+    ;   expand_term(Term, Expansion),
+        ( is_list(Expansion) -> '$member'(Clause, Expansion) ; Clause = Expansion ),
+        ( nonvar(Clause), Clause = (:- Goal) -> once(Goal) ; '$add_expanded'(Batch, Clause) ),
+        fail
+    ).
+
+expand_term(Term, Expansion) :-
+    (   nonvar(Term), '$predicates'(user, term_expansion, 2), call(term_expansion(Term, Own))
+    ->  ( is_list(Own) -> findall(Clause, ( '$member'(One, Own), '$translate'(One, Clause) ), Expansion)
+        ; '$translate'(Own, Expansion) )
+    ;   '$translate'(Term, Expansion)
+    ).
+
+'$translate'(Term, Clause) :-
+    (   var(Term) -> Clause = Term
+    ;   Term = (_ --> _) -> dcg_translate_rule(Term, Clause)
+    ;   Term = (Left => Body) -> '$single_sided'(Left, Body, Clause)
+    ;   Clause = Term
+    ).
+
+% The head of a => rule matches without binding the call.
+'$single_sided'(Left, Body, (Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body)) :-
+    ( Left = (Head, Guard) -> true ; Head = Left, Guard = true ),
+    functor(Head, Name, Arity), functor(Call, Name, Arity).
+
+dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
+    (   nonvar(Left), Left = (Nonterminal, Pushed)
+    ->  '$nonterminal'(Nonterminal, S0, S, Head),
+        '$grammar_body'(Body, S0, S1, First), '$terminals'(Pushed, S, S1, Second), Goal = (First, Second)
+    ;   '$nonterminal'(Left, S0, S, Head),
+        '$grammar_body'(Body, S0, S, Plain),
+        % Leading terminals go into the head, where they are indexed.
+        (   '$starts_with_terminals'(Body), Plain = (S0 = List, Rest) -> S0 = List, Goal = Rest
+        ;   '$is_terminals'(Body), Plain = (S0 = List) -> S0 = List, Goal = true
+        ;   Goal = Plain
+        )
+    ).
+
+'$starts_with_terminals'(Body) :- nonvar(Body), Body = (First, _), '$is_terminals'(First).
+
+'$is_terminals'(Body) :- ( string(Body) -> true ; is_list(Body) ).
+
+'$nonterminal'(Term, S0, S, Goal) :-
+    (   \+ callable(Term) -> '$type_error'(callable, Term, phrase/3)
+    ;   Term = Module:Inner -> Goal = Module:Plain, '$nonterminal'(Inner, S0, S, Plain)
+    ;   Term =.. Parts, '$append'(Parts, [S0, S], All), Goal =.. All
+    ).
+
+'$terminals'(Items, S0, S, S0 = List) :-
+    ( string(Items) -> string_codes(Items, Plain) ; '$need_list'(Items, phrase/3), Plain = Items ),
+    '$append'(Plain, S, List).
+
+'$grammar_body'(Body, S0, S, phrase(Body, S0, S)) :- var(Body), !.
+'$grammar_body'((A, B), S0, S, (C, D)) :- !, '$grammar_body'(A, S0, S1, C), '$grammar_body'(B, S1, S, D).
+'$grammar_body'((A ; B), S0, S, (C ; D)) :- !, '$grammar_body'(A, S0, S, C), '$grammar_body'(B, S0, S, D).
+'$grammar_body'((A | B), S0, S, Goal) :- !, '$grammar_body'((A ; B), S0, S, Goal).
+'$grammar_body'((A -> B), S0, S, (C -> D)) :- !, '$grammar_body'(A, S0, S1, C), '$grammar_body'(B, S1, S, D).
+'$grammar_body'((A *-> B), S0, S, (C *-> D)) :- !, '$grammar_body'(A, S0, S1, C), '$grammar_body'(B, S1, S, D).
+'$grammar_body'(\+ A, S0, S, (\+ C, S0 = S)) :- !, '$grammar_body'(A, S0, _, C).
+'$grammar_body'({Goal}, S0, S, (Goal, S0 = S)) :- !.
+'$grammar_body'({}, S0, S, S0 = S) :- !.
+'$grammar_body'(!, S0, S, (!, S0 = S)) :- !.
+'$grammar_body'([], S0, S, S0 = S) :- !.
+'$grammar_body'([X|Xs], S0, S, Goal) :- !, '$terminals'([X|Xs], S0, S, Goal).
+'$grammar_body'(Module:Body, S0, S, Module:Goal) :- !, '$grammar_body'(Body, S0, S, Goal).
+'$grammar_body'(Body, S0, S, Goal) :-
+    ( string(Body) -> '$terminals'(Body, S0, S, Goal) ; '$nonterminal'(Body, S0, S, Goal) ).
+
+phrase(Body, List) :- phrase(Body, List, []).
+
+phrase(Qualified, List, Rest) :-
+    '$strip'(Qualified, user, Module, Body),
+    ( var(Body) -> '$error'(instantiation_error, phrase/3) ; true ),
+    '$looks_like_list'(List), '$looks_like_list'(Rest),
+    '$grammar_body'(Body, S0, S, Goal),
+    S0 = List, S = Rest,
+    call(Module:Goal).
+
+'$looks_like_list'(List) :-
+    ( var(List) -> true ; List == [] -> true ; List = [_|_] -> true ; '$type_error'(list, List, phrase/3) ).

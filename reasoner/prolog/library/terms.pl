@@ -1,0 +1,94 @@
+:- module(terms, [numbervars/1, numbervars/3, term_singletons/2, term_variables/3, sub_term/2, sub_var/2,
+    cyclic_term/1, compound_name_arity/3, compound_name_arguments/3, variant/2, (?=)/2, plus/3, term_size/2,
+    '$write_options'/3]).
+
+numbervars(Term) :- numbervars(Term, 0, _).
+
+numbervars(Term, Start, End) :- must_be(integer, Start), term_variables(Term, Variables), numbered(Variables, Start, End).
+
+numbered([], End, End).
+numbered(['$VAR'(N)|Variables], N, End) :- Next is N + 1, numbered(Variables, Next, End).
+
+term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
+
+term_singletons(Term, Singletons) :-
+    occurrences(Term, All, []), msort(All, Sorted), clumped(Sorted, Counts), once_only(Counts, Singletons).
+
+once_only([], []).
+once_only([Variable-Count|Counts], Singletons) :-
+    ( Count == 1 -> Singletons = [Variable|Rest] ; Singletons = Rest ), once_only(Counts, Rest).
+
+occurrences(Term, Found, Tail) :-
+    (   var(Term) -> Found = [Term|Tail]
+    ;   Term =.. [_|Arguments], foldl(occurrences, Arguments, Found, Tail)
+    ).
+
+sub_term(Term, Term).
+sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
+
+sub_var(Variable, Term) :- sub_term(Part, Term), Part == Variable, !.
+
+term_size(Term, Size) :- aggregate_all(sum(Cells), ( sub_term(Part, Term), cells(Part, Cells) ), Size).
+
+cells(Term, Cells) :- ( compound(Term) -> functor(Term, _, Arity), Cells is Arity + 1 ; Cells = 0 ).
+
+cyclic_term(Term) :- \+ acyclic_term(Term).
+
+compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
+
+compound_name_arguments(Term, Name, Arguments) :-
+    ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
+
+variant(X, Y) :- X =@= Y.
+
+?=(X, Y) :- ( X == Y -> true ; \+ unifiable(X, Y, _) ).
+
+plus(X, Y, Z) :- ( var(Z) -> Z is X + Y ; var(Y) -> Y is Z - X ; X is Z - Y ).
+
+% The text of a term under the options of write_term/2.
+'$write_options'(Term, Options, Text) :-
+    '$need_list'(Options, write_term/2),
+    foldl(write_option, Options, options(0, 1200, [], 0), options(Style, Priority, Names, Depth)),
+    ( Depth > 0 -> shortened(Term, Depth, Shown) ; Shown = Term ),
+    '$written'(Shown, Style, Priority, Names, Text).
+
+write_option(Option, options(Style, Priority, Names, Depth), New) :-
+    (   var(Option) -> instantiation_error(Option)
+    ;   style(Option, Bit, Value, On, Off)
+    ->  (   var(Value) -> instantiation_error(Value)
+        ;   Value == On -> Changed is Style \/ Bit
+        ;   Value == Off -> Changed is Style /\ \Bit
+        ;   domain_error(write_option, Option)
+        ),
+        New = options(Changed, Priority, Names, Depth)
+    ;   Option = priority(N), integer(N) -> New = options(Style, N, Names, Depth)
+    ;   Option = max_depth(N), integer(N) -> New = options(Style, Priority, Names, N)
+    ;   Option = variable_names(Given) -> check_names(Given, Option), New = options(Style, Priority, Given, Depth)
+    ;   compound(Option), current_prolog_flag(iso, false) -> New = options(Style, Priority, Names, Depth)
+    ;   domain_error(write_option, Option)
+    ).
+
+style(quoted(Value), 1, Value, true, false).
+style(ignore_ops(Value), 2, Value, true, false).
+style(numbervars(Value), 4, Value, true, false).
+style(spacing(Value), 8, Value, next_argument, standard).
+
+check_names(Names, Option) :-
+    (   var(Names) -> instantiation_error(Names)
+    ;   Names == [] -> true
+    ;   Names = [Pair|_], ( var(Pair) ; Pair = (Name = _), var(Name) ) -> instantiation_error(Names)
+    ;   Names = [Name = _|Rest], atom(Name) -> check_names(Rest, Option)
+    ;   domain_error(write_option, Option)
+    ).
+
+shortened(Term, Depth, Shown) :-
+    Less is Depth - 1,
+    (   Depth =< 0 -> Shown = '...'
+    ;   \+ compound(Term) -> Shown = Term
+    ;   Term = [X|Xs]
+    ->  Shown = [Y|Ys], shortened(X, Less, Y),
+        ( Xs == [] -> Ys = [] ; Less =< 1 -> Ys = '...' ; shortened(Xs, Less, Ys) )
+    ;   Term =.. [Name|Arguments], maplist(shortened_to(Less), Arguments, Parts), Shown =.. [Name|Parts]
+    ).
+
+shortened_to(Depth, Term, Shown) :- shortened(Term, Depth, Shown).

@@ -1,0 +1,138 @@
+"""Modules, and the library, whose files are loaded when one of their predicates is first called.
+
+A name that a module does not define or import means `user`'s predicate, or else a built-in, or else the library's.
+The library's own modules skip `user`, so a program's append/3 does not change them.
+"""
+
+import os
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from reasoner.core.errors import listed, near
+from reasoner.core.limits import Limits
+from reasoner.core.sources import Source
+from reasoner.prolog import _catalogue
+from reasoner.prolog._loader import Batch
+from reasoner.prolog._program import Flag
+from reasoner.prolog.declarations import declare_meta, indicators
+from reasoner.syntax._reader import Reader
+from reasoner.syntax.notation import Notation
+from reasoner.syntax.terms import Compound, Handle, Term
+from reasoner.syntax.text import read_term, write_term
+
+if TYPE_CHECKING:
+    from reasoner.prolog.engine import Engine
+
+FOLDER = os.path.join(os.path.dirname(__file__), "library")
+SYSTEM_FILES = ("control", "solutions", "text", "loading", "io")
+
+
+@cache
+def library_source(name: str) -> Source:
+    with open(os.path.join(FOLDER, f"{name}.pl"), encoding="utf-8") as file:
+        return Source(file.read(), f"library({name})")
+
+
+@cache
+def library_exports() -> dict[str, list[tuple[str, int]]]:
+    """What each library file exports. Those in subfolders, such as dcg/basics, must be asked for."""
+    exports = {}
+    for folder, _, files in os.walk(FOLDER):
+        for file in files:
+            name = os.path.relpath(os.path.join(folder, file), FOLDER).removesuffix(".pl").replace(os.sep, "/")
+            if header := re.search(r"^:- module\(\w+, (\[.*?\])\)\.$", library_source(name).text, re.M | re.S):
+                exports[name] = [(key[1], key[2]) for key in indicators(read_term(header[1]))]
+    return exports
+
+
+@cache
+def autoloads() -> dict[tuple[str, int], str]:
+    return {export: name for name, exports in library_exports().items() if "/" not in name for export in exports}
+
+
+class Modules:
+    def __init__(self, engine: "Engine") -> None:
+        self.engine = engine
+        self.exports: dict[str, list[tuple[str, int]]] = {}
+        # Where the clauses now being loaded go, and the folder of their file.
+        self.current = "user"
+        self.folder = ""
+        # Goals to run when it has been loaded.
+        self.postponed: list[Term] = []
+
+    def qualified(self, goal: Term) -> Term:
+        return goal if self.current == "user" else Compound(":", self.current, goal)
+
+    def boot(self) -> None:
+        for name in SYSTEM_FILES:
+            self.load_trusted(f"system/{name}", "system")
+
+    def owner_of(self, module: str, name: str, arity: int) -> str | None:
+        engine = self.engine
+        is_library = module in engine.program.libraries
+        if not is_library and module != "user":
+            if engine.has(("user", name, arity)):
+                return "user"
+            if imported := _catalogue.imported_from(engine.program, ("user", name, arity)):
+                return imported
+        flags = _catalogue.flags_of(engine.program, ("system", name, arity))
+        if flags & Flag.DEFINED and (is_library or not flags & Flag.PRIVATE):
+            return "system"
+        library = autoloads().get((name, arity)) if is_library or name[:1] != "$" else None
+        return library and self.load_library(library)
+
+    def load_library(self, name: str) -> str:
+        """Returns its module's name, which no program can define."""
+        module = f"library({name})"
+        if module not in self.exports:
+            self.engine.program.libraries.add(module)
+            # Half a library would be worse than a late answer, so the query's limits wait.
+            with self.engine.running(Limits()):
+                self.load_trusted(name, module)
+            self.exports[module] = library_exports()[name]
+        return module
+
+    def load_trusted(self, name: str, module: str) -> None:
+        program = self.engine.program
+        iso, program.atoms.iso = program.atoms.iso, False
+        reader = Reader(library_source(name), Notation(), program.atoms)
+        batch = Batch(program)
+        batch.aim(module, 0, False)
+        try:
+            while batch.read(reader, reader.position, frozenset(), [], False):
+                self.obey(reader.term(), module)
+            if not batch.add_trusted():
+                self.engine.call_system("$load_batch", Handle(batch))
+        finally:
+            batch.discard()
+            program.atoms.iso = iso
+
+    def obey(self, directive: Term, module: str) -> None:
+        program = self.engine.program
+        match directive:
+            case Compound(":-", (Compound("meta_predicate", (heads,)),)):
+                declare_meta(self.engine, Compound(":", module, heads))
+            case Compound(":-", (Compound("iso" | "dynamic" as kind, (names,)),)):
+                for key in indicators(names, module):
+                    flags = Flag.PROTECTED if kind == "iso" else Flag.DYNAMIC | Flag.DEFINED
+                    _catalogue.declare_flags(program, key, flags)
+
+    def import_into(self, importer: str, module: str, only: list[tuple[str, int]] | None = None) -> None:
+        for name, arity in self.exports.get(module, ()) if only is None else only:
+            _catalogue.link(self.engine.program, (importer, name, arity), module)
+
+    def visible(self) -> set[tuple[str, int]]:
+        """Every predicate that a query can call."""
+        defined = _catalogue.defined(self.engine.program)
+        own = {(name, arity) for module, name, arity in defined if module in ("user", "system") and name[:1] != "$"}
+        return own | {key for key in autoloads() if key[0][:1] != "$"}
+
+    def suggest(self, name: str, arity: int) -> str | None:
+        visible = self.visible()
+        names = [name] if any(other == name for other, _ in visible) else near(name, {other for other, _ in visible})
+        found = [write_term(Compound("/", *key)) for other in names for key in sorted(visible) if key[0] == other]
+        for library, exports in library_exports().items():
+            if (name, arity) in exports:
+                return f"it is in library({library}): add `:- use_module(library({library})).`"
+        return f"did you mean {listed(found[:5])}?" if found else None

@@ -1,0 +1,248 @@
+"""The built-ins that open, close, select and describe streams."""
+
+import os
+from typing import TYPE_CHECKING
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.files import read_text
+from reasoner.prolog.errors import domain_error, iso_error, need_atom, need_list, need_text, type_error
+from reasoner.prolog.natives import Answers, native
+from reasoner.prolog.streams import Stream
+from reasoner.prolog.system import check_readable
+from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
+
+if TYPE_CHECKING:
+    from reasoner.prolog.engine import Engine
+
+OPEN_OPTIONS = {
+    "type": ("text", "binary"),
+    "reposition": ("true", "false"),
+    "eof_action": ("error", "eof_code", "reset"),
+    "alias": None,
+    "encoding": None,
+}
+PROPERTIES = ("file_name", "mode", "alias", "position", "end_of_stream", "eof_action", "reposition", "type")
+
+
+def read_options(options: Term, known: dict[str, tuple[str, ...] | None], domain: str) -> list[tuple[str, Term]]:
+    found = []
+    for option in need_list(options):
+        if not (isinstance(option, Compound) and len(option.args) == 1 and option.name in known):
+            raise domain_error(domain, option)
+        values, value = known[option.name], option.args[0]
+        if values is not None and value not in values:
+            raise domain_error(domain, value if isinstance(value, Variable) else option)
+        found.append((option.name, value))
+    return found
+
+
+def directed(engine: "Engine", term: Term, direction: str) -> Stream:
+    stream = engine.streams.find(term)
+    if (stream.mode == "read") != (direction == "input"):
+        raise iso_error("permission_error", direction, "stream", term)
+    return stream
+
+
+@native("open")
+def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: Term) -> Answers:
+    if isinstance(file, Variable) or isinstance(mode, Variable):
+        raise iso_error("instantiation_error")
+    how, settings = need_atom(mode), read_options(options, OPEN_OPTIONS, "stream_option")
+    if not isinstance(handle, Variable):
+        raise iso_error("uninstantiation_error", handle)
+    if not isinstance(file, str | String) or "\0" in need_text(file):
+        raise domain_error("source_sink", file)
+    if how not in ("read", "write", "append"):
+        raise domain_error("io_mode", mode)
+    aliases = [value for name, value in settings if name == "alias"]
+    for alias in aliases:
+        if not isinstance(alias, str):
+            raise domain_error("stream_option", alias if isinstance(alias, Variable) else Compound("alias", alias))
+        if alias in engine.streams.aliases:
+            raise iso_error("permission_error", "open", "source_sink", Compound("alias", alias))
+    chosen = dict(settings)
+    if how == "append" and chosen.get("reposition") == "true":
+        raise iso_error("permission_error", "open", "source_sink", Compound("reposition", "true"))
+    stream = connect(engine, file, how, chosen.get("type") == "binary")
+    stream.reposition = chosen.get("reposition") == "true"
+    stream.eof_action = str(chosen.get("eof_action", "error" if engine.notation.iso else "eof_code"))
+    engine.streams.open.append(stream)
+    engine.streams.aliases.update({str(alias): stream for alias in aliases})
+    return file, mode, Handle(stream), options
+
+
+def connect(engine: "Engine", file: Term, mode: str, binary: bool) -> Stream:
+    path = os.path.abspath(os.path.join(engine.modules.folder, need_text(file)))
+    check_readable(engine, path, file)
+    if mode != "read" and not engine.trusted:
+        raise iso_error("permission_error", "open", "source_sink", file)
+    if not os.path.exists(path if mode == "read" else os.path.dirname(path)):
+        raise iso_error("existence_error", "source_sink", file)
+    try:
+        if mode == "read":
+            stream = Stream(mode, text=read_text(path, "latin-1" if binary else None))
+        else:
+            target = open(path, mode[0], encoding="latin-1" if binary else "utf-8", newline="")
+            stream = Stream(mode, lambda text: (target.write(text), target.flush()))
+            stream.file = target
+    except (OSError, ReasonerError):
+        raise iso_error("permission_error", "open", "source_sink", file) from None
+    stream.path = path
+    stream.binary = stream.output.binary = binary
+    return stream
+
+
+@native("close")
+def close(engine: "Engine", stream: Term, options: Term) -> Answers:
+    if isinstance(stream, Variable):
+        raise iso_error("instantiation_error")
+    read_options(options, {"force": ("true", "false")}, "close_option")
+    engine.streams.close(engine.streams.find(stream))
+    return True
+
+
+def current(engine: "Engine", term: Term, stream: Stream) -> Answers:
+    if not isinstance(term, Variable) and not (isinstance(term, Handle) and term.target in engine.streams.open):
+        if engine.notation.iso or not isinstance(term, str) or term not in engine.streams.aliases:
+            raise domain_error("stream", term)
+        return engine.streams.aliases[term] is stream
+    return (Handle(stream),)
+
+
+@native("current_input")
+def current_input(engine: "Engine", stream: Term) -> Answers:
+    return current(engine, stream, engine.streams.reading)
+
+
+@native("current_output")
+def current_output(engine: "Engine", stream: Term) -> Answers:
+    return current(engine, stream, engine.streams.writing)
+
+
+@native("set_input")
+def set_input(engine: "Engine", stream: Term) -> Answers:
+    engine.streams.reading = directed(engine, stream, "input")
+    return True
+
+
+@native("set_output")
+def set_output(engine: "Engine", stream: Term) -> Answers:
+    engine.streams.write_to(directed(engine, stream, "output"))
+    return True
+
+
+@native("flush_output")
+def flush_output(engine: "Engine", stream: Term) -> Answers:
+    directed(engine, stream, "output").output.flush()
+    return True
+
+
+@native("$swap_output")
+def swap_output(engine: "Engine", stream: Term, old: Term) -> Answers:
+    new, previous = directed(engine, stream, "output"), engine.streams.writing
+    if new.binary:
+        raise iso_error("permission_error", "output", "binary_stream", stream)
+    if new is engine.streams.error:
+        engine.streams.standard.output.flush()
+    engine.streams.write_to(new)
+    return stream, Handle(previous)
+
+
+@native("$put")
+def put(engine: "Engine", stream: Term, text: Term) -> Answers:
+    target = directed(engine, stream, "output")
+    if target.binary:
+        raise iso_error("permission_error", "output", "binary_stream", stream)
+    if target is engine.streams.error:
+        engine.streams.standard.output.flush()
+    target.output.write(need_text(text))
+    return True
+
+
+@native("put_byte")
+def put_byte(engine: "Engine", stream: Term, byte: Term) -> Answers:
+    if isinstance(stream, Variable) or not (isinstance(byte, int) and 0 <= byte <= 255):
+        raise type_error("byte", stream if isinstance(stream, Variable) else byte)
+    target = directed(engine, stream, "output")
+    if not target.binary:
+        raise iso_error("permission_error", "output", "text_stream", stream)
+    target.output.write(chr(byte))
+    return True
+
+
+@native("$capture")
+def capture(engine: "Engine", handle: Term) -> Answers:
+    def keep(text: str) -> None:
+        stream.text += text
+        engine.limits.require(len(stream.text), "the output")
+
+    stream = Stream("write", keep)
+    engine.streams.open.append(stream)
+    return (Handle(stream),)
+
+
+@native("$captured")
+def captured(engine: "Engine", handle: Term, text: Term) -> Answers:
+    stream = engine.streams.find(handle)
+    engine.streams.close(stream)
+    return handle, String(stream.text)
+
+
+@native("open_string")
+def open_string(engine: "Engine", text: Term, handle: Term) -> Answers:
+    stream = Stream("read", text=need_text(text))
+    stream.eof_action = "eof_code"
+    engine.streams.open.append(stream)
+    return text, Handle(stream)
+
+
+@native("stream_property")
+def stream_property(engine: "Engine", handle: Term, wanted: Term) -> Answers:
+    streams = engine.streams
+    if not isinstance(handle, Variable):
+        current(engine, handle, streams.input)
+    known = isinstance(wanted, Compound) and wanted.name in PROPERTIES and len(wanted.args) == 1
+    if not (known or isinstance(wanted, Variable) or wanted in ("input", "output")):
+        raise domain_error("stream_property", wanted)
+    answers = []
+    for stream in list(streams.open) if isinstance(handle, Variable) else [streams.find(handle)]:
+        values: dict[str, Term] = {"mode": stream.mode, "eof_action": stream.eof_action}
+        values |= {"reposition": str(stream.reposition).lower(), "type": "binary" if stream.binary else "text"}
+        if stream.path:
+            stream.output.flush()
+            place = stream.file.tell() if stream.file else stream.position
+            values |= {"file_name": stream.path, "position": Compound("$stream_position", place)}
+        if stream.mode == "read":
+            ended = stream.position >= len(stream.text) and stream.refill is None
+            values["end_of_stream"] = "past" if stream.past_end else "at" if ended else "not"
+        found: list[Term] = ["input" if stream.mode == "read" else "output"]
+        found += [Compound(name, value) for name, value in values.items()]
+        found += [Compound("alias", alias) for alias, other in streams.aliases.items() if other is stream]
+        answers += [(Handle(stream) if isinstance(handle, Variable) else handle, item) for item in found]
+    if isinstance(wanted, Compound):
+        return [answer for answer in answers if isinstance(answer[1], Compound) and answer[1].name == wanted.name]
+    return answers
+
+
+@native("set_stream_position")
+def set_position(engine: "Engine", handle: Term, position: Term) -> Answers:
+    if isinstance(position, Variable):
+        raise iso_error("instantiation_error")
+    stream = engine.streams.find(handle)
+    match position:
+        case Compound("$stream_position", (int(place),)) if place >= 0:
+            if not stream.reposition and (engine.notation.iso or not stream.path):
+                raise iso_error("permission_error", "reposition", "stream", handle)
+            stream.output.flush()
+            stream.position, stream.past_end = place, False
+            if stream.file:
+                stream.file.seek(place)
+            return True
+    raise domain_error("stream_position", position)
+
+
+@native("exists_file")
+def exists_file(engine: "Engine", file: Term) -> Answers:
+    path = os.path.join(engine.modules.folder, need_text(file))
+    check_readable(engine, path, file)
+    return os.path.isfile(path)

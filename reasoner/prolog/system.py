@@ -1,0 +1,127 @@
+"""The built-ins that reach outside the program: loading, halting, clocks and counters."""
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from reasoner.prolog import _catalogue
+from reasoner.prolog.declarations import indicators, unqualified
+from reasoner.prolog.errors import Halt, PrologError, describe, domain_error, iso_error, need_integer, need_text
+from reasoner.prolog.natives import Answers, native
+from reasoner.syntax.terms import Compound, String, Term, operands
+
+if TYPE_CHECKING:
+    from reasoner.prolog.engine import Engine
+
+# Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
+BUILT_IN_LIBRARIES = ("tabling", "strings", "system", "debug", "dialect", "arithmetic", "apply_macros", "backcomp")
+
+
+def path_text(name: Term) -> str:
+    """A file may be named by an atom or string, or as `folder/file`."""
+    return "/".join(need_text(part) for part in operands(name, "/"))
+
+
+def find_source(name: Term, folder: str) -> str | None:
+    path = os.path.join(folder, os.path.expanduser(path_text(name)))
+    return next((path + suffix for suffix in (".pl", ".kb", "") if os.path.isfile(path + suffix)), None)
+
+
+def check_readable(engine: "Engine", path: str, name: Term) -> None:
+    """Untrusted code may read only within the folders of the files that its owner loaded."""
+    real = os.path.realpath(path)
+    if not engine.trusted and not any(os.path.commonpath([real, folder]) == folder for folder in engine.folders):
+        raise iso_error("permission_error", "open", "source_sink", name)
+
+
+@native("$load")
+def load(engine: "Engine", target: Term, again: Term, imports: Term) -> Answers:
+    from reasoner.prolog.modules import library_exports
+
+    importer, name = unqualified(target)
+    module: str | None
+    if isinstance(name, Compound) and name.name == "library":
+        library = path_text(name.args[0])
+        if library in BUILT_IN_LIBRARIES and library not in library_exports():
+            return True
+        if library not in library_exports():
+            error = Compound("existence_error", "source_sink", name)
+            raise PrologError(Compound("error", error, Compound("context", "use_module", "it is not part of reasoner")))
+        module = engine.modules.load_library(library)
+    else:
+        check_readable(engine, os.path.join(engine.modules.folder, os.path.expanduser(path_text(name))), name)
+        path = find_source(name, engine.modules.folder)
+        if path is None:
+            raise iso_error("existence_error", "source_sink", name)
+        check_readable(engine, path, name)
+        module = engine.consult(path, again == "true")
+    if module is not None:
+        only = None
+        if isinstance(imports, list):
+            only = [key[1:] for key in indicators(imports)]
+        elif isinstance(imports, Compound) and imports.name == "except":
+            unwanted = [key[1:] for key in indicators(imports.args[0])]
+            only = [export for export in engine.modules.exports[module] if export not in unwanted]
+        engine.modules.import_into(importer, module, only)
+    return True
+
+
+@native("make")
+def make(engine: "Engine") -> Answers:
+    engine.reload()
+    return True
+
+
+@native("$postpone")
+def postpone(engine: "Engine", goal: Term) -> Answers:
+    engine.modules.postponed.append(goal)
+    return True
+
+
+@native("$trusted")
+def trusted(engine: "Engine") -> Answers:
+    return engine.trusted
+
+
+@native("halt")
+def halt(engine: "Engine", status: Term) -> Answers:
+    code = need_integer(status)
+    if not engine.trusted:
+        raise iso_error("permission_error", "end", "process", "halt")
+    raise Halt(code)
+
+
+@native("$message")
+def message(engine: "Engine", ball: Term, text: Term) -> Answers:
+    return ball, String(describe(ball, engine.notation))
+
+
+@native("get_time")
+def get_time(engine: "Engine", now: Term) -> Answers:
+    return (time.time(),)
+
+
+@native("$seed")
+def seed(engine: "Engine", number: Term) -> Answers:
+    engine.random.seed(need_integer(number))
+    return True
+
+
+@native("$globals")
+def global_names(engine: "Engine", names: Term) -> Answers:
+    return (list(_catalogue.global_names(engine.program)),)
+
+
+@native("statistics")
+def statistics(engine: "Engine", key: Term, value: Term) -> Answers:
+    if key in ("cputime", "process_cputime"):
+        return key, time.process_time()
+    if key in ("runtime", "walltime", "real_time"):
+        now = int(time.process_time() * 1000 if key == "runtime" else time.time() * (1000 if key == "walltime" else 1))
+        before = engine.clocks.get(str(key), now if key != "runtime" else 0)
+        engine.clocks[str(key)] = now
+        return key, [now, now - before]
+    counters = _catalogue.usage(engine.program)
+    if not isinstance(key, str) or key not in counters:
+        raise domain_error("key", key)
+    return key, counters[key]

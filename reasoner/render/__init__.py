@@ -1,0 +1,1 @@
+"""Results and their views, as text and as JSON."""

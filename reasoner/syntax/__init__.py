@@ -1,0 +1,1 @@
+"""The shared AST, and its reader and printer."""

@@ -1,0 +1,215 @@
+"""Terms as flat cells: the atom table, and a growing area to build terms in. `_cells.pxd` has the layout."""
+
+import cython
+from cython import NULL, bint, cast, cfunc, declare, sizeof
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
+from cython.cimports.libc.string import memset
+
+from reasoner.syntax.known import KNOWN
+
+DOT = declare(Cell, known("."))
+ENTRY_BYTES = declare(Size, 72)
+
+
+def known(name: str) -> Cell:
+    return cast(Cell, KNOWN.index(name)) << 32 | ATOM
+
+
+def resized(block: Address, size: Size) -> Address:
+    block = PyMem_Realloc(block, size)
+    if block == NULL:
+        raise MemoryError
+    return block
+
+
+class Atoms:
+    """Interned texts, and other Python objects that cells refer to.
+
+    `slots` is an open hash table of indexes into `values`. Index 0, the empty list, is not in it, so 0 means empty.
+    """
+
+    def __cinit__(self):
+        self.values = list(KNOWN)
+        self.count = self.named = self.free_from = len(KNOWN)
+        self.rehash()
+
+    def __dealloc__(self):
+        PyMem_Free(self.slots)
+
+    def intern(self, text: str) -> Cell:
+        code: Size = hash(text)
+        slot = code & self.mask
+        while self.slots[slot]:
+            other = cast(str, self.values[self.slots[slot]])
+            if other is text or (hash(other) == code and other == text):
+                return cast(Cell, self.slots[slot]) << 32 | ATOM
+            slot = (slot + 1) & self.mask
+        if self.iso and text == "[]":
+            return NIL
+        atom = self.hold(text, len(text))
+        self.slots[slot] = atom_index(atom)
+        self.named += 1
+        if self.named * 2 > self.mask:
+            self.rehash()
+        return atom
+
+    def hold(self, value, weight: Size) -> Cell:
+        """A new entry for a value of about `weight` bytes."""
+        index = self.free_from
+        while index < len(self.values) and self.values[index] is not None:
+            index += 1
+        if index == len(self.values):
+            self.values.append(value)
+        else:
+            self.values[index] = value
+        self.free_from = index + 1
+        self.count += 1
+        self.weight += weight + ENTRY_BYTES
+        self.fresh_weight += weight + ENTRY_BYTES
+        return cast(Cell, index) << 32 | ATOM
+
+    def rehash(self) -> cython.int:
+        size: Size = 1024
+        while size < self.named * 3:
+            size *= 2
+        self.slots = cast(Ints, resized(self.slots, size * 4))
+        memset(self.slots, 0, size * 4)
+        self.mask = size - 1
+        for index in range(1, len(self.values)):
+            if type(self.values[index]) is str:
+                slot: Size = hash(self.values[index]) & self.mask
+                while self.slots[slot]:
+                    slot = (slot + 1) & self.mask
+                self.slots[slot] = index
+        return 0
+
+    def sweep(self, marked: Bytes) -> cython.int:
+        """Free every entry that is not marked."""
+        named_before = self.named
+        self.free_from = len(KNOWN)
+        self.weight = self.fresh_weight = 0
+        freed = []  # A handle's finaliser may run any code, so it waits until the table is whole again.
+        for index in range(self.free_from, len(self.values)):
+            value = self.values[index]
+            if value is None:
+                continue
+            if marked[index]:
+                self.weight += ENTRY_BYTES + weight_of(value)
+            else:
+                self.named -= type(value) is str
+                self.count -= 1
+                freed.append(value)
+                self.values[index] = None
+        return self.rehash() if self.named < named_before else 0
+
+
+@cfunc
+def weight_of(value) -> Size:
+    if type(value) is str:
+        return len(cast(str, value))
+    return value.bit_length() >> 3 if type(value) is big_type else 0
+
+
+big_type = declare(object, None)
+
+
+def big(value):
+    """`value` as a gmpy2 integer. The library is imported on the first overflow."""
+    global big_type
+    if big_type is None:
+        from gmpy2 import mpz
+
+        big_type = mpz
+    return big_type(value)
+
+
+class Area:
+    """Cells that grow at the end. Building may move `cells`, so hold cells, not addresses, across a call."""
+
+    def __init__(self, atoms: Atoms = None):
+        self.atoms = atoms
+
+    def __dealloc__(self):
+        PyMem_Free(self.cells)
+
+    def grow(self, more: Size) -> cython.int:
+        capacity = max(self.size + more, self.capacity * 2, 32)
+        self.cells = cast(Cells, resized(self.cells, capacity * sizeof(Cell)))
+        self.capacity = capacity
+        return 0
+
+    def variable(self) -> Cell:
+        cell = pointer(self.size, REF)
+        push(self, cell)
+        return cell
+
+    def box(self, kind: Cell, word: Long) -> Cell:
+        reserve(self, 2)
+        self.cells[self.size] = kind
+        self.cells[self.size + 1] = word
+        self.size += 2
+        return pointer(self.size - 2, BOX)
+
+    def long_integer(self, n: Long) -> Cell:
+        return small(n) if fits(n) else self.box(WIDE, n)
+
+    def integer(self, n) -> Cell:
+        """The cell for an `int` or a gmpy2 integer of any size."""
+        bits: Size = n.bit_length()
+        if bits < 64 or (bits == 64 and n == -(2**63)):
+            return self.long_integer(n)
+        return self.box(BIG, self.atoms.hold(n if type(n) is big_type else big(n), bits >> 3))
+
+    def structure(self, name: Cell, arity: Size) -> Cell:
+        """A compound whose arguments are new variables."""
+        reserve(self, arity + 1)
+        if arity == 2 and (functor(name, 2) == cons_functor() or (name == DOT and self.atoms.iso)):
+            term = pointer(self.size, LIS)
+        else:
+            term = pointer(self.size, STR)
+            push(self, functor(name, arity))
+        for index in range(self.size, self.size + arity):
+            self.cells[index] = pointer(index, REF)
+        self.size += arity
+        return term
+
+    def pair(self, name: Cell, left: Cell, right: Cell) -> Cell:
+        term = self.structure(name, 2)
+        self.cells[self.size - 2] = left
+        self.cells[self.size - 1] = right
+        return term
+
+    def wrap(self, name: Cell, inner: Cell) -> Cell:
+        term = self.structure(name, 1)
+        self.cells[self.size - 1] = inner
+        return term
+
+    def sequence(self, length: Size, tail: Cell) -> Cell:
+        """A list of new variables before `tail`. Item `i` is at `place(list) + 2 * i`."""
+        if length == 0:
+            return tail
+        reserve(self, 2 * length)
+        start = self.size
+        self.size += 2 * length
+        for index in range(start, self.size, 2):
+            self.cells[index] = pointer(index, REF)
+            self.cells[index + 1] = pointer(index + 2, LIS)
+        self.cells[self.size - 1] = tail
+        return pointer(start, LIS)
+
+    def characters(self, text: str, codes: bint) -> Cell:
+        items = self.sequence(len(text), NIL)
+        for index in range(len(text)):
+            item = small(ord(text[index])) if codes else self.atoms.intern(text[index])
+            self.cells[place(items) + 2 * index] = item
+        return items
+
+    def number(self, c: Cell):
+        """The Python value of a number or handle."""
+        if tag(c) == INT:
+            return small_value(c)
+        if box_kind(self.cells, c) == FLOAT:
+            return box_float(self.cells, c)
+        if box_kind(self.cells, c) == WIDE:
+            return box_word(self.cells, c)
+        return value_of(self.atoms, box_word(self.cells, c))

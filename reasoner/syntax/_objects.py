@@ -1,0 +1,157 @@
+"""Cells to Python objects and back, without recursion."""
+
+import cython
+from cython import cast, cfunc, declare
+from cython.cimports.cpython.exc import PyErr_CheckSignals
+
+from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.syntax import terms
+
+Compound = declare(object, terms.Compound)
+Variable = declare(object, terms.Variable)
+String = declare(object, terms.String)
+Handle = declare(object, terms.Handle)
+MAX_DEPTH = declare(Size, 20_000_000)
+
+
+def too_large() -> cython.int:
+    raise LimitReached("the term is cyclic, or too large for the memory limit")
+
+
+@cfunc
+def leaf_object(area: Area, cell: Cell, variables: dict):
+    if tag(cell) == ATOM:
+        if cell == NIL:
+            return []
+        return String(text_of(area.atoms, cell)) if cell & STRING_BIT else text_of(area.atoms, cell)
+    if tag(cell) == REF:
+        if cell not in variables:
+            variables[cell] = Variable(f"_G{place(cell)}")
+        return variables[cell]
+    if tag(cell) == BOX and box_kind(area.cells, cell) == BIG:
+        return int(area.number(cell))
+    return Handle(area.number(cell)) if not is_number(area.cells, cell) else area.number(cell)
+
+
+def to_object(area: Area, term: Cell, variables: dict, budget: Size):
+    """`variables` maps the cells of unbound variables to their objects, and gains the new ones.
+
+    `budget` is the bytes that the objects may take.
+    """
+    term = deref(area.cells, term)
+    if not is_compound(term):
+        return leaf_object(area, term, variables)
+    done: list = []
+    pending = Area()  # Terms to convert; or a FUNCTOR, or a list's length as a HEADER, to assemble from `done`.
+    push(pending, term)
+    while pending.size:
+        budget -= 48
+        if budget < 0 or pending.size > 2 * area.size + 2:
+            too_large()
+        cell = deref(area.cells, pop(pending))
+        if tag(cell) == STR:
+            PyErr_CheckSignals()
+            push(pending, functor_of(area.cells, cell))
+            for index in range(arity_of(functor_of(area.cells, cell)) - 1, -1, -1):
+                push(pending, arguments(area.cells, cell)[index])
+        elif tag(cell) == LIS:
+            push_items(area, pending, cell)
+        elif tag(cell) == FUNCTOR:
+            start = len(done) - arity_of(cell)
+            done[start:] = [Compound(text_of(area.atoms, cell), *done[start:])]
+        elif tag(cell) == HEADER:
+            tail = done.pop()
+            start = len(done) - place(cell)
+            if type(tail) is list:
+                tail = done[start:]
+            else:
+                for item in reversed(done[start:]):
+                    tail = Compound("[|]", item, tail)
+            done[start:] = [tail]
+        else:
+            done.append(leaf_object(area, cell, variables))
+    return done[0]
+
+
+@cfunc
+def push_items(area: Area, pending: Area, items: Cell) -> cython.int:
+    length: Size = 0
+    tail = items
+    while tag(tail) == LIS:
+        length += 1
+        if length > area.size:
+            too_large()
+        tail = argument(area.cells, tail, 1)
+    reserve(pending, length + 2)
+    push(pending, pointer(length, HEADER))
+    push(pending, tail)
+    pending.size += length
+    for index in range(length):
+        pending.cells[pending.size - 1 - index] = arguments(area.cells, items)[0]
+        items = argument(area.cells, items, 1)
+    return 0
+
+
+def from_object(area: Area, term, variables: dict) -> Cell:
+    """`variables` maps names to the cells of variables, and gains the new ones."""
+    if type(term) is str:
+        return area.atoms.intern(term)
+    pending: list = []  # Parts still to convert, each with the place that waits for it and its depth.
+    root = outermost(area, term, variables, pending, 0)
+    while pending:
+        part, target, depth = pending.pop()
+        if depth > MAX_DEPTH:
+            too_large()
+        cell = outermost(area, part, variables, pending, depth + 1)
+        area.cells[cast(Size, target)] = cell
+    return root
+
+
+@cfunc
+def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> Cell:
+    kind = type(term)
+    if kind is int:
+        return area.integer(term)
+    if isinstance(term, str):
+        return area.atoms.intern(term if kind is str else str.__str__(term))
+    if isinstance(term, float):
+        return area.box(FLOAT, float_word(term))
+    if kind is Compound:
+        cell = area.structure(area.atoms.intern(term.name), len(term.args))
+        fill(area, term.args, area.size - len(term.args), 1, pending, depth)
+        return cell
+    if isinstance(term, (list, tuple)):
+        cell = area.sequence(len(term), NIL)
+        fill(area, term, place(cell), 2, pending, depth)
+        return cell
+    if kind is Variable:
+        if term.name == "_":
+            return area.variable()
+        if term.name not in variables:
+            variables[term.name] = area.variable()
+        return variables[term.name]
+    if kind is String:
+        return area.atoms.intern(term.text) | STRING_BIT
+    if kind is Handle:
+        return area.box(HANDLE, area.atoms.hold(term.target, 0))
+    if kind is bool:
+        return area.atoms.intern("true" if term else "false")
+    if hasattr(term, "dtype") and hasattr(term, "tolist") and type(term.tolist()) is not kind:
+        return outermost(area, term.tolist(), variables, pending, depth)
+    if hasattr(term, "__index__"):
+        return area.integer(term.__index__())
+    raise ReasonerError(f"{term!r} is not a term", hint="use a str, int, float, bool, list or reasoner.Compound")
+
+
+@cfunc
+def fill(area: Area, parts, target: Size, step: Size, pending: list, depth: Size) -> cython.int:
+    for part in parts:
+        if type(part) is str:
+            area.cells[target] = area.atoms.intern(part)
+        elif type(part) is int:
+            cell = area.integer(part)
+            area.cells[target] = cell
+        else:
+            pending.append((part, target, depth))
+        target += step
+    return 0

@@ -1,0 +1,310 @@
+"""Reads Prolog terms into cells: the precedence step over the tokens and brackets that `prolog.lark` finds.
+
+It is an operator-precedence parser with its own stack. It alternates between reading an operand and extending it by
+an operator; when no operator fits, the innermost waiting context is closed around it.
+"""
+
+import cython
+from cython import bint, cast, cfunc, declare, sizeof
+from cython.cimports.reasoner.syntax._objects import to_object
+
+from reasoner.core.errors import ReadError
+from reasoner.core.sources import Span
+from reasoner.syntax._cells import big
+from reasoner.syntax._driver import UnexpectedToken, grammar_named
+from reasoner.syntax.quoting import unescape, unquote
+from reasoner.syntax.terms import Variable
+
+
+@cfunc
+def terminal(name: str) -> Size:
+    return grammar_named("prolog").tables["terminals"].index(name)
+
+
+NAME = declare(Size, terminal("NAME"))
+SYMBOLS = declare(Size, terminal("SYMBOLS"))
+SOLO = declare(Size, terminal("SOLO"))
+QUOTED = declare(Size, terminal("QUOTED"))
+VARIABLE = declare(Size, terminal("VARIABLE"))
+INTEGER = declare(Size, terminal("INTEGER"))
+BASED = declare(Size, terminal("BASED"))
+CHARACTER = declare(Size, terminal("CHARACTER"))
+DECIMAL = declare(Size, terminal("FLOAT"))
+STRING = declare(Size, terminal("STRING"))
+CODES = declare(Size, terminal("CODES"))
+COMMA = declare(Size, terminal("COMMA"))
+BAR = declare(Size, terminal("BAR"))
+OPEN = declare(Size, terminal("OPEN"))
+CLOSE = declare(Size, terminal("CLOSE"))
+OPEN_LIST = declare(Size, terminal("OPEN_LIST"))
+CLOSE_LIST = declare(Size, terminal("CLOSE_LIST"))
+OPEN_BRACE = declare(Size, terminal("OPEN_BRACE"))
+CLOSE_BRACE = declare(Size, terminal("CLOSE_BRACE"))
+END = declare(Size, terminal("END"))
+
+# Kinds of context, beside OPEN, OPEN_LIST, OPEN_BRACE and END.
+OPERATOR = declare(Size, -1)
+ARGUMENTS = declare(Size, -2)
+LIST_TAIL = declare(Size, -3)
+# In place of a term: an operand comes next.
+WANTED = declare(Cell, HEADER)
+
+BRACES = declare(Cell, known("{}"))
+MINUS = declare(Cell, known("-"))
+LOOKALIKES = str.maketrans("−∗", "-*")
+
+
+@cfunc
+def is_name(token: Events) -> bint:
+    return token.symbol == NAME or token.symbol == SYMBOLS or token.symbol == QUOTED or token.symbol == SOLO
+
+
+@cfunc
+def is_numeral(token: Events) -> bint:
+    return token.symbol == INTEGER or token.symbol == DECIMAL or token.symbol == BASED or token.symbol == CHARACTER
+
+
+@cfunc
+def has_arguments(token: Events) -> bint:
+    return token[1].symbol == OPEN and token[1].start == token.end
+
+
+class Reader(Driver):
+    """After `advance`, the clause is `root` in `area`, and lies from `start` to `position` in the text."""
+
+    def __init__(self, source, notation, atoms: Atoms):
+        Driver.__init__(self, "prolog", source)
+        self.notation = notation
+        self.prefix, self.infix, self.postfix = notation.prefix, notation.infix, notation.postfix
+        self.area = Area(atoms)
+        self.operands = Area()
+        self.contexts = Area()
+        self.variables = {}
+        self.lonely = {}
+
+    def advance(self, start: Size) -> bint:
+        """Read the next clause from `start`. False at the end of the text."""
+        self.start = self.position = self.skip_layout(start)
+        if self.start == len(self.text):
+            return False
+        self.run(self.start, False)
+        self.area.size = self.operands.size = self.contexts.size = self.index = 0
+        self.iso = self.notation.iso
+        self.variables.clear()
+        self.lonely.clear()
+        term = self.open(END, NIL, 0, 1200, True)
+        while self.contexts.size:
+            term = self.operand() if term == WANTED else self.extend(term)
+        self.root = term
+        return True
+
+    def term(self):
+        """The clause as a Python object, its variables named as written."""
+        names = {cell: Variable(name) for name, cell in self.variables.items()}
+        return to_object(self.area, self.root, names, 1 << 62)
+
+    @property
+    def full_stop(self) -> int:
+        return events_of(self)[event_count(self) - 1].start
+
+    def names(self) -> list:
+        return list(self.variables)
+
+    def singletons(self) -> dict:
+        """The position of each named variable that occurs once."""
+        return dict(self.lonely)
+
+    def line(self) -> Size:
+        if self.start < self.counted:
+            self.counted = self.newlines = 0
+        for index in range(self.counted, self.start):
+            self.newlines += self.text[index] == "\n"
+        self.counted = self.start
+        return self.newlines + 1
+
+    def open(self, kind: Size, name: Cell, priority: Size, limit: Size, commas: bint) -> Cell:
+        cells = sizeof(Context) // sizeof(Cell)
+        reserve(self.contexts, cells)
+        context = cast(Contexts, self.contexts.cells + self.contexts.size)
+        self.contexts.size += cells
+        context[0] = Context(kind, self.limit, priority, name, self.operands.size, self.commas)
+        self.limit = 999 if self.iso and not commas and kind != OPERATOR else limit
+        self.commas = commas
+        return WANTED
+
+    def operand(self) -> Cell:
+        token = events_of(self) + self.index
+        self.index += 1
+        self.priority = 0
+        if is_name(token):
+            return self.after_name(self.area.atoms.intern(self.spelling(token)), token)
+        if token.symbol == VARIABLE:
+            return self.variable(token)
+        if is_numeral(token):
+            return self.number(token, False)
+        if token.symbol == OPEN:
+            return self.open(OPEN, NIL, 0, 1201, True)
+        if token.symbol == OPEN_LIST or token.symbol == OPEN_BRACE:
+            if token[1].symbol == CLOSE_LIST or token[1].symbol == CLOSE_BRACE:
+                self.index += 1
+                return self.after_name(NIL if token.symbol == OPEN_LIST else BRACES, token + 1)
+            return self.open(token.symbol, BRACES, 0, 1200, token.symbol == OPEN_BRACE)
+        if token.symbol == STRING or token.symbol == CODES:
+            style = self.notation.double_quotes if token.symbol == STRING else "codes"
+            if style == "string" or style == "atom":
+                return self.area.atoms.intern(self.spelling(token)) | (STRING_BIT if style == "string" else 0)
+            return self.area.characters(self.spelling(token), style == "codes")
+        raise UnexpectedToken(self.span_of(token), self.token_at(token.start)[0], {"TERM": ""})
+
+    def after_name(self, name: Cell, token: Events) -> Cell:
+        if has_arguments(token):
+            self.index += 1
+            return self.open(ARGUMENTS, name, 0, 1200, False)
+        if name == MINUS and is_numeral(token + 1) and (self.iso or token[1].start == token.end):
+            if token.symbol != QUOTED or self.iso:
+                self.index += 1
+                return self.number(token + 1, True)
+        operator = self.prefix.get(text_of(self.area.atoms, name))
+        if operator is None or (token.symbol == QUOTED and not self.iso) or not self.starts_operand(token + 1):
+            return name
+        priority: Size = operator[0]
+        if priority > self.limit:
+            if self.iso:
+                self.index -= 1
+                self.stuck(OPERATOR)
+            return self.open(OPERATOR, name, self.limit, self.limit, self.commas)
+        return self.open(OPERATOR, name, priority, operator[2], self.commas)
+
+    def starts_operand(self, token: Events) -> bint:
+        """Whether the prefix operator before this token applies to something, or is a plain atom."""
+        if is_name(token):
+            name = self.spelling(token)
+            if name not in self.infix or name in self.prefix or has_arguments(token):
+                return True
+            if token.symbol == QUOTED and not self.iso:
+                return True
+            token += 1
+            return token.symbol in (END, CLOSE, CLOSE_LIST, CLOSE_BRACE, COMMA, BAR)
+        return token.symbol not in (END, CLOSE, CLOSE_LIST, CLOSE_BRACE, COMMA, BAR)
+
+    def extend(self, term: Cell) -> Cell:
+        token = events_of(self) + self.index
+        if not (is_name(token) or (self.commas and (token.symbol == COMMA or token.symbol == BAR))):
+            return self.close(term)
+        text = self.spelling(token)
+        infix = self.infix.get(text) if token.symbol != QUOTED or text not in (",", "|") else None
+        postfix = self.postfix.get(text)
+        if infix is not None and (postfix is None or self.starts_operand(token + 1)):
+            if infix[0] <= self.limit and self.priority <= infix[1]:
+                self.index += 1
+                self.open(OPERATOR, self.area.atoms.intern(text), infix[0], infix[2], self.commas)
+                push(self.operands, term)
+                return WANTED
+        elif postfix is not None and postfix[0] <= self.limit and self.priority <= postfix[1]:
+            self.index += 1
+            self.priority = postfix[0]
+            return self.area.wrap(self.area.atoms.intern(text), term)
+        return self.close(term)
+
+    def close(self, term: Cell) -> Cell:
+        context = cast(Contexts, self.contexts.cells + self.contexts.size) - 1
+        kind = context.kind
+        if kind != OPERATOR:
+            symbol = events_of(self)[self.index].symbol
+            if (symbol == COMMA and (kind == ARGUMENTS or kind == OPEN_LIST)) or (symbol == BAR and kind == OPEN_LIST):
+                if symbol == BAR:
+                    context.kind = LIST_TAIL
+                self.index += 1
+                push(self.operands, term)
+                return WANTED
+            if symbol not in (END, CLOSE, CLOSE_LIST, CLOSE_BRACE):
+                self.stuck(kind)
+            self.index += 1
+        if kind == OPEN_LIST or kind == LIST_TAIL:
+            if kind == OPEN_LIST:
+                push(self.operands, term)
+            term = self.area.sequence(self.operands.size - context.first, NIL if kind == OPEN_LIST else term)
+            for index in range(context.first, self.operands.size):
+                self.area.cells[place(term) + 2 * (index - context.first)] = self.operands.cells[index]
+        elif kind != OPEN and kind != END:
+            push(self.operands, term)
+            term = self.assemble(context.name, context.first)
+        self.operands.size = context.first
+        self.limit, self.priority, self.commas = context.limit, context.priority, context.commas
+        self.contexts.size -= sizeof(Context) // sizeof(Cell)
+        return term
+
+    def assemble(self, name: Cell, first: Size) -> Cell:
+        term = self.area.structure(name, self.operands.size - first)
+        for index in range(first, self.operands.size):
+            arguments(self.area.cells, term)[index - first] = self.operands.cells[index]
+        return term
+
+    def stuck(self, kind: Size) -> cython.int:
+        token = events_of(self) + self.index
+        text = self.spelling(token) if is_name(token) else ""
+        if text in self.infix or kind == OPERATOR:
+            hint = "add brackets to say which applies first"
+            raise ReadError(f"the operator `{text}` cannot stand here: priorities clash", self.span_of(token), hint)
+        expected = {
+            END: {"OPERATOR": "", "END": ""},
+            OPEN: {"OPERATOR": "", "CLOSE": ")"},
+            OPEN_BRACE: {"OPERATOR": "", "CLOSE_BRACE": "}"},
+            ARGUMENTS: {"COMMA": ",", "CLOSE": ")"},
+            OPEN_LIST: {"COMMA": ",", "BAR": "|", "CLOSE_LIST": "]"},
+            LIST_TAIL: {"CLOSE_LIST": "]"},
+        }
+        raise UnexpectedToken(self.span_of(token), self.token_at(token.start)[0], expected[kind])
+
+    def span_of(self, token: Events):
+        return Span(self.source, token.start, token.end)
+
+    def spelling(self, token: Events) -> str:
+        if token.symbol == QUOTED or token.symbol == STRING or token.symbol == CODES:
+            text = self.text[token.start + 1 : token.end - 1]
+            if "\\" in text or self.text[token.start] in text:
+                return unquote(self.span_of(token))
+            return text
+        text = self.text[token.start : token.end]
+        return text.translate(LOOKALIKES) if token.symbol == SYMBOLS and not text.isascii() else text
+
+    def variable(self, token: Events) -> Cell:
+        name = self.text[token.start : token.end]
+        if name == "_":
+            return self.area.variable()
+        cell = self.variables.get(name)
+        if cell is None:
+            cell = self.variables[name] = self.area.variable()
+            self.lonely[name] = token.start
+        else:
+            self.lonely.pop(name, None)
+        return cell
+
+    def number(self, token: Events, negative: bint) -> Cell:
+        if token.symbol == INTEGER and token.end - token.start <= 18:
+            value: Long = 0
+            for index in range(token.start, token.end):
+                if self.text[index] != "_":
+                    value = value * 10 + ord(self.text[index]) - 48
+            return small(-value if negative else value)
+        text = self.text[token.start : token.end]
+        if token.symbol == DECIMAL:
+            real: cython.double = float(text[len(text) - 3 :] if text.endswith(("Inf", "NaN")) else text)
+            if real - real != 0 and not text.endswith(("Inf", "NaN")):
+                raise ReadError(f"`{text}` is too large for a float", self.span_of(token))
+            return self.area.box(FLOAT, float_word(-real if negative else real))
+        whole: object
+        if token.symbol == INTEGER:
+            whole = big(text.replace("_", ""))
+        elif token.symbol == CHARACTER:
+            text = unescape(Span(self.source, token.start + 2, token.end), "'")
+            if len(text) != 1:
+                raise ReadError("expected one character after `0'`", self.span_of(token))
+            whole = ord(text)
+        else:
+            base, _, digits = text.partition("'")
+            try:
+                whole = int(digits, int(base)) if digits else int(text, 0)
+            except ValueError:
+                raise ReadError(f"`{digits}` is not a number in base {base}", self.span_of(token)) from None
+        return self.area.integer(-whole if negative else whole)

@@ -1,0 +1,240 @@
+"""Writes terms so that, quoted, they read back the same. The layout is SWI-Prolog's."""
+
+import cython
+from cython import bint, cast, cfunc, declare
+from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.reasoner.syntax._objects import from_object, too_large
+
+from reasoner.syntax._driver import stand_in
+from reasoner.syntax.quoting import quote
+
+BRACES = declare(Cell, functor(known("{}"), 1))
+NUMBERED = declare(Cell, functor(known("$VAR"), 1))
+COMMA = declare(Cell, known(","))
+BAR = declare(Cell, known("|"))
+DOT = declare(Cell, known("."))
+
+# What waits on the stack with a cell. A task from 0 to 1200 is an argument of that priority.
+OPERAND = declare(Size, 2048)
+PUNCTUATION = declare(Size, -1)
+INFIX = declare(Size, -2)
+POSTFIX = declare(Size, -3)
+LIST_REST = declare(Size, -4)
+SEPARATOR = declare(Size, -5)
+
+OTHER = declare(cython.int, 0)
+SMALL = declare(cython.int, 1)
+ALPHANUMERIC = declare(cython.int, 3)
+SYMBOL = declare(cython.int, 4)
+
+
+@cfunc
+def class_of(character: cython.Py_UCS4) -> cython.int:
+    """As `prolog.lark` has them. Both kinds of letter have the bit SMALL."""
+    if character >= 128:
+        character = stand_in(character)
+    if "a" <= character <= "z" or character == "\ue001":
+        return SMALL
+    if "A" <= character <= "Z" or "0" <= character <= "9" or character in "_\ue000\ue002":
+        return ALPHANUMERIC
+    return SYMBOL if character in "-+*/\\^<>=~:.?@#&$\ue003" else OTHER
+
+
+@cfunc
+def needs_quotes(name: str) -> bint:
+    if not name:
+        return True
+    first = class_of(name[0])
+    if first != SMALL and first != SYMBOL:
+        return name not in ("!", ";", "{}")
+    for character in name:
+        if not class_of(character) & first or character in "−∗":
+            return True
+    return first == SYMBOL and (name == "." or name.startswith("/*"))
+
+
+def number_text(area: Area, number: Cell) -> str:
+    value = area.number(number)
+    if not is_number(area.cells, number):
+        return f"<{type(value).__name__.lower()}>({id(value):#x})"
+    if not is_float(area.cells, number):
+        return str(value)
+    real = box_float(area.cells, number)
+    if real - real != 0:
+        return "1.5NaN" if real != real else "1.0Inf" if real > 0 else "-1.0Inf"
+    text: str = repr(value)
+    if 1e15 <= abs(real) < 1e16 and float(f"{value:.15g}") == real:
+        text = f"{value:.15g}"
+    text = text.replace("e-0", "e-")
+    return text if "." in text else text.replace("e", ".0e")
+
+
+class Writer:
+    """`names` maps the cells of variables to what is written for them. `budget` bounds the text's length."""
+
+    def __init__(self, notation, quoted: bint = True, numbervars: bint = True):
+        self.prefix, self.infix, self.postfix = notation.prefix, notation.infix, notation.postfix
+        self.quoted = quoted
+        self.numbervars = numbervars
+        self.names = {}
+        self.budget = 1 << 28
+        self.pending = Area()
+
+    def __dealloc__(self):
+        PyMem_Free(self.characters)
+
+    def text(self, term, priority: Size = 1200) -> str:
+        """The text of a Python term."""
+        area = Area(Atoms())
+        variables: dict = {}
+        cell = from_object(area, term, variables)
+        self.names = {variable: name for name, variable in variables.items()}
+        return self.write(area, cell, priority)
+
+    def write(self, area: Area, term: Cell, priority: Size) -> str:
+        self.area = area
+        self.length = self.pending.size = 0
+        self.after_prefix = False
+        self.term(term, priority, priority < 999)
+        steps: Size = 0
+        while self.pending.size:
+            steps += 1
+            if self.pending.size > 8 * area.size + 16:
+                too_large()
+            if not steps & 0xFFFF and self.limits is not None:
+                self.limits.poll()
+            task: Size = pop(self.pending)
+            cell = pop(self.pending)
+            if task >= 0:
+                self.term(cell, task & (OPERAND - 1), task >= OPERAND)
+            elif task == PUNCTUATION:
+                self.emit(chr(cell))
+            elif task == SEPARATOR:
+                self.emit(", " if self.spaced else ",")
+            elif task == LIST_REST:
+                self.rest_of_list(deref(area.cells, cell))
+            else:
+                self.operator(cell, task)
+        self.area = None
+        return PyUnicode_FromKindAndData(4, self.characters, self.length)
+
+    def emit(self, text: str) -> cython.int:
+        """Add a token, after a space if it would otherwise join the one before."""
+        if self.length + len(text) + 1 > self.capacity:
+            if self.length > self.budget:
+                too_large()
+            capacity = max(2 * self.capacity, self.length + len(text) + 64)
+            self.characters = cast(Characters, resized(self.characters, 4 * capacity))
+            self.capacity = capacity
+        if self.length and text:
+            last: cython.Py_UCS4 = self.characters[self.length - 1]
+            first: cython.Py_UCS4 = text[0]
+            if (
+                class_of(last) & class_of(first)
+                or (self.after_prefix and first in "({")
+                or (first == "'" and self.quoted and (last == "'" or "0" <= last <= "9"))
+            ):
+                self.characters[self.length] = " "
+                self.length += 1
+        self.after_prefix = False
+        for character in text:
+            self.characters[self.length] = character
+            self.length += 1
+        return 0
+
+    def later(self, task: Size, cell: Cell) -> cython.int:
+        push(self.pending, cell)
+        return push(self.pending, task)
+
+    def atom(self, name: Cell) -> str:
+        text = text_of(self.area.atoms, name)
+        return quote(text, "'") if self.quoted and name != NIL and needs_quotes(text) else text
+
+    def term(self, term: Cell, priority: Size, is_operand: bint) -> cython.int:
+        term = deref(self.area.cells, term)
+        if is_compound(term):
+            return self.compound(term, priority)
+        if tag(term) == REF:
+            return self.emit(self.names.get(term) or f"_G{place(term)}")
+        if tag(term) != ATOM:
+            if self.after_prefix and self.characters[self.length - 1] == "-":
+                self.emit(" ")
+            return self.emit(number_text(self.area, term))
+        text = text_of(self.area.atoms, term)
+        if is_string(term):
+            return self.emit(quote(text, '"') if self.quoted else text)
+        if is_operand and (text in self.prefix or text in self.infix or text in self.postfix):
+            self.emit("(")
+            self.later(PUNCTUATION, ord(")"))
+        return self.emit(self.atom(term))
+
+    def compound(self, term: Cell, priority: Size) -> cython.int:
+        cells = self.area.cells
+        shape = functor_of(cells, term)
+        if tag(term) == LIS and not (self.ignore_ops and self.area.atoms.iso):
+            self.later(LIST_REST, arguments(cells, term)[1])
+            self.later(999, arguments(cells, term)[0])
+            return self.emit("[")
+        first = argument(cells, term, 0)
+        if shape == NUMBERED and self.numbervars and tag(first) == INT and first > 0:
+            number = small_value(first)
+            return self.emit(f"{chr(65 + number % 26)}{number // 26 or ''}")
+        if shape == BRACES and not (self.ignore_ops and self.area.atoms.iso):
+            self.later(PUNCTUATION, ord("}"))
+            self.later(1200, first)
+            return self.emit("{")
+        if not self.ignore_ops and arity_of(shape) <= 2 and self.operation(term, priority):
+            return 0
+        self.later(PUNCTUATION, ord(")"))
+        for index in range(arity_of(shape) - 1, -1, -1):
+            self.later(999, arguments(cells, term)[index])
+            if index:
+                self.later(SEPARATOR, 0)
+        self.emit(self.atom(DOT if tag(term) == LIS else name_of(shape)))
+        return self.emit("(")
+
+    def operation(self, term: Cell, priority: Size) -> bint:
+        """Write the term in operator form, if it has one."""
+        cells = self.area.cells
+        shape = functor_of(cells, term)
+        text = text_of(self.area.atoms, shape)
+        binary = arity_of(shape) == 2
+        prefixed = not binary and text in self.prefix
+        operator = self.infix.get(text) if binary else self.prefix[text] if prefixed else self.postfix.get(text)
+        if operator is None or (prefixed and needs_quotes(text)):
+            return False
+        if operator[0] > priority:
+            self.emit("(")
+            self.later(PUNCTUATION, ord(")"))
+        if binary or prefixed:
+            self.later(OPERAND + operator[2], arguments(cells, term)[binary])
+        if prefixed:
+            self.emit(self.atom(name_of(shape)))
+            self.after_prefix = True
+        else:
+            self.later(INFIX if binary else POSTFIX, name_of(shape))
+            self.later(OPERAND + operator[1], arguments(cells, term)[0])
+        return True
+
+    def operator(self, name: Cell, task: Size) -> cython.int:
+        if name == COMMA:
+            return self.emit(", " if self.spaced else ",")
+        text = "|" if name == BAR else self.atom(name)
+        # An operator that needed a space before it gets one after it too.
+        end = self.length + len(text)
+        self.emit(text)
+        if task == INFIX and self.length > end:
+            self.emit(" ")
+        return 0
+
+    def rest_of_list(self, tail: Cell) -> cython.int:
+        if tag(tail) == LIS:
+            self.later(LIST_REST, arguments(self.area.cells, tail)[1])
+            self.later(999, arguments(self.area.cells, tail)[0])
+            return self.emit(", " if self.spaced else ",")
+        if tail == NIL:
+            return self.emit("]")
+        self.later(PUNCTUATION, ord("]"))
+        self.later(999, tail)
+        return self.emit("|")

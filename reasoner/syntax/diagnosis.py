@@ -1,0 +1,120 @@
+"""Turns the parser's complaint into a message with a hint, and finds where reading can go on."""
+
+import re
+
+from reasoner.core.errors import ReadError, listed
+from reasoner.core.sources import Span
+from reasoner.syntax._driver import CURLY_QUOTES, Driver, UnexpectedToken
+
+DESCRIPTIONS = {
+    "END": "a full stop",
+    "TERM": "a term",
+    "OPERATOR": "an operator",
+    "QUOTED": "a name",
+    "STRING": "text in double quotes",
+    "NEWLINE": "the end of the line",
+}
+SLIPS = {
+    "<=": "less than or equal is written `=<`",
+    "!": "not equal is written `\\=`, or `=\\=` between numbers",
+    "<-": "a rule is written `Head :- Body`",
+    "&&": "'and' is written `,`",
+    "&": "'and' is written `,`",
+}
+
+
+def diagnose(error: ReadError, start: int) -> ReadError:
+    """`start` is where the statement began."""
+    assert error.span is not None
+    source = error.span.source
+    text = source.text
+    foreign = re.compile(r"^[ \t]*(#|//)(?![=<>\\])", re.MULTILINE).search(text, text.rfind("\n", 0, start) + 1, error.span.end + 1)
+    if foreign or (foreign := re.compile(r"(#|//)").match(text, start)):
+        return ReadError(f"`{foreign[1]}` does not start a comment", Span(source, *foreign.span(1)), "comments start with `%`")
+    if not isinstance(error, UnexpectedToken):
+        return error
+    span = error.span
+    if curly := re.compile(f"[{CURLY_QUOTES}]").match(text, span.start):
+        return ReadError(f"`{curly[0]}` is a curly quote", span, "use straight quotes, `'` or `\"`")
+    if not error.found:
+        return unreadable(span)
+    if span.text == "/" and text.startswith("/*", span.start):
+        return ReadError("this comment is never closed", span, "end it with `*/`")
+    wanted = expectation(error.expected)
+    if error.found == "$END":
+        return ReadError(f"expected {wanted} before the end of the text", span, closing_hint(error.expected))
+    found = DESCRIPTIONS[error.found.lstrip("_")] if error.found.lstrip("_") in ("END", "NEWLINE") else f"`{span.text[:40]}`"
+    return ReadError(f"expected {wanted} before {found}", span, hint(error, start))
+
+
+def unreadable(span: Span) -> ReadError:
+    if span.text in "'\"`":
+        return ReadError("this quote is never closed", span, "a quote inside quoted text is written twice: 'it''s'")
+    shown = f"`{span.text}`" if span.text.isprintable() else f"U+{ord(span.text):04X}"
+    return ReadError(f"the character {shown} cannot stand here", span)
+
+
+def expectation(expected: dict[str, str]) -> str:
+    if "SYMBOLS" in expected:
+        # Prolog's grammar takes any token anywhere, so only what would close the term is news.
+        closers = [f"`{text}`" for text in expected.values() if text in (")", "]", "}")]
+        return listed(closers) if closers else "a full stop" if "END" in expected else "a term"
+    words = (
+        f"`{literal}`" if literal else DESCRIPTIONS.get(name.lstrip("_"), "a " + name.lstrip("_").lower().replace("_", " "))
+        for name, literal in expected.items()
+    )
+    return listed(dict.fromkeys(words)) if expected else "nothing more"
+
+
+def closing_hint(expected: dict[str, str]) -> str | None:
+    return "a statement ends with a full stop" if "END" in expected or "_END" in expected else None
+
+
+def hint(error: UnexpectedToken, start: int) -> str | None:
+    span = error.span
+    before = span.source.text[start : span.start]
+    first_on_line = not span.whole_line[: span.column - 1].strip()
+    if span.text in SLIPS and before:
+        return SLIPS[span.text]
+    if span.text == "(" and re.search(r"\b[A-Z_]\w*\Z", before[-200:]):
+        return "a predicate's name starts with a small letter"
+    if span.text == "(" and re.search(r"\w\s+\Z", before[-200:]):
+        return "no space may stand between a name and its `(`"
+    if span.text == ".":
+        return "a full stop needs a space or a new line after it"
+    if "TERM" in error.expected and before.rstrip().endswith(","):
+        return "the comma before this has nothing after it"
+    if closing_hint(error.expected) and first_on_line and span.column == 1:
+        return "is a full stop missing at the end of the previous statement?"
+    if "OPERATOR" in error.expected and "END" in error.expected:
+        return "is a comma or a full stop missing before this?"
+    if "COMMA" in error.expected and "SYMBOLS" not in error.expected:
+        return "is a comma missing before this?"
+    return None
+
+
+def resume_after(error: ReadError, start: int) -> int:
+    """Where the statement after a faulty one begins, as well as can be told."""
+    assert error.span is not None
+    source = error.span.source
+    line_end = source.text.find("\n", error.span.start) + 1 or len(source.text)
+    if error.span.text in ("#", "//") and error.span.start == start:
+        return line_end
+    if error.span.column == 1 and error.span.start > start and error.span.text[:1].isalpha():
+        return error.span.start
+    if error.span.text in "'\"`" and source.text[error.span.start : line_end].rstrip().endswith("."):
+        return line_end
+    return end_of_statement(error, start)
+
+
+def end_of_statement(error: ReadError, start: int) -> int:
+    """The place after the first full stop at or after the error."""
+    assert error.span is not None
+    source = error.span.source
+    scanner = Driver("prolog", source)
+    position = start
+    while (position := scanner.skip_layout(position)) < len(source.text):
+        kind, position = scanner.token_at(position)
+        if kind == "END" and position > error.span.start:
+            break
+    return position

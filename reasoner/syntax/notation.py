@@ -1,0 +1,60 @@
+"""What a program can change about how terms are read and written: its operators, and a few flags."""
+
+STANDARD_OPERATORS = (
+    (1200, "xfx", ":- --> =>"),
+    (1200, "fx", ":- ?-"),
+    (1150, "fx", "dynamic discontiguous initialization meta_predicate module_transparent multifile public"),
+    (1150, "fx", "table thread_local volatile"),
+    (1105, "xfy", "|"),
+    (1100, "xfy", ";"),
+    (1050, "xfy", "-> *->"),
+    (1000, "xfy", ","),
+    (900, "fy", "\\+"),
+    (800, "xfx", ":="),
+    (700, "xfx", "< = =.. =@= \\=@= =:= =< == =\\= > >= @< @=< @> @>= \\= \\== as is"),
+    (600, "xfy", ":"),
+    (500, "yfx", "+ - /\\ \\/"),
+    (400, "yfx", "* / // mod rdiv rem div << >> xor"),
+    (200, "xfx", "**"),
+    (200, "xfy", "^"),
+    (200, "fy", "- + \\"),
+    (1, "fx", "$"),
+)
+KINDS = ("xfx", "xfy", "yfx", "fy", "fx", "xf", "yf")
+
+
+class Notation:
+    """Each table maps a name to its priority and the highest priorities of its left and right operands."""
+
+    def __init__(self) -> None:
+        self.prefix: dict[str, tuple[int, int, int]] = {}
+        self.infix: dict[str, tuple[int, int, int]] = {}
+        self.postfix: dict[str, tuple[int, int, int]] = {}
+        self.double_quotes = "string"
+        self.iso = False
+        self.version = 0  # It rises with each change, for whoever remembers what a text was read as.
+        for priority, kind, names in STANDARD_OPERATORS:
+            for name in names.split():
+                self.define(priority, kind, name)
+
+    def table(self, kind: str) -> dict[str, tuple[int, int, int]]:
+        return self.infix if len(kind) == 3 else self.prefix if kind[0] == "f" else self.postfix
+
+    def define(self, priority: int, kind: str, name: str) -> None:
+        self.version += 1
+        if priority:
+            self.table(kind)[name] = priority, priority - (kind[0] != "y"), priority - (kind[-1] != "y")
+        else:
+            self.table(kind).pop(name, None)
+
+    def operators(self) -> list[tuple[int, str, str]]:
+        return [
+            (priority, shape.format("xy"[left == priority], "xy"[right == priority]), name)
+            for table, shape in ((self.prefix, "f{1}"), (self.infix, "{0}f{1}"), (self.postfix, "{0}f"))
+            for name, (priority, left, right) in table.items()
+        ]
+
+    def copy(self) -> "Notation":
+        twin = Notation.__new__(Notation)
+        vars(twin).update({key: dict(value) if isinstance(value, dict) else value for key, value in vars(self).items()})
+        return twin
