@@ -36,6 +36,7 @@ for name, number in BINARY_NAMES.items():
     FUNCTIONS[2 * atom_index(known(name)) + 1] = number
 # gmpy2 cannot be interrupted, and ends the process when memory runs out, so sizes are checked before it is called.
 MAX_BITS = declare(Size, 1 << 28)
+EXACT_IN_FLOAT = declare(Long, 1 << 53)
 
 
 def function_for(shape: Cell) -> cython.int:
@@ -143,11 +144,21 @@ def float_result(m: Machine, result: double, x: double, y: double) -> Cell:
     return Area.box(m, FLOAT, float_word(result))
 
 
+@cfunc
+@inline
+def sign_of(m: Machine, x: Cell) -> Long:
+    """Of an integer."""
+    value: Long = long_value(m, x) if is_long(m, x) else limbs_of(value_of(m.atoms, box_word(m.cells, x)))
+    return (value > 0) - (value < 0)
+
+
 def compare_values(m: Machine, x: Cell, y: Cell) -> cython.int:
     x = x if is_number(m.cells, x) else evaluate(m, x)
     y = y if is_number(m.cells, y) else evaluate(m, y)
     if is_long(m, x) and is_long(m, y):
         return outcome(long_value(m, x), long_value(m, y))
+    if is_long(m, x) != is_long(m, y) and not (is_float(m.cells, x) or is_float(m.cells, y)):
+        return outcome(0, sign_of(m, y)) if is_long(m, x) else outcome(sign_of(m, x), 0)
     if is_exact_float(m, x) and is_exact_float(m, y):
         a, b = real(m, x), real(m, y)
         return LESS if a < b else GREATER if a > b else EQUAL if a == b else UNORDERED
@@ -159,7 +170,7 @@ def compare_values(m: Machine, x: Cell, y: Cell) -> cython.int:
 @inline
 @exceptval(check=False)
 def is_exact_float(m: Machine, x: Cell) -> bint:
-    return is_float(m.cells, x) or (tag(x) == INT and -(1 << 53) <= small_value(x) <= 1 << 53)
+    return is_float(m.cells, x) or (tag(x) == INT and -EXACT_IN_FLOAT <= small_value(x) <= EXACT_IN_FLOAT)
 
 
 def binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
@@ -193,7 +204,7 @@ def other_long_binary(function: cython.int, x: Long, y: Long, result: Longs) -> 
     if function == GCD and fits(x) and fits(y):
         while y:
             x, y = y, x % y
-        result[0] = abs(x)
+        result[0] = max(x, -x)
         return True
     if (function != POWER and function != INTEGER_POWER) or y < 0:
         return False
@@ -253,8 +264,14 @@ def big_result(m: Machine, value) -> Cell:
 
 
 @cfunc
+@inline
+def operand(m: Machine, x: Cell):
+    return long_value(m, x) if is_long(m, x) else value_of(m.atoms, box_word(m.cells, x))
+
+
+@cfunc
 def big_binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
-    a, b = m.number(x), m.number(y)
+    a, b = operand(m, x), operand(m, y)
     if function == PLUS:
         return big_result(m, a + b)
     if function == MINUS:
@@ -286,7 +303,7 @@ def big_binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
     if function == REMAINDER:
         return big_result(m, a % abs(b) if a >= 0 else -(-a % abs(b)))
     if function == QUOTIENT or not (a % b or m.atoms.iso):
-        return big_result(m, a // b if (a < 0) == (b < 0) else -(-a // b))
+        return big_result(m, a // b if sign_of(m, x) == sign_of(m, y) else -(-a // b))
     try:
         return float_result(m, int(a) / int(b), 0, 0)
     except OverflowError:
@@ -324,7 +341,7 @@ def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
         value = float_unary(function, box_float(m.cells, x))
         if value - value != 0:
             evaluation_error(m, "undefined")
-        return small(cast(Long, value)) if abs(value) < 1e18 else m.integer(int(value))
+        return small(cast(Long, value)) if math.fabs(value) < 1e18 else m.integer(int(value))
     if floating:
         type_error(m, "integer", x)
     if function == COMPLEMENT or function == SUCCESSOR:
@@ -340,7 +357,7 @@ def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
         type_error(m, "not_less_than_one", x)
     if function == MSB:
         return small(m.number(x).bit_length() - 1)
-    if tag(x) == INT and small_value(x) < 1 << 32:
+    if tag(x) == INT and small_value(x) < EXACT_IN_FLOAT >> 21:
         return small(cast(Long, cast(double, m.program.host.random.random()) * small_value(x)))
     return m.integer(m.program.host.random.randrange(int(m.number(x))))
 

@@ -85,7 +85,7 @@ class Collection:
         while True:
             first = place(term)
             assert first < self.m.size
-            end = first + 1 + (tag(term) == LIS)
+            end: Size = first + 1 + (tag(term) == LIS)
             if tag(term) == BOX:
                 set_bit(live, first + 1)
             elif tag(term) == STR and not has_bit(live, first):
@@ -135,7 +135,7 @@ class Collection:
             self.mark_frames(choice.E, choice.alternative if choice.alternative.live < 0 else choice.CP)
             while entry > choice.TR:
                 entry -= 1
-                assignment = tag(m.trail[entry]) == STR
+                assignment: cython.bint = tag(m.trail[entry]) == STR
                 cell = arguments(m.cells, m.trail[entry])[0] if assignment else m.trail[entry]
                 if place(cell) >= choice.H:
                     m.trail[entry] = 0
@@ -162,7 +162,8 @@ class Collection:
                 kept += 1
             else:
                 m.trail[entry] = 0
-        choice, entry, remaining = m.B, m.TR, kept
+        choice, entry = m.B, m.TR
+        remaining: Size = kept
         while True:
             while entry > choice.TR:
                 entry -= 1

@@ -351,7 +351,7 @@ class Compiler(Emitter):
         remaining: Size = 0
         for index in range(arity):
             term = argument(cells, goal, index)
-            ready = tag(term) == REF and not self.is_new(term)
+            ready: bint = tag(term) == REF and not self.is_new(term)
             if ready and variable_of(self, term).wanted < 0:
                 variable_of(self, term).wanted = index
             moved_out[index] = False

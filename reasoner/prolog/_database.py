@@ -151,7 +151,7 @@ def inspected(m: Machine, purpose: cython.int) -> Predicates:
     if predicate != NULL and not predicate.flags & DEFINED:
         predicate = predicate.target
     if predicate == NULL or not predicate.flags & DYNAMIC:
-        closed = predicate != NULL and (purpose == TO_RETRACT or m.atoms.iso or predicate.flags & NATIVE)
+        closed: bint = predicate != NULL and (purpose == TO_RETRACT or m.atoms.iso or predicate.flags & NATIVE)
         if closed or is_protected(m.program, module, shape) or (predicate != NULL and predicate.module == SYSTEM):
             names = ("access", "private_procedure") if purpose == TO_READ else ("modify", "static_procedure")
             refuse(m, "permission_error", names, indicator(m, shape))

@@ -19,6 +19,8 @@ def grouped(digits: str) -> str:
 @cfunc
 def decimal(number, places: Size, commas: cython.bint) -> str:
     """An integer, with a point before its last `places` digits."""
+    if not (places or commas):
+        return str(number)
     digits = str(abs(number)).rjust(places + 1, "0")
     whole, fraction = digits[: len(digits) - places], digits[len(digits) - places :]
     return ("-" if number < 0 else "") + (grouped(whole) if commas else whole) + ("." if places else "") + fraction
@@ -56,13 +58,15 @@ class Formatter:
         size = len(template)
         at: Size = 0
         while at < size:
-            tilde: Size = template.find("~", at)
+            tilde = at
+            while tilde < size and template[tilde] != "~":
+                tilde += 1
             if tilde != at:
-                self.add(template[at : size if tilde < 0 else tilde])
-            if tilde < 0:
+                self.add(template[at:tilde])
+            if tilde == size:
                 break
             at = tilde + 1
-            count = NO_COUNT
+            count: Size = NO_COUNT
             if at + 1 < size and template[at] == "`":
                 count = ord(template[at + 1])
                 at += 2
@@ -71,7 +75,7 @@ class Formatter:
                 at += 1
             else:
                 while at < size and "0" <= template[at] <= "9":
-                    count = min(max(count, 0) * 10 + ord(template[at]) - 48, 1 << 40)
+                    count = min(max(count, 0) * 10 + ord(template[at]) - 48, self.m.memory)
                     at += 1
             if count > self.m.memory >> 4:
                 self.m.overflow()

@@ -117,7 +117,7 @@ class Batch(Holder):
         self.line = clause.line
         if predicate == NULL or predicate.functor != shape or predicate.module != module:
             predicate = self.program.find(module, shape)
-            is_new = predicate == NULL or not predicate.flags & DEFINED
+            is_new: bint = predicate == NULL or not predicate.flags & DEFINED
             if m is None:
                 predicate = self.program.obtain(module, shape)
             else:

@@ -470,7 +470,7 @@ def bind_list(m: Machine, variable: Cell, head: Cell) -> Cell:
 @inline
 def bind_structure(m: Machine, variable: Cell, P: Code) -> bint:
     start = m.size
-    first = start + (P.k != cons_functor())
+    first: Size = start + (P.k != cons_functor())
     m.cells[start] = P.k
     m.size = first + P.b
     for cell in range(first, m.size):

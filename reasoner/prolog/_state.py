@@ -78,7 +78,7 @@ class Machine(Area):
         raise LimitReached(f"the memory limit of {bytes_text(self.memory)} was reached")
 
     def grow(self, more: Size) -> cython.int:
-        needed = self.size + min(more, 1 << 50) + MARGIN
+        needed = self.size + min(more, self.memory) + MARGIN
         return self.resize_heap(self.allowance(self.capacity + MARGIN, needed, HEAP_UNIT))
 
     def grow_frames(self, more: Size) -> cython.int:

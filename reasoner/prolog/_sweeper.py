@@ -72,9 +72,9 @@ def keep_blocks(graveyard: Area, kept: Bytes, words: Cells, count: Size) -> Size
         word = words[index]
         if word >= blocks[0] and not word & 7:
             low: Size = 0
-            high = graveyard.size
+            high: Size = graveyard.size
             while high - low > 1:
-                middle = (low + high) >> 1
+                middle: Size = (low + high) >> 1
                 low, high = (middle, high) if blocks[middle] <= word else (low, middle)
             kept[low] |= word <= blocks[low] + block_size(cast(Address, blocks[low]))
     return 8 * count

@@ -258,7 +258,7 @@ def sorted_list(m: Machine, items: Cell, key: Size, wanted: cython.int, unique: 
             type_error(m, "pair", item)
         if key > 0 and not (is_compound(item) and key <= arity_of(functor_of(m.cells, item))):
             type_error(m, "compound", item)
-        pairs[2 * index] = argument(m.cells, item, abs(key) - 1) if key else item
+        pairs[2 * index] = argument(m.cells, item, max(key, 1) - 1) if key else item
         pairs[2 * index + 1] = item
         items = argument(m.cells, items, 1)
     sort_pairs(m, pairs, count, wanted)
@@ -324,7 +324,7 @@ def length(m: Machine, a: Cells) -> cython.int:
     if need_count(m, a[1]) < count:
         return 0
     start = m.size
-    items = m.sequence(min(wanted - count, 1 << 48), NIL)
+    items = m.sequence(min(wanted - count, m.memory), NIL)
     if m.marks[place(tail)]:
         inherit_mark(m, tail, start)
     bind(m, tail, items)

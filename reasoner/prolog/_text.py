@@ -162,7 +162,7 @@ def atom_number(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def char_code(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) == REF:
-        return unify_constant(m, a[0], m.atoms.intern(need_code(m, a[1])))
+        return unify_constant(m, a[0], m.atoms.character(need_code(m, a[1])))
     character = need_character(m, a[0])
     if tag(a[1]) != REF:
         need_code(m, a[1])
@@ -308,8 +308,10 @@ def change_case(m: Machine, a: Cells) -> cython.int:
 def character_classes(m: Machine, a: Cells) -> cython.int:
     """'$classes'(Character, Code, Bits): 1 letter, 2 digit, 4 space, 8 capital, 16 small, 32 printable."""
     character = need_code(m, a[0]) if tag(a[0]) == INT else need_character(m, a[0] & ~STRING_BIT)
-    bits: Size = character.isalpha() + 2 * character.isdigit() + 4 * character.isspace() + 8 * character.isupper()
-    bits += 16 * character.islower() + 32 * (" " <= character <= "~" or (character > "~" and chr(character).isprintable()))
+    bits: Size = (1 if character.isalpha() else 0) | (2 if character.isdigit() else 0)
+    bits |= 4 if character.isspace() else 8 if character.isupper() else 16 if character.islower() else 0
+    if " " <= character <= "~" or (character > "~" and chr(character).isprintable()):
+        bits |= 32
     return unify_constant(m, a[1], small(ord(character))) and unify_constant(m, a[2], small(bits))
 
 

@@ -27,7 +27,7 @@ def raise_unseen(m: Machine, term: Cell) -> cython.int:
     stack.size = 0
     while True:
         first = place(term)
-        end = first + 1 + (tag(term) == LIS)
+        end: Size = first + 1 + (tag(term) == LIS)
         if tag(term) == STR and not marks[first]:
             end += arity_of(heap[first])
         following: Cell = 0
@@ -53,7 +53,7 @@ def raise_marks(m: Machine, term: Cell, mark: cython.int) -> bint:
     while True:
         if tag(term) < BOX:
             first = place(term)
-            end = first + 1 + (tag(term) == LIS)
+            end: Size = first + 1 + (tag(term) == LIS)
             if tag(term) == STR and marks[first] < mark:
                 end += arity_of(heap[first])
             for cell in range(first, end):
@@ -76,7 +76,7 @@ def reaches(m: Machine, term: Cell, cell: Size) -> bint:
         raise_unseen(m, term)
         return m.marks[cell] != 0
     open_ended = raise_marks(m, term, mark + 1)
-    found = m.marks[cell] > mark
+    found: bint = m.marks[cell] > mark
     # Left raised, the tail of a list that grows would climb by one with each item.
     if open_ended or mark + 1 == TOP_MARK:
         for index in range(m.queue.size):

@@ -173,8 +173,9 @@ def put_byte(engine: "Engine", stream: Term, byte: Term) -> Answers:
 @native("$capture")
 def capture(engine: "Engine", handle: Term) -> Answers:
     def keep(text: str) -> None:
-        stream.text += text
-        engine.limits.require(len(stream.text), "the output")
+        stream.parts.append(text)
+        stream.position += len(text)
+        engine.limits.require(stream.position, "the output")
 
     stream = Stream("write", keep)
     engine.streams.open.append(stream)
@@ -185,7 +186,7 @@ def capture(engine: "Engine", handle: Term) -> Answers:
 def captured(engine: "Engine", handle: Term, text: Term) -> Answers:
     stream = engine.streams.find(handle)
     engine.streams.close(stream)
-    return handle, String(stream.text)
+    return handle, String("".join(stream.parts))
 
 
 @native("open_string")

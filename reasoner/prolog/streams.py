@@ -21,6 +21,7 @@ class Stream:
         self.output = Output(sink)
         self.text = text
         self.position = 0
+        self.parts: list[str] = []  # What has been written, for a stream in memory.
         self.reader: Reader | None = None
         self.refill: Callable[[], str] | None = None
         self.file: IO[Any] | None = None

@@ -10,6 +10,7 @@
 # Each integer has one form: INT if it fits, else a WIDE box if it fits 64 bits, else a BIG box.
 # The word of a BIG or HANDLE box is an ATOM cell, whose entry in the table is the Python object.
 
+from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 ctypedef int64_t Cell
@@ -81,6 +82,15 @@ cdef inline Cell deref(Cells base, Cell c) noexcept:
 
 cdef inline Cell argument(Cells base, Cell c, Size n) noexcept: return deref(base, arguments(base, c)[n])
 
+cdef struct BigObject:
+    # The start of MPZ_Object in gmpy2.h: an object header, and GMP's mpz_t.
+    PyObject header
+    int allocated, size
+
+cdef inline int limbs_of(object big) noexcept:
+    # Negative for a negative number.
+    return (<BigObject*><void*>big).size
+
 cdef Cell known(str name) except -1
 cdef Address resized(Address block, Size size) except NULL
 
@@ -88,12 +98,14 @@ cdef Address resized(Address block, Size size) except NULL
 cdef class Atoms:
     cdef list values
     cdef Ints slots
+    cdef Cell[128] ascii
     cdef Size mask, named, free_from
     cdef readonly Size count
     cdef Size weight, fresh_weight
     cdef public bint iso
     cdef Cell intern(self, str text) except -1
     cdef Cell hold(self, object value, Size weight) except -1
+    cdef Cell character(self, Py_UCS4 code) except -1
     cdef int rehash(self) except -1
     cdef int sweep(self, Bytes marked) except -1
 

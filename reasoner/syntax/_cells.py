@@ -2,6 +2,7 @@
 
 import cython
 from cython import NULL, bint, cast, cfunc, declare, sizeof
+from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.libc.string import memset
 
@@ -53,6 +54,13 @@ class Atoms:
             self.rehash()
         return atom
 
+    def character(self, code: cython.Py_UCS4) -> Cell:
+        if code >= 128:
+            return self.intern(code)
+        if not self.ascii[ord(code)]:
+            self.ascii[ord(code)] = self.intern(code)
+        return self.ascii[ord(code)]
+
     def hold(self, value, weight: Size) -> Cell:
         """A new entry for a value of about `weight` bytes."""
         index = self.free_from
@@ -86,6 +94,7 @@ class Atoms:
     def sweep(self, marked: Bytes) -> cython.int:
         """Free every entry that is not marked."""
         named_before = self.named
+        memset(self.ascii, 0, sizeof(self.ascii))
         self.free_from = len(KNOWN)
         self.weight = self.fresh_weight = 0
         freed = []  # A handle's finaliser may run any code, so it waits until the table is whole again.
@@ -107,7 +116,7 @@ class Atoms:
 def weight_of(value) -> Size:
     if type(value) is str:
         return len(cast(str, value))
-    return value.bit_length() >> 3 if type(value) is big_type else 0
+    return 8 * abs(limbs_of(value)) if type(value) is big_type else 0
 
 
 big_type = declare(object, None)
@@ -155,6 +164,13 @@ class Area:
 
     def integer(self, n) -> Cell:
         """The cell for an `int` or a gmpy2 integer of any size."""
+        if type(n) is big_type and abs(limbs_of(n)) > 2:
+            return self.box(BIG, self.atoms.hold(n, 8 * abs(limbs_of(n))))
+        if type(n) is int:
+            overflow: cython.int = 0
+            value: Long = PyLong_AsLongLongAndOverflow(n, cython.address(overflow))
+            if not overflow:
+                return self.long_integer(value)
         bits: Size = n.bit_length()
         if bits < 64 or (bits == 64 and n == -(2**63)):
             return self.long_integer(n)
@@ -200,7 +216,7 @@ class Area:
     def characters(self, text: str, codes: bint) -> Cell:
         items = self.sequence(len(text), NIL)
         for index in range(len(text)):
-            item = small(ord(text[index])) if codes else self.atoms.intern(text[index])
+            item = small(ord(text[index])) if codes else self.atoms.character(text[index])
             self.cells[place(items) + 2 * index] = item
         return items
 

@@ -199,22 +199,26 @@ class Writer:
         cells = self.area.cells
         shape = functor_of(cells, term)
         text = text_of(self.area.atoms, shape)
-        binary = arity_of(shape) == 2
-        prefixed = not binary and text in self.prefix
+        binary: bint = arity_of(shape) == 2
+        prefixed: bint = not binary and text in self.prefix
         operator = self.infix.get(text) if binary else self.prefix[text] if prefixed else self.postfix.get(text)
         if operator is None or (prefixed and needs_quotes(text)):
             return False
-        if operator[0] > priority:
+        own: Size
+        left: Size
+        right: Size
+        own, left, right = operator
+        if own > priority:
             self.emit("(")
             self.later(PUNCTUATION, ord(")"))
         if binary or prefixed:
-            self.later(OPERAND + operator[2], arguments(cells, term)[binary])
+            self.later(OPERAND + right, arguments(cells, term)[binary])
         if prefixed:
             self.emit(self.atom(name_of(shape)))
             self.after_prefix = True
         else:
             self.later(INFIX if binary else POSTFIX, name_of(shape))
-            self.later(OPERAND + operator[1], arguments(cells, term)[0])
+            self.later(OPERAND + left, arguments(cells, term)[0])
         return True
 
     def operator(self, name: Cell, task: Size) -> cython.int:

@@ -8,10 +8,12 @@ PRELUDE = """
 :- dynamic d/2.
 item(a). item(1). item(f(_)). item([b|_]).
 same(X, X).
+room :- nb_getval(added, N), N < 6, M is N + 1, nb_setval(added, M).
 waste :- numlist(1, 30, L), msort(L, _).
 show(T) :- \\+ \\+ ( numbervars(T, 0, _), print(T), nl ).
 test(G) :-
-    retractall(d(_, _)), assertz(d(a, 1)), assertz(d(f(X), X)), assertz(d(2, [b])), nb_setval(n, 0),
+    retractall(d(_, _)), assertz(d(a, 1)), assertz(d(f(X), X)), assertz(d(2, [b])),
+    nb_setval(n, 0), nb_setval(added, 0),
     catch(( G, show(G), nb_getval(n, N), M is N + 1, nb_setval(n, M), M > 20 -> true ; show(end) ), E,
           ( E = error(F, _) -> functor(F, Name, _), show(Name) ; show(E) )).
 """
@@ -73,8 +75,8 @@ CONSTRUCTS = [
     "call(( {0} ))",
     "forall(( {0} ), ( {1} ))",
     "findall({t}, ( {0} ), {v})",
-    "catch(( {0} ), ball({v}), ( {1} ))",
-    "catch(( {0}, throw(ball({t})) ), ball({v}), true)",
+    "catch(( {0} ), ball(_), ( {1} ))",
+    "catch(( {0}, throw(ball({t})) ), ball(_), true)",
     "( var({v}) -> {0} ; {1} )",
     "( integer({v}), {v} > 1 -> {0} ; {1} )",
     "( {v} == {t} -> {0} ; atom({v}) -> {1} ; {2} )",
@@ -91,8 +93,8 @@ GOALS = [
     "( compound({v}) -> arg(1, {v}, {w}) ; true )",
     "copy_term({0}, {v})",
     "d({0}, {v})",
-    "assertz(d({0}, {1}))",
-    "asserta(d({0}, {v}))",
+    "( room -> assertz(d({0}, {1})) ; true )",
+    "( room -> asserta(d({0}, {v})) ; true )",
     "retract(d({v}, _))",
     "member({v}, [{0}, {1}])",
     "show({0})",
