@@ -21,7 +21,9 @@ KERNELS = sorted(Path("reasoner").rglob("_[a-z]*.py"))
 GRAMMARS = sorted(Path("grammars").glob("*.lark"))
 EXPORTER = Path("tools", "export_tables.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
-FLAGS = ["-O1", "-g"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS"]
+# The compiler stops inlining in a function as long as the dispatch loop, unless it is told to.
+ALWAYS_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
+FLAGS = ["-O1", "-g"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS", ALWAYS_INLINE]
 FLAGS += ["-mpopcnt"] if platform.machine() == "x86_64" else []
 DIRECTIVES = {
     "language_level": 3,

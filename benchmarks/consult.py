@@ -22,12 +22,16 @@ def loading(name: str, text: str, folder: str) -> Case:
     path = Path(folder, f"{len(text)}.pl")
     path.write_text(text)
     goal = "once(item(A, B, C)), print(A-B-C), nl"
-    return Case(name, command(REASONER, path, "-e", f":- {goal}"), command("swipl", "-O", "-g", goal, "-t", "halt", path))
+    return Case(
+        name, command(REASONER, path, "-e", f":- {goal}"), command("swipl", "-O", "-g", goal, "-t", "halt", path)
+    )
 
 
 if __name__ == "__main__":
     start = command(REASONER, "-e", "true")
-    compare([Case("start-up", start, command(sys.executable, "-c", "import numpy"), lambda *_: True)], "import numpy", 10)
+    compare(
+        [Case("start-up", start, command(sys.executable, "-c", "import numpy"), lambda *_: True)], "import numpy", 10
+    )
     with tempfile.TemporaryDirectory() as folder:
         texts = {
             "one fact": facts(1, 1),

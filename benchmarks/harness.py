@@ -69,7 +69,9 @@ def compare(cases: Iterable[Case], peer: str, repeats: int = 3, only: Sequence[s
                 raise SystemExit(f"{case.name}: the answers differ\n{ours.answer!r:.500}\n{theirs.answer!r:.500}")
         ours, theirs = (min(side, key=lambda run: run.seconds) for side in zip(*runs, strict=True))
         ratios.append(theirs.seconds / ours.seconds)
-        memory = f"   {ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB" if ours.megabytes and theirs.megabytes else ""
+        memory = (
+            f"   {ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB" if ours.megabytes and theirs.megabytes else ""
+        )
         print(f"{case.name:28}{ours.seconds:10.4f} s{theirs.seconds:14.4f} s{ratios[-1]:7.2f}x{memory}", flush=True)
     if len(ratios) > 1:
         print(f"geometric mean {statistics.geometric_mean(ratios):.2f}x, lowest {min(ratios):.2f}x")

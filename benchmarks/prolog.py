@@ -7,7 +7,9 @@ from pathlib import Path
 
 from benchmarks.harness import REASONER, Case, Run, command, compare
 
-GOAL = "statistics(cputime, T0), once(run(Answer)), statistics(cputime, T1), T is T1 - T0, print(Answer), nl, print(T), nl"
+GOAL = (
+    "statistics(cputime, T0), once(run(Answer)), statistics(cputime, T1), T is T1 - T0, print(Answer), nl, print(T), nl"
+)
 
 
 def self_timed(process: Callable[[], Run]) -> Callable[[], Run]:
@@ -26,4 +28,6 @@ def case(name: str, path: Path, goal: str = GOAL) -> Case:
 
 if __name__ == "__main__":
     programs = sorted(Path(__file__).with_name("programs").glob("*.pl"))
-    compare((case(path.stem, path) for path in programs), "swipl -O", int(os.environ.get("REPEATS", 3)), only=sys.argv[1:])
+    compare(
+        (case(path.stem, path) for path in programs), "swipl -O", int(os.environ.get("REPEATS", 3)), only=sys.argv[1:]
+    )

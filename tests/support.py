@@ -42,7 +42,9 @@ def swipl(path, goal="true"):
 def contains(actual, expected):
     """Whether a JSON value has all that `expected` has. Numbers match to six significant digits."""
     if isinstance(expected, dict):
-        return isinstance(actual, dict) and all(key in actual and contains(actual[key], expected[key]) for key in expected)
+        return isinstance(actual, dict) and all(
+            key in actual and contains(actual[key], expected[key]) for key in expected
+        )
     if isinstance(expected, list):
         return isinstance(actual, list) and len(actual) == len(expected) and all(map(contains, actual, expected))
     if isinstance(expected, bool | str | None):

@@ -32,7 +32,9 @@ def memory_size(context: click.Context, parameter: click.Parameter, text: str | 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("files", nargs=-1)
-@click.option("-e", "--execute", "statements", multiple=True, metavar="TEXT", help="Run these statements after the files.")
+@click.option(
+    "-e", "--execute", "statements", multiple=True, metavar="TEXT", help="Run these statements after the files."
+)
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each question.")
 @click.option("--limit", type=click.IntRange(min=0), help="Answers to print for a query: 20 by default, 0 for all.")

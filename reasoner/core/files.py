@@ -1,6 +1,5 @@
 """Reading a user's text file."""
 
-import io
 import os
 
 from reasoner.core.errors import ReasonerError
@@ -17,9 +16,9 @@ def read_source(path: str | os.PathLike[str]) -> Source:
 def read_text(name: str, encoding: str | None = None) -> str:
     try:
         with open(name, "rb") as file:
-            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+            if (size := os.fstat(file.fileno()).st_size) > MAX_FILE_BYTES:
                 raise ReasonerError(f"cannot read {name}: it is larger than the limit of 1 GB")
-            data = file.read(MAX_FILE_BYTES)
+            data = file.read(size or MAX_FILE_BYTES)
     except OSError as error:
         raise ReasonerError(f"cannot read {name}: {(error.strerror or str(error)).lower()}") from None
     return data.decode(encoding) if encoding else decode(data, name)
@@ -33,6 +32,6 @@ def decode(data: bytes, name: str) -> str:
     if encoding is None:
         raise ReasonerError(f"cannot read {name}: it is not text (it holds control characters)")
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         raise ReasonerError(f"cannot read {name}: byte {error.start} is not {encoding}; save it as UTF-8") from None

@@ -109,7 +109,9 @@ class Runner:
             case Query(_, goal, True):
                 from reasoner.prolog.explanation import explain_query
 
-                return explain_query(engine, engine.modules.qualified(goal), self.limits(), self.most, self.kb.source_name)
+                return explain_query(
+                    engine, engine.modules.qualified(goal), self.limits(), self.most, self.kb.source_name
+                )
             case Query(_, goal):
                 if self.converse is None or engine.busy or statement.span.source.path:
                     return answer_query(engine, engine.modules.qualified(goal), self.limits(), self.most)

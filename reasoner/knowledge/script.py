@@ -73,7 +73,9 @@ Statement = Clauses | Directive | Query | Ask | Definition
 class Script:
     """With `conversational`, as at the prompt, bare text is a query and not a fact."""
 
-    def __init__(self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None) -> None:
+    def __init__(
+        self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None
+    ) -> None:
         self.engine = engine
         self.source = source
         self.conversational = conversational
@@ -103,7 +105,9 @@ class Script:
             self.engine.program.atoms.iso = self.engine.notation.iso
         for name, place in self.singletons:
             span = Span(self.source, place, place)
-            self.warnings.append(ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant"))
+            self.warnings.append(
+                ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant")
+            )
         return self
 
     def discard(self) -> None:
@@ -123,7 +127,9 @@ class Script:
             if self.conversational:
                 return self.prolog_statement() if reader.advance(position) else None
             stops = frozenset() if self.is_prolog else BARE_WORDS
-            return self.prolog_statement() if self.batch().read(reader, position, stops, self.singletons, True) else None
+            return (
+                self.prolog_statement() if self.batch().read(reader, position, stops, self.singletons, True) else None
+            )
         except ReadError as error:
             start = reader.start
             end = None if self.is_prolog else self.other_statement(start, start, False)
@@ -152,7 +158,9 @@ class Script:
                 self.statements.append(Query(span, goal))
                 self.obey_syntax(goal)
             case Compound(":-", (goal,)) | (list() as goal):
-                self.statements.append(Query(span, goal) if self.conversational and goal is term else Directive(span, goal))
+                self.statements.append(
+                    Query(span, goal) if self.conversational and goal is term else Directive(span, goal)
+                )
                 self.obey_syntax(goal)
             case "help" | Compound("help", (_,)) if self.conversational and not self.engine.has(("user", "help", 0)):
                 return self.other_statement(start, start, False)

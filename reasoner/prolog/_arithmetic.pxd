@@ -1,3 +1,5 @@
+from libc.math cimport NAN
+
 from reasoner.prolog._errors cimport *
 
 cdef enum Function:
@@ -16,6 +18,10 @@ cdef Cell binary(Machine m, int function, Cell x, Cell y) except -1
 cdef int compare_values(Machine m, Cell x, Cell y) except -1
 
 ctypedef Long* Longs
+
+cdef inline double basic_float(int function, double x, double y) noexcept:
+    # The four operations; NaN for any other.
+    return x * y if function == TIMES else x + y if function == PLUS else x - y if function == MINUS else x / y if function == DIVIDE else NAN
 
 cdef inline bint long_binary(int function, Long x, Long y, Long* result) noexcept:
     # The result on 64-bit integers; false when it overflows, is an error, or is no integer.

@@ -124,8 +124,11 @@ def long_value(m: Machine, x: Cell) -> Long:
 def real(m: Machine, x: Cell) -> double:
     if is_float(m.cells, x):
         return box_float(m.cells, x)
-    if is_long(m, x):
-        return long_value(m, x)
+    return long_value(m, x) if is_long(m, x) else big_as_real(m, x)
+
+
+@cfunc
+def big_as_real(m: Machine, x: Cell) -> double:
     try:
         return float(int(m.number(x)))
     except OverflowError:
@@ -221,16 +224,10 @@ def other_long_binary(function: cython.int, x: Long, y: Long, result: Longs) -> 
 @cfunc
 def float_binary(m: Machine, function: cython.int, x: double, y: double) -> Cell:
     result: double
-    if function == PLUS:
-        result = x + y
-    elif function == MINUS:
-        result = x - y
-    elif function == TIMES:
-        result = x * y
-    elif function == DIVIDE:
-        if y == 0:
+    if function <= DIVIDE:
+        if function == DIVIDE and y == 0:
             evaluation_error(m, "zero_divisor" if x != 0 or m.atoms.iso else "undefined")
-        result = x / y
+        result = basic_float(function, x, y)
     elif function == ATAN2:
         result = math.NAN if x == y == 0 and m.atoms.iso else math.atan2(x, y)
     elif function == COPYSIGN:

@@ -14,10 +14,20 @@ cdef Code interrupt(Machine m, Code resumption, Cell goals) except NULL
 cdef Code resume(Machine m, Cell registers) except NULL
 
 cdef inline Code entry_of(Machine m, Predicates predicate) noexcept:
-    cdef Cell key = deref(m.cells, m.X[predicate.switch])
-    m.X[predicate.switch] = key
+    # Branches, not an index: the processor can guess a branch, and so fetch the next code before the key is known.
     m.predicate = predicate
     m.B0 = m.B
+    if predicate.switch == ZERO:
+        return predicate.entry[REF]
+    cdef Cell key = deref(m.cells, m.X[predicate.switch])
+    if usually(tag(key) == LIS):
+        return predicate.entry[LIS]
+    if usually(tag(key) == STR):
+        return predicate.entry[STR]
+    if usually(tag(key) == ATOM):
+        return predicate.entry[ATOM]
+    if usually(tag(key) == INT):
+        return predicate.entry[INT]
     return predicate.entry[tag(key)]
 
 cdef inline int push_frame(Machine m, Size size) except -1:

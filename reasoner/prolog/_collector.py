@@ -40,7 +40,7 @@ def collect(m: Machine, arity: Size) -> cython.int:
     cut_to(m, m.B)
     # The next collection waits for enough new cells to pay for this one.
     work = m.size + frames + level_of(m, m.B)
-    m.collect_at = m.size + (work >> 6 if m.program.stress else max(LEAST_GAP, 2 * work))
+    m.collect_at = m.size + (work >> 6 if m.program.stress else max(LEAST_GAP, 3 * work))
     return 0
 
 
@@ -58,7 +58,6 @@ def below(collection: Collection, cell: Size) -> Size:
 @exceptval(check=False)
 def forwarded(collection: Collection, term: Cell) -> Cell:
     return pointer(below(collection, place(term)), tag(term)) if points(term) else term
-
 
 
 class Collection:

@@ -325,7 +325,15 @@ class Compiler(Emitter):
             b = self.expression(left, NONE, depth + 1)
             if tag(right) != INT:
                 c = self.expression(right, NONE, depth + 1)
-                op = ADD if function == PLUS else SUBTRACT if function == MINUS else MULTIPLY if function == TIMES else BINARY
+                op = (
+                    ADD
+                    if function == PLUS
+                    else SUBTRACT
+                    if function == MINUS
+                    else MULTIPLY
+                    if function == TIMES
+                    else BINARY
+                )
             elif function == PLUS or (function == MINUS and small_value(right) > 0):
                 op, k = ADD_CONSTANT, right if function == PLUS else small(-small_value(right))
             else:

@@ -139,7 +139,9 @@ class Emitter:
             self.move(target, self.use(term))
         elif not points(term):
             self.emit(PUT_CONSTANT, target, 0, 0, term)
-        elif size == 2 and tag(term) == LIS and is_ready(self, self.work.cells[1]) and is_ready(self, self.work.cells[2]):
+        elif (
+            size == 2 and tag(term) == LIS and is_ready(self, self.work.cells[1]) and is_ready(self, self.work.cells[2])
+        ):
             self.emit(PUT_LIST, target, self.use(self.work.cells[1]), self.use(self.work.cells[2]), 0)
         else:
             self.emit(BUILD, target, size, 0, pointer(0, tag(term)))
@@ -234,7 +236,9 @@ def lay_out(emitter: Emitter, term: Cell, free: Size, start: Size) -> Size:
     for index in range(arity_of(functor_of(cells, term))):
         part = argument(cells, term, index)
         if emitter.is_new(part):
-            emitter.emit(NEW_ENTRY, emitter.define(part, emitter.position), BASE, 0, pointer(emitter.length - start, REF))
+            emitter.emit(
+                NEW_ENTRY, emitter.define(part, emitter.position), BASE, 0, pointer(emitter.length - start, REF)
+            )
         elif tag(part) == REF:
             emitter.emit(VALUE_ENTRY, SCRATCH, emitter.use(part), 0, 0)
         elif points(part):

@@ -127,5 +127,4 @@ cdef extern from *:
     bint multiply_overflows "__builtin_mul_overflow"(Long, Long, Long*) noexcept
     int lowest_bit "__builtin_ctzll"(Bits) noexcept
     int count_bits "__builtin_popcountll"(Bits) noexcept
-    bint rarely "unlikely"(bint) noexcept
     void unreachable "__builtin_unreachable"() noexcept

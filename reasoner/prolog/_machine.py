@@ -23,11 +23,11 @@ def run(m: Machine, P: Code) -> cython.int:
         op = P.op
         if op == GET_CONSTANT:
             if unify_constant(m, slot(m, P.a)[0], P.k):
-                P += 1
+                P = m.CP if P[1].op == PROCEED else P + 1
                 continue
         elif op == GET_VALUE:
             if unify(m, slot(m, P.a)[0], slot(m, P.b)[0]):
-                P += 1
+                P = m.CP if P[1].op == PROCEED else P + 1
                 continue
         elif op == GET_LIST_NEW:
             term = value(m, P.a)
@@ -46,7 +46,7 @@ def run(m: Machine, P: Code) -> cython.int:
             if tag(term) == REF:
                 if may_hold(m, term, other):
                     slot(m, P.c)[0] = bind_list(m, term, other)
-                    P += 1
+                    P = onward(m, P + 1)
                     continue
             elif tag(term) == LIS:
                 cells = at(m.cells, term, LIS)
@@ -77,20 +77,24 @@ def run(m: Machine, P: Code) -> cython.int:
                 top = P.b
                 for index in range(top):
                     slot(m, P[index + 1].a)[0] = cells[index]
-                P += 1 + top
-                continue
+                check = P + 1 + top
+                P = check + P.c
+                while check < P and passes(m, check):
+                    check += 1
+                if check == P:
+                    continue
         elif op == MOVE:
             slot(m, P.a)[0] = slot(m, P.b)[0]
-            P += 1
+            P = onward(m, P + 1)
             continue
         elif op == MOVE_TWO:
             slot(m, P.a)[0] = slot(m, P.b)[0]
             slot(m, P.c)[0] = slot(m, P.k)[0]
-            P += 1
+            P = onward(m, P + 1)
             continue
         elif op == PUT_CONSTANT:
             slot(m, P.a)[0] = P.k
-            P += 1
+            P = onward(m, P + 1)
             continue
         elif op == PUT_VARIABLE:
             top = m.size
@@ -99,7 +103,7 @@ def run(m: Machine, P: Code) -> cython.int:
             m.cells[top] = term
             slot(m, P.a)[0] = term
             slot(m, P.b)[0] = term
-            P += 1
+            P = onward(m, P + 1)
             continue
         elif op == PUT_LIST:
             top = m.size
@@ -107,7 +111,7 @@ def run(m: Machine, P: Code) -> cython.int:
             cells = m.cells + top
             cells[0], cells[1] = slot(m, P.b)[0], slot(m, P.c)[0]
             slot(m, P.a)[0] = pointer(top, LIS)
-            P += 1
+            P = onward(m, P + 1)
             continue
         elif op == BUILD:
             top = P.b
@@ -120,7 +124,7 @@ def run(m: Machine, P: Code) -> cython.int:
                 cells[index] = term
                 slot(m, P[index + 1].a)[0] = term
             slot(m, P.a)[0] = other + P.k
-            P += 1 + top
+            P = onward(m, P + 1 + top)
             continue
         elif op == RESERVE:
             reserve(m, P.k)
@@ -130,7 +134,7 @@ def run(m: Machine, P: Code) -> cython.int:
             term = value(m, P.b)
             if tag(term) == INT and not add_overflows(term, P.k - INT, address(result)):
                 slot(m, P.a)[0] = result
-                P += 1
+                P = onward(m, P + 1)
             else:
                 P = calculate(m, P, PLUS, term, P.k)
             continue
@@ -246,16 +250,8 @@ def run(m: Machine, P: Code) -> cython.int:
             push_frame(m, P.a)
             P += 1
             continue
-        elif op == CALL:
-            m.CP = P + 1
-            P = enter(m, cast(Predicates, P.k))
-            continue
-        elif op == EXECUTE:
-            P = enter(m, cast(Predicates, P.k))
-            continue
-        elif op == LEAVE_EXECUTE:
-            pop_frame(m)
-            P = enter(m, cast(Predicates, P.k))
+        elif op == CALL or op == EXECUTE or op == LEAVE_EXECUTE:
+            P = onward(m, P)
             continue
         elif op == PROCEED:
             P = m.CP
@@ -326,15 +322,12 @@ def run(m: Machine, P: Code) -> cython.int:
             plan = cast(Plans, P)
             clauses = candidates(plan, m.cells, m.X)
             if clauses:
-                P = plan.code[lowest_bit(clauses)]
+                P = first_of(plan, clauses)
                 clauses &= clauses - 1
                 if clauses:
                     choice = push_choice(m, RETRYING_PLAN, plan.arity)
                     choice.cursor, choice.owner = clauses, plan
                 continue
-        elif op == RETRY_PLAN:
-            P = retry_plan(m)
-            continue
         elif op == SELECT_CHAIN:
             P = select_chain(m, m.predicate, P.a)
             continue
@@ -396,7 +389,7 @@ def run(m: Machine, P: Code) -> cython.int:
         else:
             unreachable()
         P = backtrack(m)
-        if P.op == RETRY_PLAN:
+        if P == RETRYING_PLAN:
             P = retry_plan(m)
 
 
@@ -429,7 +422,7 @@ def retry_plan(m: Machine) -> Code:
     m.B0 = previous(choice)
     if not choice.cursor:
         cut_to(m, m.B0)
-    return cast(Plans, choice.owner).code[lowest_bit(clauses)]
+    return first_of(cast(Plans, choice.owner), clauses)
 
 
 @cfunc
@@ -440,6 +433,19 @@ def enter(m: Machine, predicate: Predicates) -> Code:
         m.predicate = predicate
         return attend(m, arity_of(predicate.functor), shared(REENTER, 0))
     return entry_of(m, predicate)
+
+
+@cfunc
+@inline
+def onward(m: Machine, P: Code) -> Code:
+    """Go on to P. A call there is made at once, which saves a dispatch."""
+    if P.op < CALL or P.op > LEAVE_EXECUTE:
+        return P
+    if P.op == CALL:
+        m.CP = P + 1
+    elif P.op == LEAVE_EXECUTE:
+        pop_frame(m)
+    return enter(m, cast(Predicates, P.k))
 
 
 @cfunc
@@ -493,6 +499,15 @@ def bind_structure(m: Machine, variable: Cell, P: Code) -> bint:
 
 @cfunc
 @inline
+def passes(m: Machine, check: Code) -> bint:
+    """Run a GET_CONSTANT or GET_VALUE."""
+    if check.op == GET_CONSTANT:
+        return unify_constant(m, m.X[check.a], check.k)
+    return unify(m, m.X[check.a], slot(m, check.b)[0])
+
+
+@cfunc
+@inline
 def apply_binary(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Code:
     result: Long = 0
     if both_small(x, y) and long_binary(function, small_value(x), small_value(y), address(result)) and fits(result):
@@ -503,6 +518,13 @@ def apply_binary(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) ->
 
 @cfunc
 def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Code:
+    if is_float(m.cells, x) and is_float(m.cells, y) and m.size < m.capacity:
+        real = basic_float(function, box_float(m.cells, x), box_float(m.cells, y))
+        if real - real == 0:
+            m.cells[m.size], m.cells[m.size + 1] = FLOAT, float_word(real)
+            slot(m, P.a)[0] = pointer(m.size, BOX)
+            m.size += 2
+            return P + 1
     if is_interrupted(m):
         return wake(m, P)
     caller, m.predicate = m.predicate, m.program.evaluator

@@ -44,6 +44,16 @@ cdef inline KeyTable keyed(Tests test, Cell key) noexcept:
         slot = (slot + 1) & test.mask
     return test.table + slot
 
+cdef inline Code first_of(Plans plan, Bits clauses) noexcept:
+    # A loop, for the reason given in `entry_of`.
+    cdef Code* code = plan.code
+    if rarely(not clauses & 0xFFF):
+        return code[lowest_bit(clauses)]
+    while not clauses & 1:
+        clauses >>= 1
+        code += 1
+    return code[0]
+
 cdef inline Bits candidates(Plans plan, Cells heap, Cells values) noexcept:
     # The clauses that these arguments may match, as bits.
     cdef Bits remaining = plan.everything

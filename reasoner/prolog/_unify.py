@@ -118,6 +118,13 @@ def same_box(m: Machine, left: Cell, right: Cell) -> bint:
     return m.number(left) == m.number(right) if kind == BIG else kind == HANDLE and m.number(left) is m.number(right)
 
 
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def clash(one: Cell, other: Cell) -> bint:
+    return one != other and not points(one & other)
+
+
 def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
     """Unify two compounds or boxes with the same tag."""
     heap, work = m.cells, m.work
@@ -132,6 +139,8 @@ def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
         else:
             arity = 2 if tag(left) == LIS else arity_of(heap[place(left)])
             lefts, rights = arguments(heap, left), arguments(heap, right)
+            if clash(deref(heap, lefts[0]), deref(heap, rights[0])):
+                break
             reserve(work, 2 * arity)
             # Last first, so that the first argument is unified next and a list's spine needs no stack.
             for index in range(arity - 1, -1, -1):

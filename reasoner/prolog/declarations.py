@@ -152,7 +152,9 @@ def define_operators(notation: Notation, priority: Term, kind: Term, names: Term
         raise domain_error("operator_priority", priority)
     if shape not in KINDS:
         raise domain_error("operator_specifier", kind)
-    texts = [names] if isinstance(names, str) else ["[]" if name == [] else need_atom(name) for name in need_list(names)]
+    texts = (
+        [names] if isinstance(names, str) else ["[]" if name == [] else need_atom(name) for name in need_list(names)]
+    )
     rival = notation.postfix if len(shape) == 3 else notation.infix if shape[0] != "f" else {}
     for name in texts:
         if name == ",":

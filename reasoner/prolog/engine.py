@@ -7,8 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
-from reasoner.prolog import _catalogue, _control, _database, _format, _loader, _machine, _output, _terms, _text
-from reasoner.prolog import declarations, flags, input_predicates, system  # noqa: F401  (they register their built-ins)
+from reasoner.prolog import (  # noqa: F401  (they register their built-ins)
+    _catalogue,
+    _control,
+    _database,
+    _format,
+    _loader,
+    _machine,
+    _output,
+    _terms,
+    _text,
+    declarations,
+    flags,
+    input_predicates,
+    system,
+)
 from reasoner.prolog._program import Flag, Program
 from reasoner.prolog._query import Query
 from reasoner.prolog.errors import PrologError, as_limit, iso_error
@@ -122,7 +135,9 @@ class Engine:
 
     def explained(self, error: PrologError) -> ReasonerError:
         match error.term:
-            case Compound("error", (Compound("existence_error", ("procedure", Compound("/", (str(name), int(arity))))), _)):
+            case Compound(
+                "error", (Compound("existence_error", ("procedure", Compound("/", (str(name), int(arity))))), _)
+            ):
                 error.hint = error.hint or self.explain_unknown(name, arity) or self.modules.suggest(name, arity)
         return as_limit(error)
 

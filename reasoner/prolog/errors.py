@@ -39,7 +39,11 @@ def iso_error(kind: str, *details: Term) -> PrologError:
 
 def type_error(expected: str, culprit: Term) -> PrologError:
     """An unbound culprit makes it an instantiation error, as in `domain_error`."""
-    return iso_error("instantiation_error") if isinstance(culprit, Variable) else iso_error("type_error", expected, culprit)
+    return (
+        iso_error("instantiation_error")
+        if isinstance(culprit, Variable)
+        else iso_error("type_error", expected, culprit)
+    )
 
 
 def domain_error(expected: str, culprit: Term) -> PrologError:

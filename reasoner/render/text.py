@@ -52,7 +52,11 @@ def width(text: str) -> int:
 def aligned(rows: list[Iterable[str]]) -> list[str]:
     """Columns two spaces apart. An empty column takes no room."""
     columns = [column for column in zip(*rows, strict=True) if any(column)]
-    padded = [[cell + " " * (most - width(cell)) for cell in column] for column in columns for most in [max(map(width, column))]]
+    padded = [
+        [cell + " " * (most - width(cell)) for cell in column]
+        for column in columns
+        for most in [max(map(width, column))]
+    ]
     return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 

@@ -38,6 +38,10 @@ cdef enum:
     HANDLE = 31
     NIL = 4
 
+cdef extern from *:
+    bint rarely "unlikely"(bint) noexcept
+    bint usually "likely"(bint) noexcept
+
 cdef inline int tag(Cell c) noexcept: return c & 7
 cdef inline bint points(Cell c) noexcept: return not c & 4
 cdef inline bint is_compound(Cell c) noexcept: return <unsigned>((c & 7) - 1) < 2
@@ -73,6 +77,11 @@ cdef inline bint has_functor(Cells base, Cell c, Cell f) noexcept: return c & 7 
 
 cdef inline Cell deref(Cells base, Cell c) noexcept:
     cdef Cell target
+    if usually(c & 7):
+        return c
+    target = at(base, c, REF)[0]
+    if usually(target & 7 or target == c):
+        return target
     while not c & 7:
         target = at(base, c, REF)[0]
         if target == c:
@@ -130,7 +139,7 @@ cdef class Area:
     cdef object number(self, Cell c)
 
 cdef inline int reserve(Area area, Size more) except -1:
-    return area.grow(more) if area.size + more > area.capacity else 0
+    return area.grow(more) if rarely(area.size + more > area.capacity) else 0
 
 cdef inline int push(Area area, Cell c) except -1:
     reserve(area, 1)

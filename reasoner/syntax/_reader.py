@@ -266,6 +266,8 @@ class Reader(Driver):
                 return unquote(self.span_of(token))
             return text
         text = self.text[token.start : token.end]
+        if token.symbol == SYMBOLS and self.text[token.end] == "*":
+            raise ReadError("this comment is never closed", self.span_of(token), "end it with `*/`")
         return text.translate(LOOKALIKES) if token.symbol == SYMBOLS and not text.isascii() else text
 
     def variable(self, token: Events) -> Cell:

@@ -55,6 +55,8 @@ def needs_quotes(name: str) -> bint:
 
 
 def number_text(area: Area, number: Cell) -> str:
+    if tag(number) == INT:
+        return f"{small_value(number)}"
     value = area.number(number)
     if not is_number(area.cells, number):
         return f"<{type(value).__name__.lower()}>({id(value):#x})"
@@ -180,7 +182,7 @@ class Writer:
         if shape == NUMBERED and self.numbervars and tag(first) == INT and first > 0:
             number = small_value(first)
             return self.emit(f"{chr(65 + number % 26)}{number // 26 or ''}")
-        if shape == BRACES and not (self.ignore_ops and self.area.atoms.iso):
+        if shape == BRACES and not self.ignore_ops:
             self.later(PUNCTUATION, ord("}"))
             self.later(1200, first)
             return self.emit("{")

@@ -28,9 +28,13 @@ def diagnose(error: ReadError, start: int) -> ReadError:
     assert error.span is not None
     source = error.span.source
     text = source.text
-    foreign = re.compile(r"^[ \t]*(#|//)(?![=<>\\])", re.MULTILINE).search(text, text.rfind("\n", 0, start) + 1, error.span.end + 1)
+    foreign = re.compile(r"^[ \t]*(#|//)(?![=<>\\])", re.MULTILINE).search(
+        text, text.rfind("\n", 0, start) + 1, error.span.end + 1
+    )
     if foreign or (foreign := re.compile(r"(#|//)").match(text, start)):
-        return ReadError(f"`{foreign[1]}` does not start a comment", Span(source, *foreign.span(1)), "comments start with `%`")
+        return ReadError(
+            f"`{foreign[1]}` does not start a comment", Span(source, *foreign.span(1)), "comments start with `%`"
+        )
     if not isinstance(error, UnexpectedToken):
         return error
     span = error.span
@@ -38,12 +42,16 @@ def diagnose(error: ReadError, start: int) -> ReadError:
         return ReadError(f"`{curly[0]}` is a curly quote", span, "use straight quotes, `'` or `\"`")
     if not error.found:
         return unreadable(span)
-    if span.text == "/" and text.startswith("/*", span.start):
+    if text.startswith("/*", span.start):
         return ReadError("this comment is never closed", span, "end it with `*/`")
     wanted = expectation(error.expected)
     if error.found == "$END":
         return ReadError(f"expected {wanted} before the end of the text", span, closing_hint(error.expected))
-    found = DESCRIPTIONS[error.found.lstrip("_")] if error.found.lstrip("_") in ("END", "NEWLINE") else f"`{span.text[:40]}`"
+    found = (
+        DESCRIPTIONS[error.found.lstrip("_")]
+        if error.found.lstrip("_") in ("END", "NEWLINE")
+        else f"`{span.text[:40]}`"
+    )
     return ReadError(f"expected {wanted} before {found}", span, hint(error, start))
 
 
@@ -60,7 +68,9 @@ def expectation(expected: dict[str, str]) -> str:
         closers = [f"`{text}`" for text in expected.values() if text in (")", "]", "}")]
         return listed(closers) if closers else "a full stop" if "END" in expected else "a term"
     words = (
-        f"`{literal}`" if literal else DESCRIPTIONS.get(name.lstrip("_"), "a " + name.lstrip("_").lower().replace("_", " "))
+        f"`{literal}`"
+        if literal
+        else DESCRIPTIONS.get(name.lstrip("_"), "a " + name.lstrip("_").lower().replace("_", " "))
         for name, literal in expected.items()
     )
     return listed(dict.fromkeys(words)) if expected else "nothing more"

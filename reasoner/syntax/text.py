@@ -49,8 +49,6 @@ def with_full_stop(text: str) -> str:
     return f"{text[:end]}{' ' if kind in ('SYMBOLS', 'CHARACTER') else ''}. {text[end:]}"
 
 
-
-
 def read_number(text: str) -> int | float | None:
     """The number that the whole of `text` spells, with an optional sign and white space before it."""
     reader = Reader(Source(text + " ."), PLAIN, Atoms())

@@ -11,7 +11,9 @@ same(X, X).
 room :- nb_getval(added, N), N < 6, M is N + 1, nb_setval(added, M).
 waste :- numlist(1, 30, L), msort(L, _).
 show(T) :- \\+ \\+ ( numbervars(T, 0, _), print(T), nl ).
+spend :- nb_getval(spent, N), M is N + 1, nb_setval(spent, M), ( M > 300 -> throw(spent) ; true ).
 test(G) :-
+    nb_setval(spent, 0),
     retractall(d(_, _)), assertz(d(a, 1)), assertz(d(f(X), X)), assertz(d(2, [b])),
     nb_setval(n, 0), nb_setval(added, 0),
     catch(( G, show(G), nb_getval(n, N), M is N + 1, nb_setval(n, M), M > 20 -> true ; show(end) ), E,
@@ -48,7 +50,7 @@ class Generator:
             shape = self.random.choice(CONSTRUCTS)
             return shape.format(*(self.body(index, depth - 1) for _ in range(3)), t=t(), v=v())
         if pick < 0.53 and index:
-            return self.call(self.random.randrange(index))
+            return "spend, " + self.call(self.random.randrange(index))
         return self.random.choice(GOALS).format(t(), t(), v=v(), w=v(), n=self.random.randrange(3))
 
     def body(self, index, depth):

@@ -36,7 +36,9 @@ def show_help(question: Question) -> Help:
     topic = question.node.first("name")
     if topic is None:
         lines = [*PROLOG, *((f"{row.name} …", row.summary) for row in known)]
-        return Help(status="yes", pages=[Table(("Type", "It"), lines), Text("`help NAME.` gives options and an example.")])
+        return Help(
+            status="yes", pages=[Table(("Type", "It"), lines), Text("`help NAME.` gives options and an example.")]
+        )
     pages: list[View] = []
     for row in known:
         if row.name == name_of(topic):

@@ -36,7 +36,9 @@ def load_file(runner: Runner, path: str, format: str | None = None, question: Qu
     given = {name: option for name, option in given.items() if name not in ("format", "timeout")}
     if row is None:
         if format not in (None, "kb"):
-            raise ReasonerError(f"unknown format `{format}`: the formats are {listed(['kb', *(r.name for r in formats)], 'and')}")
+            raise ReasonerError(
+                f"unknown format `{format}`: the formats are {listed(['kb', *(r.name for r in formats)], 'and')}"
+            )
         check_options(load_program, given)
         return load_program(runner, path)
     named = question and question.node.first("name")

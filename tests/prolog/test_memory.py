@@ -1,0 +1,95 @@
+import pytest
+
+from reasoner import KnowledgeBase, LimitReached, ReasonerError
+
+PROGRAM = """
+count_down(0, []) :- !.
+count_down(N, L) :- M is N - 1, count_down(M, T), L = [N|T].
+runaway(N) :- M is N + 1, runaway(M), done(M).
+choices :- choices.
+choices.
+heap(L) :- heap([x|L]).
+garbage(0) :- !.
+garbage(N) :- waste(f([N, N], _)), M is N - 1, garbage(M).
+waste(_).
+nest(0, z) :- !.
+nest(N, f(T, x)) :- M is N - 1, nest(M, T).
+"""
+
+
+def knowledge(**options):
+    kb = KnowledgeBase(**options)
+    kb.tell(PROGRAM)
+    return kb
+
+
+def test_a_list_of_a_million_items_is_an_ordinary_term():
+    goal = """count_down(1000000, L), copy_term(L, _C), _C = L, msort(L, [Least|_]), assertz(big(L)), big(_D), _D == L,
+              with_output_to(string(_S), print(L)), string_length(_S, Length)"""
+    answer = next(knowledge().query(goal))
+    assert answer["L"] == list(range(10**6, 0, -1))
+    assert (answer["Least"], answer["Length"]) == (1, len(str(answer["L"]).replace(" ", "")))
+
+
+def test_a_deep_term_is_one_too():
+    goal = "nest(300000, T), copy_term(T, _C), _C = T, assertz((deep(T) :- waste(T))), deep(_D), _D @>= T"
+    kb = knowledge()
+    term = next(kb.query(goal))["T"]
+    assert kb.holds("nest(300000, T)", T=term)
+    assert str(term).count("f(") == 300000
+
+
+def test_a_loop_that_makes_garbage_runs_in_a_small_memory():
+    assert knowledge(memory=16 << 20).holds("garbage(10000000)")
+
+
+@pytest.mark.parametrize("goal", ["runaway(0)", "choices", "heap([])"])
+def test_runaway_recursion_is_a_catchable_error_that_names_the_predicate(goal):
+    kb = knowledge(memory=32 << 20)
+    name = goal.partition("(")[0]
+    with pytest.raises(LimitReached, match=f"32 MB was reached in {name}/"):
+        kb.holds(goal)
+    caught = f"catch({goal}, error(resource_error(What), context(Name/_, _)), true), count_down(200000, _)"
+    assert next(kb.query(caught)) == {"What": "memory", "Name": name}
+
+
+@pytest.mark.parametrize(
+    "goal",
+    ["length(_, 10000000000000)", "functor(_, f, 100000000)", "_ is 2 ** (10 ** 10)", "findall(X, repeat, _)",
+     "repeat, assertz(f(x)), fail", 'format(atom(_), "~*c", [100000000000, 65])'],
+)  # fmt: skip
+def test_a_huge_request_is_refused(goal):
+    with pytest.raises(ReasonerError, match="memory limit|resource error"):
+        knowledge(memory=32 << 20).holds(goal)
+
+
+@pytest.mark.parametrize(
+    "use", ["write(X)", "copy_term(X, _)", "Y = f(Y), X = Y", "Y = f(Y), X == Y", "assertz(c(X))", "ground(X)", "true"]
+)
+def test_a_cyclic_term_stops_at_a_limit(use):
+    kb = knowledge(memory=32 << 20)
+    kb.tell(":- set_prolog_flag(occurs_check, false).")
+    with pytest.raises(LimitReached):
+        list(kb.query(f"X = f(X), {use}", timeout=0.3))
+    assert kb.holds("_X = f(_X), cyclic_term(_X)")
+
+
+def test_the_occurs_check_can_raise():
+    kb = knowledge()
+    kb.tell(":- set_prolog_flag(occurs_check, error).")
+    assert kb.holds("catch(X = f(X), error(occurs_check(_, _), _), true), var(X)")
+
+
+def test_atoms_and_erased_clauses_are_collected():
+    kb = knowledge(memory=24 << 20)
+    churn = "atom_concat(name_, N, A), assertz((temporary(A) :- waste(A))), temporary(_), retract((temporary(A) :- _))"
+    assert kb.holds(f"forall(between(1, 500000, N), ({churn})), statistics(atoms, Count), Count < 100000")
+
+
+def test_a_rule_that_is_retracted_while_it_runs_finishes():
+    kb = knowledge()
+    kb.prolog.program.stress = True
+    kb.tell(
+        "self(X) :- retractall(self(_)), forall(between(1, 50, N), (assertz(self(N)), retract(self(N)))), X = gone(here)."
+    )
+    assert str(next(kb.query("self(X)"))["X"]) == "gone(here)"

@@ -1,0 +1,57 @@
+"""Every shortcut of the occurs check, against a naive unifier, on sequences of unifications with backtracking."""
+
+import random
+
+import pytest
+
+from reasoner import Compound, KnowledgeBase, Variable
+
+
+def walk(term, bindings):
+    while isinstance(term, Variable) and term in bindings:
+        term = bindings[term]
+    return term
+
+
+def occurs(variable, term, bindings):
+    term = walk(term, bindings)
+    return term == variable if not isinstance(term, Compound) else any(occurs(variable, a, bindings) for a in term.args)
+
+
+def unify(left, right, bindings):
+    left, right = walk(left, bindings), walk(right, bindings)
+    if isinstance(left, Compound) and isinstance(right, Compound):
+        return left.name == right.name and all(
+            unify(a, b, bindings) for a, b in zip(left.args, right.args, strict=True)
+        )
+    if left == right:
+        return True
+    left, right = (left, right) if isinstance(left, Variable) else (right, left)
+    if not isinstance(left, Variable) or occurs(left, right, bindings):
+        return False
+    bindings[left] = right
+    return True
+
+
+def random_term(rng, depth):
+    if not depth or rng.random() < 0.4:
+        return Variable(f"V{rng.randrange(12)}") if rng.random() < 0.9 else "a"
+    name = rng.choice(["f", "g", "[|]"])
+    return Compound(name, *(random_term(rng, depth - 1) for _ in range(1 if name == "f" else 2)))
+
+
+@pytest.mark.filterwarnings("ignore::reasoner.ReasonerWarning")
+def test_the_check_agrees_with_a_naive_one():
+    kb = KnowledgeBase()
+    kb.tell("same(X, X).")
+    for seed in range(1500):
+        rng, bindings, expected, goals = random.Random(seed), {}, [], []
+        for step in range(14):
+            left, right, trial = random_term(rng, rng.randrange(2)), random_term(rng, 2), dict(bindings)
+            undone = rng.random() < 0.3
+            expected.append(int(unify(left, right, trial)))
+            bindings = trial if expected[-1] and not undone else bindings
+            goal = rng.choice(["{} = {}", "same({}, {})"]).format(left, right)
+            goals.append(f"( {'not(not(' + goal + '))' if undone else goal} -> R{step} = 1 ; R{step} = 0 )")
+        kb.tell(f"t{seed}([{', '.join(f'R{step}' for step in range(14))}]) :- {', '.join(goals)}.")
+        assert next(kb.query(f"t{seed}(R)"))["R"] == expected, seed
