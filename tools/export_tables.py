@@ -93,7 +93,7 @@ def shape(rule) -> tuple[str, bool, bool, tuple[bool, ...]]:
 
 
 def scanner(patterns: list[str]) -> tuple[dict[int, int], array, list[set[int]], list[set[int]]]:
-    """The product DFA: character classes (class 0 is any other), transitions, and each state's ended and live terminals.
+    """The product DFA: character classes (class 0 is any other), transitions, each state's ended and live terminals.
 
     State 0 is dead, and state 1 the start.
     """

@@ -23,7 +23,7 @@ from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.options import parameters
 from reasoner.knowledge.runner import Runner
 from reasoner.knowledge.script import Query, is_complete
-from reasoner.knowledge.table import ModelKind, Verb, function, rows
+from reasoner.knowledge.table import Verb, function, keywords, rows
 from reasoner.prolog.results import answer_text
 from reasoner.prolog.streams import write_now
 from reasoner.render.text import harmless
@@ -51,9 +51,8 @@ class Names(Completer):
             return set(self.kb.models)
         if "with" in words[1:] and (verbs := rows(Verb, words[0])):
             return {option for row in verbs for option in parameters(function(row, row.run))}
-        keywords = {"explain", "tell", *(row.name for row in [*rows(Verb), *rows(ModelKind)])}
         predicates = {name for name, _ in self.kb.prolog.modules.visible() if name.isidentifier()}
-        return predicates | set(self.kb.models) | (keywords if words in ([], ["help"]) else set())
+        return predicates | set(self.kb.models) | (keywords() if words in ([], ["help"]) else set())
 
 
 def history() -> History:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, near
 from reasoner.core.files import read_source
 from reasoner.core.sources import Source, Span
-from reasoner.knowledge.table import ModelKind, Verb, function, rows
+from reasoner.knowledge.table import ModelKind, Verb, function, keywords, rows
 from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import define_operators, unqualified
 from reasoner.prolog.engine import Engine
@@ -139,8 +139,7 @@ class Script:
         error = diagnose(error, start)
         word = re.compile(r"([a-z]+) +[^\s(]").match(self.source.text, start)
         if word and not self.is_prolog and error.span and error.span.start == word.end() - 1:
-            keywords = {"explain", *(row.name for row in [*rows(Verb), *rows(ModelKind)])}
-            error.hint = next((f"did you mean `{other}`?" for other in near(word[1], keywords)), error.hint)
+            error.hint = next((f"did you mean `{other}`?" for other in near(word[1], keywords())), error.hint)
         self.errors.append(error)
         return max(resume_after(error, start), start + 1)
 

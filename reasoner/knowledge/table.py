@@ -77,6 +77,10 @@ def rows(shape: type[Row], name: str | None = None) -> list[Row]:
     return [row for row in topics() if isinstance(row, shape) and name in (None, row.name)]
 
 
+def keywords() -> set[str]:
+    return {"explain", "tell", *(row.name for row in rows(Verb)), *(row.name for row in rows(ModelKind))}
+
+
 def function(row: Verb | ModelKind | Format | Hook, path: str) -> Callable[..., Any]:
     module, _, name = path.rpartition(".")
     found: Callable[..., Any] = getattr(import_module(f"{topics()[row]}.{module}"), name)

@@ -98,7 +98,7 @@ def fallback(m: Machine) -> Predicates:
 
 
 def call_python(m: Machine) -> bint:
-    """The function takes the arguments as objects. It returns a truth value, a tuple of them, or an iterator of tuples."""
+    """The function takes the arguments as objects, and returns what `natives.Answers` describes."""
     predicate = m.predicate
     arity = arity_of(predicate.functor)
     variables: dict = {}

@@ -1,4 +1,4 @@
-"""Copies terms off the heap, as *records*: cells that point only at each other, and so can be moved back in one pass."""
+"""Copies terms off the heap, as *records*: cells that point only at each other, and so can be restored in one pass."""
 
 import cython
 from cython import cfunc, exceptval

@@ -164,7 +164,7 @@ def inspected(m: Machine, purpose: cython.int) -> Predicates:
 
 
 def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.int) -> bint:
-    """Unify the registers with a clause as it is stored. It is copied to the heap only if it has more than constants."""
+    """Unify the registers with a clause as it is stored. One that has only constants is not copied."""
     arity = arity_of(predicate.functor)
     values = arguments(clause.cells, clause.head)
     copied: bint = clause.body != 0

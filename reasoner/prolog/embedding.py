@@ -36,7 +36,7 @@ def parsed(engine: Engine, text: str, values: Mapping[str, Any]) -> Term:
 
 
 class Answers(Iterator[dict[str, Any]]):
-    """An open query. Each answer maps its variables to their values. Its timeout counts only the time spent computing."""
+    """An open query. Each answer maps its variables to their values. Only computing counts towards its timeout."""
 
     def __init__(
         self, engine: Engine, lock: AbstractContextManager[Any], goal: str, values: dict[str, Any], limits: Limits

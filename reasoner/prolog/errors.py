@@ -67,7 +67,7 @@ def need_integer(term: Term) -> int:
 def need_list(term: Term) -> list[Term]:
     if isinstance(term, list):
         return term
-    tail = term
+    tail: Term = term
     while isinstance(tail, Compound) and tail.name == "[|]":
         tail = tail.args[-1]
     raise type_error("list", tail if isinstance(tail, Variable) else term)

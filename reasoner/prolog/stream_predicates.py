@@ -14,7 +14,7 @@ from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
-OPEN_OPTIONS = {
+OPEN_OPTIONS: dict[str, tuple[str, ...] | None] = {
     "type": ("text", "binary"),
     "reposition": ("true", "false"),
     "eof_action": ("error", "eof_code", "reset"),

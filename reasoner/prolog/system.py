@@ -109,7 +109,8 @@ def seed(engine: "Engine", number: Term) -> Answers:
 
 @native("$globals")
 def global_names(engine: "Engine", names: Term) -> Answers:
-    return (list(_catalogue.global_names(engine.program)),)
+    found: list[Term] = [*_catalogue.global_names(engine.program)]
+    return (found,)
 
 
 @native("statistics")
@@ -120,7 +121,8 @@ def statistics(engine: "Engine", key: Term, value: Term) -> Answers:
         now = int(time.process_time() * 1000 if key == "runtime" else time.time() * (1000 if key == "walltime" else 1))
         before = engine.clocks.get(str(key), now if key != "runtime" else 0)
         engine.clocks[str(key)] = now
-        return key, [now, now - before]
+        times: list[Term] = [now, now - before]
+        return key, times
     counters = _catalogue.usage(engine.program)
     if not isinstance(key, str) or key not in counters:
         raise domain_error("key", key)

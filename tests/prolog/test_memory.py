@@ -90,6 +90,7 @@ def test_a_rule_that_is_retracted_while_it_runs_finishes():
     kb = knowledge()
     kb.prolog.program.stress = True
     kb.tell(
-        "self(X) :- retractall(self(_)), forall(between(1, 50, N), (assertz(self(N)), retract(self(N)))), X = gone(here)."
+        "self(X) :- retractall(self(_)), "
+        "forall(between(1, 50, N), (assertz(self(N)), retract(self(N)))), X = gone(here)."
     )
     assert str(next(kb.query("self(X)"))["X"]) == "gone(here)"
