@@ -1,0 +1,3 @@
+def solve(
+    nodes: list[tuple[int, ...]], symbols: int, variables: int, pairs: list[tuple[int, int]]
+) -> tuple[bool, list[tuple[int, int]]]: ...

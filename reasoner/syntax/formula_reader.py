@@ -1,0 +1,216 @@
+"""From the nodes of `grammars/formulas.lark` to formulas: grouping, the reach of quantifiers, and which names vary.
+
+A quantifier covers the next unit, unless it has a dot or one of its variables occurs free later in the same bracket.
+Then it *reaches* to the end of that bracket.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.syntax.formula_text import VARIABLE_NAME
+from reasoner.syntax.formulas import (
+    CONS,
+    EQUALS,
+    MAX_DEPTH,
+    NIL,
+    TOO_DEEP,
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    check_depth,
+)
+from reasoner.syntax.terms import Compound, Term, Variable
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import MAX_EXPONENT, name_of
+
+# What an unbound `x` is. In a premise it is a variable, left free; in a goal an error; in a model a constant.
+Role = Literal["premise", "goal", "model"]
+LOOSENESS = {"conjunction": 0, "disjunction": 1, "bar": 1, "implication": 2, "equivalence": 3}
+IMPLICATION = 2
+Bound = frozenset[str]
+
+
+def read_formula(node: Node, role: Role = "premise", bound: Bound = frozenset()) -> Formula:
+    """`?Who` in a goal becomes the free `Variable("?Who")`. `bound` are names to read as variables."""
+    reader = FormulaReader(role)
+    reader.free_names(node, 0)
+    try:
+        return check_depth(reader.row(node.children, 0, bound))
+    except ReasonerError as error:
+        raise error.at(node.span) from None
+
+
+def read_term(node: Node, role: Role = "premise") -> Term:
+    reader = FormulaReader(role)
+    reader.free_names(node, 0)
+    return reader.term(node, frozenset())
+
+
+def binders(quantifier: Node) -> tuple[str, ...]:
+    return tuple(binder.text for binder in quantifier.all("binder"))
+
+
+def between(first: Node, last: Node) -> str:
+    return first.source.text[first.start : last.end]
+
+
+class FormulaReader:
+    def __init__(self, role: Role) -> None:
+        self.role = role
+        self.reaching: set[Node] = set()
+
+    def free_names(self, node: Node, depth: int) -> set[str]:
+        """The unbound names in argument position. On the way, it decides which quantifiers reach."""
+        if depth > MAX_DEPTH:
+            raise ReadError(TOO_DEEP, node.span)
+        if node.kind == "term" and len(node.children) == 1:
+            return {node.text}
+        names: set[str] = set()
+        if not node.kind.endswith("formula"):
+            for child in node.children:
+                names |= self.free_names(child, depth + 1)
+            return names
+        for operand in node.children[::-2]:
+            *prefixes, unit = operand.children
+            own = set() if unit.kind == "term" and len(unit.children) == 1 else self.free_names(unit, depth + 1)
+            reaches = False
+            for prefix in reversed(prefixes):
+                if prefix.kind == "negation":
+                    reaches = False
+                    continue
+                variables = binders(prefix)
+                reaches = reaches or bool(prefix.first("dot")) or not names.isdisjoint(variables)
+                if reaches:
+                    self.reaching.add(prefix)
+                    own, names = own | names, set()
+                if absent := [binder for binder in prefix.all("binder") if binder.text not in own]:
+                    message = f"the variable `{absent[0].text}` does not occur in what its quantifier covers"
+                    raise ReadError(message, absent[0].span, "a space must follow the variable, as in `∀x P(x)`")
+                own.difference_update(variables)
+            names |= own
+        return names
+
+    def row(self, nodes: Sequence[Node], skipped: int, bound: Bound, depth: int = 0) -> Formula:
+        """Operands with connectives between them. The first has had `skipped` of its prefixes read already."""
+        if depth > MAX_DEPTH:
+            raise ReadError(TOO_DEEP, nodes[0].span)
+        operands: list[Formula] = []
+        for index in range(0, len(nodes), 2):
+            if index:
+                self.check_word(nodes[index - 1])
+            first = 0 if index else skipped
+            *prefixes, unit = nodes[index].children[first:]
+            cut = next((at for at, prefix in enumerate(prefixes) if prefix in self.reaching), None)
+            reaches = cut is not None and index + 1 < len(nodes)
+            if cut is not None and reaches:
+                while cut + 1 < len(prefixes) and prefixes[cut + 1] in self.reaching:
+                    cut += 1
+                prefixes = prefixes[: cut + 1]
+                self.check_reach(nodes, index, prefixes)
+            inner = bound.union(*map(binders, prefixes))
+            if reaches:
+                formula = self.row(nodes[index:], first + len(prefixes), inner, depth + 1)
+            else:
+                formula = self.unit(unit, inner, depth + 1)
+            for prefix in reversed(prefixes):
+                quantifier = ForAll if prefix.children[0].kind == "forall" else Exists
+                formula = Not(formula) if prefix.kind == "negation" else quantifier(binders(prefix), formula)
+            operands.append(formula)
+            if reaches:
+                break
+        return self.grouped(operands, nodes, 3)
+
+    def check_word(self, connective: Node) -> None:
+        following = connective.source.text[connective.end]
+        if connective.text.isalpha() and (following.isalnum() or following == "_"):
+            raise ReadError("expected a connective before this name", connective.span)
+
+    def check_reach(self, nodes: Sequence[Node], index: int, prefixes: Sequence[Node]) -> None:
+        """Without a dot, a quantifier may not take operands from a negation or connective on its left."""
+        start = len(prefixes) - 1
+        while start and prefixes[start - 1].kind == "quantifier":
+            start -= 1
+        if any(prefix.first("dot") for prefix in prefixes[start:]):
+            return
+        left = LOOSENESS[nodes[index - 1].kind] if index else len(LOOSENESS)
+        right = 0
+        for at in range(index + 1, len(nodes), 2):
+            right = max(right, LOOSENESS[nodes[at].kind])
+            if not self.reaching.isdisjoint(nodes[at + 1].children):
+                break
+        if start or left < right or left == right == IMPLICATION:
+            text, end, last = nodes[0].source.text, prefixes[-1].end, nodes[-1].end
+            wide = f"{text[nodes[0].start : end]} ({text[end:last].strip()})"
+            narrow = f"({between(nodes[0], nodes[index])}){text[nodes[index].end : last]}"
+            message = "it is not clear how far this quantifier reaches"
+            raise ReadError(message, prefixes[start].span, f"write `{wide}` or `{narrow}`")
+
+    def grouped(self, operands: Sequence[Formula], nodes: Sequence[Node], level: int) -> Formula:
+        """Split at the loosest connectives. Operand `i` is `nodes[2 * i]`."""
+        if len(operands) == 1:
+            return operands[0]
+        cuts = [at for at in range(1, len(operands)) if LOOSENESS[nodes[2 * at - 1].kind] == level]
+        runs = list(zip([0, *cuts], [*cuts, len(operands)], strict=True))
+        parts = [self.grouped(operands[start:end], nodes[2 * start : 2 * end], level - 1) for start, end in runs]
+        if len(parts) == 1:
+            return parts[0]
+        if level < IMPLICATION:
+            return (Or if level else And)(tuple(parts))
+        if level == IMPLICATION and len(parts) > 2:
+            a, b, c = (between(nodes[2 * start], nodes[2 * end - 2]) for start, end in runs[:3])
+            hint = f"write `{a} → ({b} → {c})` or `({a} → {b}) → {c}`"
+            raise ReadError("a chain of implications needs brackets", nodes[2 * cuts[1] - 1].span, hint)
+        formula = parts[0]
+        for part in parts[1:]:
+            formula = (Implies if level == IMPLICATION else Iff)(formula, part)
+        return formula
+
+    def unit(self, node: Node, bound: Bound, depth: int) -> Formula:
+        if node.kind == "group":
+            return self.row(node.children[0].children, 0, bound, depth)
+        if node.kind == "truth":
+            return Truth(node.text in ("⊤", "true"))
+        if node.kind == "equation":
+            left, sign, right = node.children
+            equation = Atom(EQUALS, (self.term(left, bound), self.term(right, bound)))
+            return equation if sign.kind == "equals" else Not(equation)
+        head, *arguments = node.children
+        if head.kind in ("ASKED", "numeral"):
+            raise ReadError(f"`{head.text}` is a term, and a formula is needed here", head.span)
+        return Atom(name_of(head), tuple([self.term(argument, bound) for argument in arguments]))
+
+    def term(self, node: Node, bound: Bound) -> Term:
+        if node.kind == "items":
+            rest = node.first("rest")
+            chain = self.term(rest.children[0], bound) if rest else NIL
+            for item in reversed(node.children[: -1 if rest else None]):
+                chain = Compound(CONS, self.term(item, bound), chain)
+            return chain
+        head, *arguments = node.children
+        name = head.text
+        if arguments:
+            return Compound(name_of(head), *[self.term(argument, bound) for argument in arguments])
+        if head.kind == "numeral":
+            if len(name) > MAX_EXPONENT:
+                raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", head.span)
+            digits = "".join(child.text for child in head.children)
+            return int(digits) if head.children[-1].text.isdigit() else float(digits)
+        if head.kind == "ASKED" and self.role != "goal":
+            raise ReadError(f"`{name}` asks for a value, which only the goal of `prove` can do", head.span)
+        if name in bound or head.kind == "ASKED":
+            return Variable(name)
+        if self.role != "model" and (VARIABLE_NAME.fullmatch(name) or name in ("X", "Y", "Z")):
+            if self.role == "premise" and name.islower():
+                return Variable(name)
+            asking = f", `?{name}` to ask for its value" if self.role == "goal" else ""
+            hint = f"write `∀{name}` or `∃{name}` before it{asking}, or `'{name}'` for a constant"
+            raise ReadError(f"no quantifier binds `{name}`", head.span, hint)
+        return name_of(head)

@@ -1,0 +1,195 @@
+"""First-order formulas. Their terms are those of `terms.py`: a `str` or number is a constant.
+
+Formulas and their terms nest at most `MAX_DEPTH` deep, so code may recurse over them. Long conjunctions and
+disjunctions are flat, and have no limit.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from reasoner.core.errors import ReasonerError
+from reasoner.syntax.terms import Compound, Term, Variable
+
+MAX_DEPTH = 150
+TOO_DEEP = f"a formula may be nested at most {MAX_DEPTH} deep"
+EQUALS = "="
+CONS, NIL = "[|]", "[]"
+
+
+class Printable:
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        from reasoner.syntax.formula_text import write_formula
+
+        return write_formula(self)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, slots=True)
+class Truth(Printable):
+    value: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Atom(Printable):
+    """A proposition has no arguments. An equation is `Atom(EQUALS, (left, right))`."""
+
+    name: str
+    args: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Not(Printable):
+    body: "Formula"
+
+
+@dataclass(frozen=True, slots=True)
+class And(Printable):
+    parts: tuple["Formula", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or(Printable):
+    parts: tuple["Formula", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Implies(Printable):
+    left: "Formula"
+    right: "Formula"
+
+
+@dataclass(frozen=True, slots=True)
+class Iff(Printable):
+    left: "Formula"
+    right: "Formula"
+
+
+@dataclass(frozen=True, slots=True)
+class ForAll(Printable):
+    """It binds each `Variable(name)` in its body."""
+
+    names: tuple[str, ...]
+    body: "Formula"
+
+
+@dataclass(frozen=True, slots=True)
+class Exists(Printable):
+    names: tuple[str, ...]
+    body: "Formula"
+
+
+Formula: TypeAlias = Truth | Atom | Not | And | Or | Implies | Iff | ForAll | Exists
+TRUE, FALSE = Truth(True), Truth(False)
+
+
+def joined(kind: type[And] | type[Or], parts: Iterable[Formula]) -> Formula:
+    """The flat conjunction or disjunction of any number of parts."""
+    flat = tuple(inner for part in parts for inner in (children(part) if type(part) is kind else (part,)))
+    return flat[0] if len(flat) == 1 else kind(flat) if flat else Truth(kind is And)
+
+
+def children(formula: Formula) -> tuple[Formula, ...]:
+    if isinstance(formula, Atom | Truth):
+        return ()
+    if isinstance(formula, And | Or):
+        return formula.parts
+    return (formula.left, formula.right) if isinstance(formula, Implies | Iff) else (formula.body,)
+
+
+def rebuilt(formula: Formula, parts: Iterable[Formula]) -> Formula:
+    """The formula with these in place of its children."""
+    match formula:
+        case And() | Or():
+            return type(formula)(tuple(parts))
+        case Not() | Implies() | Iff():
+            return type(formula)(*parts)
+        case ForAll(names) | Exists(names):
+            return type(formula)(names, *parts)
+    return formula
+
+
+def subformulas(formula: Formula) -> Iterator[Formula]:
+    """Each before its parts, from left to right."""
+    pending = [formula]
+    while pending:
+        yield (part := pending.pop())
+        pending.extend(reversed(children(part)))
+
+
+def atoms(formula: Formula) -> Iterator[Atom]:
+    return (part for part in subformulas(formula) if isinstance(part, Atom))
+
+
+def subterms(terms: Iterable[Term]) -> Iterator[Term]:
+    """Each before its arguments, from left to right."""
+    pending = list(terms)[::-1]
+    while pending:
+        yield (term := pending.pop())
+        if isinstance(term, Compound):
+            pending.extend(reversed(term.args))
+
+
+def free_variables(formula: Formula) -> list[str]:
+    """Their names, in order of first occurrence."""
+    found: dict[str, None] = {}
+    pending: list[tuple[Formula, tuple[str, ...]]] = [(formula, ())]
+    while pending:
+        part, bound = pending.pop()
+        if isinstance(part, Atom):
+            for term in subterms(part.args):
+                if isinstance(term, Variable) and term.name not in bound:
+                    found[term.name] = None
+        else:
+            bound += part.names if isinstance(part, ForAll | Exists) else ()
+            pending += [(child, bound) for child in reversed(children(part))]
+    return list(found)
+
+
+def closure(formula: Formula) -> Formula:
+    """The formula with its free variables made universal."""
+    names = free_variables(formula)
+    return ForAll(tuple(names), formula) if names else formula
+
+
+def is_propositional(formula: Formula) -> bool:
+    """Whether its atoms are independent: it has no variables and no equations."""
+    return not any(
+        atom.name == EQUALS or any(isinstance(term, Variable) for term in subterms(atom.args))
+        for atom in atoms(formula)
+    )
+
+
+def evaluate(formula: Formula, values: Mapping[Atom, bool]) -> bool:
+    """The truth of a formula without quantifiers."""
+    match formula:
+        case Atom():
+            return values[formula]
+        case Truth(value):
+            return value
+        case Not(body):
+            return not evaluate(body, values)
+        case And(parts):
+            return all(evaluate(part, values) for part in parts)
+        case Or(parts):
+            return any(evaluate(part, values) for part in parts)
+        case Implies(left, right):
+            return not evaluate(left, values) or evaluate(right, values)
+        case Iff(left, right):
+            return evaluate(left, values) == evaluate(right, values)
+    raise ReasonerError("a formula with quantifiers has no truth table")
+
+
+def check_depth(formula: Formula) -> Formula:
+    level: list[object] = [formula]
+    for _ in range(MAX_DEPTH + 1):
+        below: list[object] = []
+        for part in level:
+            if isinstance(part, Atom | Compound):
+                below += part.args
+            elif isinstance(part, Printable):
+                below += children(part)  # type: ignore[arg-type]
+        if not (level := below):
+            return formula
+    raise ReasonerError(TOO_DEEP)
