@@ -138,7 +138,8 @@ class Script:
     def fail(self, error: ReadError, start: int) -> int:
         error = diagnose(error, start)
         word = re.compile(r"([a-z]+) +[^\s(]").match(self.source.text, start)
-        if word and not self.is_prolog and error.span and error.span.start == word.end() - 1:
+        is_slip = word and not self.is_prolog and word[1] not in keywords()
+        if word and is_slip and error.span and error.span.start == word.end() - 1:
             error.hint = next((f"did you mean `{other}`?" for other in near(word[1], keywords())), error.hint)
         self.errors.append(error)
         return max(resume_after(error, start), start + 1)

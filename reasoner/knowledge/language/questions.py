@@ -1,0 +1,26 @@
+"""`parse`, `meaning` and `generate`."""
+
+from reasoner.core.errors import ReasonerError
+from reasoner.knowledge.question import Question
+from reasoner.language.grammar import TREES, Grammar, Strategy
+from reasoner.language.results import Generated, Parse
+from reasoner.syntax.values import name_of, number_of
+
+
+def sentence_and_grammar(question: Question) -> tuple[str, Grammar]:
+    sentence = name_of(next(question.node.all("text")))
+    return sentence, question.model("grammar", fits=lambda grammar: grammar.knows(sentence))
+
+
+def parse(question: Question, *, strategy: Strategy | None = None, trees: int = TREES) -> Parse:
+    sentence, grammar = sentence_and_grammar(question)
+    return grammar.parse(sentence, strategy=strategy, trees=trees, explain=question.explain, limits=question.limits)
+
+
+def generate(question: Question) -> Generated:
+    grammar: Grammar = question.model("grammar")
+    number = question.node.children[0]
+    try:
+        return grammar.generate(number_of(number), limits=question.limits)
+    except ReasonerError as error:
+        raise error.at(number.span) from None

@@ -1,0 +1,192 @@
+"""A grammar, and the questions that it answers."""
+
+import math
+from array import array
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning, listed, near
+from reasoner.core.limits import Limits
+from reasoner.core.views import Text
+from reasoner.language.automaton import Automaton
+from reasoner.language.failure import Obstacle, few, obstacle, unknown_words
+from reasoner.language.forest import Forest
+from reasoner.language.results import Generated, Parse
+from reasoner.language.rules import Category, Rule
+from reasoner.language.sentences import Lexicon
+
+if TYPE_CHECKING:
+    from reasoner.language.features import Features
+
+Strategy = Literal["bottom_up", "top_down", "left_corner"]
+Sentence = str | Sequence[str]
+TREES = 20
+# The cost of a rule of weight 0: more than any tree of other rules, but finite, so that some tree is the best.
+NEVER = 1e12
+
+
+class Grammar:
+    """The start is the first rule's head, unless it is given. A sentence is a text or a list of words.
+
+    `doubts` are the warnings of whatever read the rules.
+    """
+
+    def __init__(self, rules: Sequence[Rule], start: str | None = None, doubts: Sequence[ReasonerWarning] = ()) -> None:
+        if not rules:
+            raise ReasonerError("a grammar needs at least one rule")
+        self.rules = tuple(rules)
+        self.start = start or rules[0].head.name
+        self.doubts = doubts
+        self.weighted = any(rule.weight is not None for rule in rules)
+        for rule in rules if self.weighted else ():
+            if not 0 <= (rule.weight or 0) <= 1:
+                raise ReasonerError("a weight must be from 0 to 1", rule.span)
+        self.automaton = Automaton(self.rules, self.start)
+        self.has_features = any(type(leaf) is Category and leaf.features for leaf in self.automaton.leaves)
+        self.lexicon = Lexicon(self.automaton.words)
+
+    def __repr__(self) -> str:
+        return f"<Grammar of {self.start}: {len(self.rules):,} rules, {len(self.automaton.words):,} words>"
+
+    def parse(
+        self,
+        sentence: Sentence,
+        *,
+        strategy: Strategy | None = None,
+        trees: int = TREES,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Parse:
+        """Count the sentence's trees, and give the first `trees` of them. The strategy changes only the working."""
+        if trees < 0:
+            raise ReasonerError("`trees` cannot be negative")
+        keys = self.analyse(sentence, strategy, explain, limits or Limits())
+        forest: Forest | None = keys["forest"]
+        if not forest:
+            return Parse(status="no", count=0, trees=[], **keys)
+        result = Parse(status="yes", count=forest.count, trees=forest.first(trees), **keys)
+        if not self.weighted:
+            return result
+        walk, value = forest.most_probable()
+        best = forest.text(walk)
+        is_exact = not isinstance(value, float) and value.denominator < 10**30
+        return replace(
+            result,
+            trees=[best, *(tree for tree in result.trees if tree != best)][:trees],
+            best=best,
+            value=value,
+            exact=str(value) if is_exact else None,
+            log_value=-cost if (cost := math.fsum(self.costs[rule] for rule in walk.rules())) < NEVER else None,
+        )
+
+    def generate(self, count: int, *, limits: Limits | None = None) -> Generated:
+        """`count` different sentences, the shortest first, or all of them if there are fewer."""
+        from reasoner.language.generation import Generator
+
+        if not isinstance(count, int) or count < 1:
+            raise ReasonerError("the number of sentences must be a whole number, 1 or more")
+        sentences: list[str] = []
+        reason = None
+        try:
+            for words in Generator(self.automaton, self.features(), count, limits or Limits()):
+                sentences.append(" ".join(words))
+                if len(sentences) == count:
+                    break
+        except LimitReached as limit:
+            reason = limit.message
+        status = "unknown" if reason else "yes" if sentences else "no"
+        complete = len(sentences) < count and not reason
+        return Generated(status=status, reason=reason, sentences=sentences, count=len(sentences), complete=complete)
+
+    def knows(self, sentence: Sentence) -> bool:
+        """Whether the grammar has all of the sentence's words."""
+        return all(word in self.automaton.words for word in next(self.lexicon.spellings(sentence)))
+
+    def analyse(self, sentence: Sentence, strategy: str | None, explain: bool, limits: Limits) -> dict[str, Any]:
+        """The fields that `parse` and `meaning` share."""
+        strategy = strategy or ("bottom_up" if explain else "left_corner")
+        if strategy not in get_args(Strategy):
+            raise ReasonerError(f"`strategy` must be {listed(get_args(Strategy))}, not `{strategy}`")
+        words, *others = self.lexicon.spellings(sentence)
+        if unknown := unknown_words(words, self.automaton):
+            return {"words": words, "forest": None, **vars(unknown)}
+        forest = Forest(self, words, strategy, limits)
+        failed: list[Forest] = []
+        while not forest and others:
+            failed.append(forest)
+            forest = Forest(self, others.pop(0), strategy, limits)
+        trouble: Obstacle | None = None
+        if not forest:
+            forest = (failed or [forest])[0]
+            trouble = obstacle(forest)
+        keys = {"words": forest.words, "forest": forest, **(vars(trouble) if trouble else {})}
+        if explain:
+            from reasoner.language.working import Working
+
+            working = Working(forest)
+            drawn = [view for n, tree in enumerate(islice(forest, 4), 1) for view in (Text(f"Tree {n}"), tree)]
+            keys |= {"constituents": working.constituents, "arcs": working.arcs, "explanation": working.views() + drawn}
+        return keys
+
+    def features(self) -> "Features | None":
+        """A fresh table of variants, for one piece of work."""
+        if not self.has_features:
+            return None
+        from reasoner.language.features import Features
+
+        return Features(self.automaton)
+
+    @cached_property
+    def costs(self) -> "array[float]":
+        weights = map(self.automaton.weight, range(len(self.rules)))
+        return array("d", [-math.log(weight) if weight else NEVER for weight in weights])
+
+    @cached_property
+    def openings(self) -> list[str]:
+        """How each symbol begins in a bracketed tree. A bracket as a word is quoted."""
+        words = (
+            f' "{word}"' if "(" in word or ")" in word or " " in word else f" {word}" for word in self.lexicon.words
+        )
+        return [*(f" ({name}" for name in self.automaton.categories), *words]
+
+    @cached_property
+    def parts_of_speech(self) -> set[int]:
+        """The categories whose rules are each a single word."""
+        automaton = self.automaton
+        count = len(automaton.categories)
+        return {
+            category
+            for category, moves in enumerate(automaton.moves[: automaton.defined])
+            if category not in automaton.nullable and category != automaton.start
+            if all(symbol >= count and not automaton.moves[target] for symbol, target in moves.items())
+        }
+
+    @cached_property
+    def mentions(self) -> tuple[bytes, list[str]]:
+        """To say what was expected: which categories stand for their several words, and how each symbol is written."""
+        automaton, categories = self.automaton, range(len(self.automaton.categories))
+        classes = bytes(number in self.parts_of_speech and len(automaton.moves[number]) > 1 for number in categories)
+        return classes, [*automaton.categories, *(f"`{word}`" for word in automaton.words)]
+
+    def warnings(self) -> list[ReasonerWarning]:
+        """Of categories that have no rule, and of those that the start never leads to."""
+        automaton = self.automaton
+        defined, missing = automaton.names[: automaton.defined], list(automaton.categories)[automaton.defined :]
+        found = list(self.doubts)
+        if missing:
+            hint = next((f"did you mean `{name}`?" for name in near(missing[0], defined)), None)
+            message = f"{are(missing)} used but {'has' if len(missing) == 1 else 'have'} no rule"
+            found.append(ReasonerWarning(message, automaton.first_use(automaton.defined).span, hint))
+        reachable = automaton.reachable()
+        if unused := [name for category, name in enumerate(defined) if category not in reachable]:
+            span = next(rule.span for rule in self.rules if rule.head.name == unused[0])
+            found.append(ReasonerWarning(f"{are(unused)} never reached from the start, `{self.start}`", span))
+        return found
+
+
+def are(categories: list[str]) -> str:
+    names = few([f"`{name}`" for name in categories], "and")
+    return f"the category {names} is" if len(categories) == 1 else f"the categories {names} are"

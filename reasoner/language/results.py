@@ -1,0 +1,109 @@
+"""What `parse`, `meaning` and `generate` return."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from reasoner.core.results import PRIVATE, Result
+from reasoner.core.views import Step, Steps, Text, View
+
+if TYPE_CHECKING:
+    from reasoner.language.forest import Forest
+    from reasoner.language.working import Entry
+    from reasoner.syntax.formulas import Formula
+
+INFINITELY_MANY = "infinitely many"
+# Python will not write an integer of more than 4,300 digits, nor read one from JSON.
+WRITABLE = 10**4000
+
+
+def counted(count: int | float, noun: str) -> str:
+    if count == math.inf:
+        return f"{INFINITELY_MANY} {noun}s"
+    return f"{count:,} {noun}{'s' * (count != 1)}" if count < 10**60 else f"{Decimal(count):.6e} {noun}s"
+
+
+def numbered(texts: Sequence[str]) -> list[View]:
+    return [Steps([Step(text, label=f"{number}.") for number, text in enumerate(texts, 1)])] if texts else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Result):
+    """With no parse, `message` says why: `unknown` words, or what was `expected` when `reached` words had been read."""
+
+    count: int | float
+    words: Sequence[str]
+    trees: Sequence[str]
+    message: str | None = None
+    unknown: Sequence[str] = ()
+    reached: int | None = None
+    expected: Sequence[str] = ()
+    constituents: "Sequence[Entry] | None" = None
+    arcs: "Sequence[Entry] | None" = None
+    forest: "Forest | None" = field(default=None, metadata=PRIVATE, repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        if self.count < WRITABLE:
+            return super().to_json()
+        return super().to_json() | {"count": INFINITELY_MANY if self.count == math.inf else str(Decimal(self.count))}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parse(Analysis):
+    """`trees` are the first few; `forest` gives them all. With weights, `best` is first, and `value` is its weight."""
+
+    kind = "parse"
+    best: str | None = None
+    value: Any = None
+    exact: str | None = None
+    log_value: float | None = None
+
+    def summary(self) -> Sequence[View]:
+        if self.message:
+            return [Text(f"no parse: {self.message}")]
+        heading = counted(self.count, "parse") + f"; the first {len(self.trees)}" * (0 < len(self.trees) < self.count)
+        views = [Text(heading), *numbered(self.trees)]
+        if self.best:
+            decimal = f"{Decimal(self.log_value).exp():.6g}" if self.log_value and not float(self.value) else None
+            value = (f"{self.exact} = " if self.exact else "") + (decimal or f"{float(self.value):.6g}")
+            views.append(Text(f"The most probable{' is the first' if self.trees else ': ' + self.best}, at {value}"))
+        return views
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meaning(Analysis):
+    """`count` is the number of `readings`. `contradictory` numbers, from 1, those that the axioms rule out.
+
+    `formulas` has each reading as a formula, or None where it is a λ-term that is not one.
+    """
+
+    kind = "meaning"
+    readings: Sequence[str]
+    contradictory: Sequence[int] | None = None
+    formulas: "Sequence[Formula | None]" = field(default=(), metadata=PRIVATE, repr=False)
+
+    def summary(self) -> Sequence[View]:
+        if self.message:
+            return [Text(f"no parse: {self.message}")]
+        ruled_out = self.contradictory or ()
+        steps = [
+            Step(text, "contradicts the axioms" * (number in ruled_out), f"{number}.")
+            for number, text in enumerate(self.readings, 1)
+        ]
+        return [Steps(steps, counted(self.count, "reading"))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated(Result):
+    """`complete` says that the grammar has no other sentence."""
+
+    kind = "generate"
+    sentences: Sequence[str]
+    count: int
+    complete: bool
+
+    def summary(self) -> Sequence[View]:
+        ending = f"The grammar has {counted(self.count, 'sentence')} in all."
+        return [*numbered([sentence or "ε" for sentence in self.sentences]), *[Text(ending)] * self.complete]
