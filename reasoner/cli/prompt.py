@@ -113,9 +113,9 @@ class Prompt:
         """Show a query's answers one at a time."""
         engine = self.runner.kb.prolog
         with closing(engine.open(statement.goal, {}, limits)) as query:
-            while engine.advance(query, limits):
+            while query.next():
                 self.printer.finish_line()
-                write_now(sys.stdout, harmless(answer_text(query.texts())))
+                write_now(sys.stdout, harmless(answer_text(*query.texts())))
                 with limits.paused():
                     more = not query.finished and wants_more()
                 write_now(sys.stdout, " ;\n" if more else ".\n")

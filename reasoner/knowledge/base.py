@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from reasoner.core.errors import ReadErrors, ReasonerError, near
@@ -15,6 +15,7 @@ from reasoner.core.sources import Source
 from reasoner.knowledge.runner import Runner
 from reasoner.knowledge.table import Hook, function, rows
 from reasoner.prolog import _catalogue, embedding
+from reasoner.prolog._query import text_holds
 from reasoner.prolog.embedding import Answers
 from reasoner.prolog.engine import Engine
 from reasoner.syntax.text import with_full_stop
@@ -48,6 +49,7 @@ class KnowledgeBase:
 
     def __init__(self, *paths: Path, memory: int = DEFAULT_MEMORY, trusted: bool = False) -> None:
         self.memory = memory
+        self.unlimited = Limits(memory=memory)
         self.lock = threading.RLock()
         self.prolog = engine = Engine(trusted)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
@@ -64,7 +66,6 @@ class KnowledgeBase:
         """Load a file, replacing what it defined before. Returns the answers to its questions."""
         from reasoner.knowledge.commands.loading import load_file
 
-        self.prolog.folders.add(os.path.dirname(os.path.realpath(path)))
         return self.collect(lambda runner: load_file(runner, os.fspath(path)))
 
     def tell(self, text: str) -> list[Result]:
@@ -83,9 +84,10 @@ class KnowledgeBase:
 
     def holds(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> bool:
         """Whether the goal has an answer. A limit raises `LimitReached`; it is never False."""
+        engine = self.prolog
         with self.lock:
-            engine = self.prolog
-            return engine.holds(embedding.parsed(engine, goal, values), values, Limits(timeout, steps, self.memory))
+            limits = self.unlimited if timeout is None and steps is None else Limits(timeout, steps, self.memory)
+            return text_holds(engine.program, goal, values, limits, engine.entry)
 
     def add_facts(self, name: str, rows: Iterable[Any]) -> int:
         """Add a fact for each tuple, or each row of a DataFrame. If any row is bad, none is added."""
@@ -102,6 +104,38 @@ class KnowledgeBase:
         with self.lock:
             embedding.define(self.prolog, definition)
         return definition
+
+    def copy(self) -> "KnowledgeBase":
+        """An independent knowledge base with the same program and flags. It shares the model objects."""
+        twin = KnowledgeBase.__new__(KnowledgeBase)
+        twin.__setstate__(self.__getstate__())
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        from reasoner.prolog.state import export_state
+
+        with self.lock:
+            items = {topic: list(items) for topic, items in self.items.items()}
+            own = {
+                "models": dict(self.models),
+                "items": items,
+                "files": [replace(f, loading=False) for f in self.files],
+            }
+            return {
+                "memory": self.memory,
+                "trusted": self.prolog.trusted,
+                "own": own,
+                "program": export_state(self.prolog),
+            }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from reasoner.prolog.state import import_state
+
+        KnowledgeBase.__init__(self, memory=state["memory"], trusted=state["trusted"])
+        vars(self).update(state["own"])
+        import_state(self.prolog, state["program"])
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.models:

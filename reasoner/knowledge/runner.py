@@ -15,7 +15,7 @@ from reasoner.knowledge.script import Ask, Clauses, Definition, Directive, Query
 from reasoner.knowledge.table import function
 from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import indicators
-from reasoner.prolog.results import answer_query
+from reasoner.prolog.results import answer_query, explain_query
 from reasoner.syntax.terms import Compound, Handle, Term, operands
 from reasoner.syntax.values import name_of
 
@@ -107,8 +107,6 @@ class Runner:
                 if not engine.holds(engine.modules.qualified(goal), {}, self.limits()):
                     raise ReasonerError("this directive failed")
             case Query(_, goal, True):
-                from reasoner.prolog.explanation import explain_query
-
                 return explain_query(
                     engine, engine.modules.qualified(goal), self.limits(), self.most, self.kb.source_name
                 )

@@ -10,6 +10,7 @@ cdef Code attend(Machine m, Size arity, Code resumption) except NULL
 cdef void clear_registers(Machine m, Size arity) noexcept
 cdef bint has_woken(Machine m) noexcept
 cdef Code wake(Machine m, Code resumption) except NULL
+cdef Code clean_up(Machine m, Code resumption) except NULL
 cdef Code interrupt(Machine m, Code resumption, Cell goals) except NULL
 cdef Code resume(Machine m, Cell registers) except NULL
 
@@ -29,6 +30,10 @@ cdef inline Code entry_of(Machine m, Predicates predicate) noexcept:
     if usually(tag(key) == INT):
         return predicate.entry[INT]
     return predicate.entry[tag(key)]
+
+cdef inline Size cleanup_level(Machine m, Cell pending) noexcept:
+    # Of the choice point that the first of these cleanups waits on.
+    return -1 if pending == NIL else small_value(argument(m.cells, argument(m.cells, pending, 0), 0))
 
 cdef inline int push_frame(Machine m, Size size) except -1:
     cdef Cells E = frames_top(m, m.E) + size

@@ -33,6 +33,8 @@ def prepare(m: Machine) -> Code:
                 predicate.target = program.named(module, name, arity)
         if not predicate.flags & DEFINED:
             enter_at(predicate, shared(FORWARD, 0))
+    elif predicate.flags & TABLED:
+        enter_at(predicate, program.tabled_entry)
     elif predicate.count > MAX_PLANNED or predicate.count > 2 * MAX_PLANNED - predicate.erased_count:
         enter_at(predicate, shared(SELECT_CHAIN, TO_CALL))
     elif predicate.flags & DYNAMIC and predicate.calls < 8 + 4 * predicate.count:
@@ -101,12 +103,13 @@ def call_python(m: Machine) -> bint:
     """The function takes the arguments as objects, and returns what `natives.Answers` describes."""
     predicate = m.predicate
     arity = arity_of(predicate.functor)
+    m.program.may_have_written = True
     variables: dict = {}
     values = tuple([to_object(m, m.X[index], variables, m.memory) for index in range(arity)])
     result = m.program.functions[cast(Size, predicate.function)](*values)
     if result is True or result is False:
         return result
-    names = {variable.name: cell for cell, variable in variables.items()}
+    names = {id(variable): cell for cell, variable in variables.items()}
     if type(result) is tuple:
         return take_answer(m, result, values, names)
     # The variables wait in a list on the heap, where the collector can move them.
@@ -172,35 +175,35 @@ def clear_registers(m: Machine, arity: Size) -> cython.void:
         memset(m.X + arity, 0, (m.program.registers - arity) * sizeof(Cell))
 
 
-@cfunc
-def cleanup_is_due(m: Machine) -> bint:
-    pending = deref(m.cells, m.cells[CLEANUPS])
-    return pending != NIL and small_value(argument(m.cells, argument(m.cells, pending, 0), 0)) > m.cut_floor
-
-
 def has_woken(m: Machine) -> bint:
-    """Whether an attributed variable has been bound, or the choice point of a cleanup goal cut, since last asked."""
+    """Whether an attributed variable has been bound since the last goals were woken."""
     while m.watched < m.TR:
         entry = m.trail[m.watched]
         if tag(entry) == REF and is_attributed(m.cells, place(entry), ATTRIBUTED):
             return True
         m.watched += 1
-    if cleanup_is_due(m):
-        return True
-    m.cut_floor = 1 << 62
     return False
 
 
 def wake(m: Machine, resumption: Code) -> Code:
     goals: Cell = NIL
-    if cleanup_is_due(m):
-        goals = m.pair(CONS, m.wrap(CLEANUP, small(m.cut_floor)), goals)
     for index in range(m.TR - 1, m.watched - 1, -1):
         entry = m.trail[index]
         if tag(entry) == REF and is_attributed(m.cells, place(entry), ATTRIBUTED):
             goals = m.pair(CONS, pointer(place(entry) - 1, STR), goals)
-    m.watched, m.cut_floor = m.TR, 1 << 62
+    m.watched = m.TR
     return interrupt(m, resumption, goals)
+
+
+def clean_up(m: Machine, resumption: Code) -> Code:
+    """After a cut, run the cleanup goals whose choice points it removed."""
+    due = pending = deref(m.cells, m.cells[CLEANUPS])
+    while cleanup_level(m, pending) > level_of(m, m.B):
+        pending = argument(m.cells, pending, 1)
+    if pending == due:
+        return resumption
+    assign(m, CLEANUPS, pending)
+    return interrupt(m, resumption, m.pair(CLEANUP, due, pending))
 
 
 def interrupt(m: Machine, resumption: Code, goals: Cell) -> Code:

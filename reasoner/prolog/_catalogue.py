@@ -1,6 +1,6 @@
 """The program's predicates and clauses, as Python sees them. A predicate is named by (module, name, arity)."""
 
-from cython import NULL, cast, cfunc
+from cython import NULL, bint, cast, cfunc
 from cython.cimports.reasoner.syntax._objects import to_object
 
 
@@ -61,6 +61,7 @@ def link(program: Program, key: tuple, module: str):
         if predicate.flags & BYPASSED:
             program.forget_code()
         predicate.target = program.named(module, key[1], key[2])
+        program.stale_reach |= predicate.flags & WATCHED != 0
         program.changed(predicate)
 
 
@@ -68,6 +69,7 @@ def define_function(program: Program, key: tuple, function):
     predicate = program.named(key[0], key[1], key[2])
     program.define(predicate)
     program.changed(predicate)
+    program.stale_reach |= predicate.flags & WATCHED != 0
     predicate.flags |= NATIVE | FOREIGN
     predicate.function = cast(Address, cast(Size, len(program.functions)))
     program.functions.append(function)
@@ -88,7 +90,7 @@ def erase(program: Program, key: tuple, source: Size = -1):
         program.purge(predicate)
 
 
-def clauses_of(program: Program, key: tuple) -> list:
+def clauses_of(program: Program, key: tuple, rules_only: bint = False) -> list:
     """Each clause as (head, body, source, line). A fact's body is "true"."""
     predicate = lookup(program, key)
     found = []
@@ -96,7 +98,7 @@ def clauses_of(program: Program, key: tuple) -> list:
     walker: Links = NULL if predicate == NULL else predicate.clauses.first
     while walker != NULL:
         clause = walker.clause
-        if clause.death == forever():
+        if clause.death == forever() and (clause.body or not rules_only):
             area.size = 0
             reserve(area, clause.size)
             relocate(area.cells, clause.cells, clause.size, 0)

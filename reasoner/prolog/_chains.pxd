@@ -39,6 +39,7 @@ cdef struct Predicate:
     Chain clauses
     Size count          # of clauses not erased
     Index* indexes
+    Index* favourite
     void* plan
     Size calls          # since the clauses last changed
     Clause** erased

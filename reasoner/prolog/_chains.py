@@ -180,14 +180,22 @@ def shortest_chain(predicate: Predicates, heap: Cells, values: Cells) -> Chains:
     best = trimmed(address(predicate.clauses))
     if best.length <= SHORT:
         return best
+    # The index that served the last call will most often serve this one.
+    index = predicate.favourite
+    if index != NULL and tag(values[lowest_bit(index.positions)]) != REF:
+        best = shorter(best, index, heap, values)
+        if best.length <= SHORT:
+            return best
     whole: Index
     whole.deep = True
     ground: Bits = 0
     arity = min(arity_of(predicate.functor), 64)
     for position in range(arity):
         if tag(values[position]) != REF:
-            best = shorter(best, index_on(predicate, cast(Bits, 1) << position, False), heap, values)
+            index = index_on(predicate, cast(Bits, 1) << position, False)
+            best = shorter(best, index, heap, values)
             if best.length <= 2 * SHORT:
+                predicate.favourite = index
                 return best
     structured: bint = False
     for position in range(arity):
@@ -201,6 +209,7 @@ def shortest_chain(predicate: Predicates, heap: Cells, values: Cells) -> Chains:
 
 
 def drop_indexes(predicate: Predicates) -> cython.void:
+    predicate.favourite = NULL
     while predicate.indexes != NULL:
         index = predicate.indexes
         predicate.indexes = index.next

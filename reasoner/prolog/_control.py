@@ -22,13 +22,17 @@ SUPERSEDED = declare(Cell, NIL | STRING_BIT)
 
 @cfunc
 def body(m: Machine, a: Cells) -> cython.int:
-    """'$body'(Goal, Module, Body): control constructs with call/1 around each leaf, and conditionals of three parts."""
+    """'$body'(Goal, Module, Body): control constructs with call/1 around each leaf, and three-part conditionals.
+
+    One with a cut in it is wrapped in !/1.
+    """
     if invalid_part(m, a[0], m.work, False) != HEADER:
         type_error(m, "callable", a[0])
     work = m.work
     floor = work.size
     push(m, a[0])
     root = m.size - 1
+    cuts: cython.bint = False
     push(work, root)
     push(work, a[1])
     while work.size > floor:
@@ -40,13 +44,16 @@ def body(m: Machine, a: Cells) -> cython.int:
             for cell in range(place(goal) + 1, m.size):
                 push(work, cell)
                 push(work, module)
-        elif goal != BANG:
+        elif goal == BANG:
+            cuts = True
+        else:
             if has_functor(m.cells, goal, COLON):
                 type_error(m, "module", argument(m.cells, goal, 0))
             goal = m.wrap(CALL_NAME, goal if module == USER else m.pair(COLON, module, goal))
         m.cells[hole] = goal
     # Body is a new variable, so it needs no occurs check, which would scan all the goal's arguments.
-    bind(m, a[2], m.cells[root])
+    goal = m.wrap(BANG, m.cells[root]) if cuts else m.cells[root]
+    bind(m, a[2], goal)
     return 1
 
 

@@ -1,7 +1,7 @@
 """Copies terms off the heap, as *records*: cells that point only at each other, and so can be restored in one pass."""
 
 import cython
-from cython import cfunc, exceptval
+from cython import bint, cfunc, exceptval
 from cython.cimports.reasoner.syntax._objects import too_large
 
 
@@ -39,7 +39,10 @@ def copy_into(m: Machine, target: Area, start: Size) -> cython.int:
                     size = 1 + arity_of(heap[first]) if tag(term) == STR else 2
                     need(m, target, size)
                     for index in range(size):
-                        target.cells[target.size + index] = heap[first + index]
+                        cell = heap[first + index]
+                        # A variable that lives in this structure may have been met already, through a reference.
+                        met: bint = tag(cell) == FUNCTOR and (tag(term) == LIS or (tag(term) == STR and index > 0))
+                        target.cells[target.size + index] = pointer(first + index, REF) if met else cell
                     term = pointer(target.size, tag(term))
                     target.size += size
                 target.cells[scan] = term

@@ -150,7 +150,7 @@ def inspected(m: Machine, purpose: cython.int) -> Predicates:
     predicate = m.program.find(module, shape)
     if predicate != NULL and not predicate.flags & DEFINED:
         predicate = predicate.target
-    if predicate == NULL or not predicate.flags & DYNAMIC:
+    if (predicate == NULL or not predicate.flags & DYNAMIC) and not m.predicate.flags & PRIVATE:
         closed: bint = predicate != NULL and (purpose == TO_RETRACT or m.atoms.iso or predicate.flags & NATIVE)
         if closed or is_protected(m.program, module, shape) or (predicate != NULL and predicate.module == SYSTEM):
             names = ("access", "private_procedure") if purpose == TO_READ else ("modify", "static_procedure")
@@ -179,6 +179,7 @@ def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.in
             return False
     if purpose == TO_CALL:
         return True
+    m.source, m.line = clause.source, clause.line
     if not unify(m, m.X[arity], moved(clause.cells[clause.body], distance) if clause.body else TRUE):
         return False
     if purpose == TO_RETRACT and clause.death == forever():
@@ -208,13 +209,18 @@ def remove_fact(m: Machine, a: Cells) -> cython.int:
     return m.tidy(predicate) + 1
 
 
+@cfunc
+def clause_place(m: Machine, a: Cells) -> cython.int:
+    return unify_constant(m, a[0], small(m.source)) and unify_constant(m, a[1], small(m.line))
+
+
 def install(program: Program):
     register(program, "assertz", 1, assertz, 0)
     register(program, "assert", 1, assertz, 0)
     register(program, "asserta", 1, asserta, 0)
     register(program, "$remove_fact", 1, remove_fact, 0)
     register(program, "$make_dynamic", 1, make_dynamic, 0)
-    for purpose in range(TO_READ, TO_RETRACT + 1):
-        predicate = program.system("clause", 2) if purpose == TO_READ else program.system("retract", 1)
-        predicate.flags |= DEFINED | NATIVE
-        enter_at(predicate, shared(INSPECT, purpose))
+    register(program, "$clause_place", 2, clause_place, INLINE)
+    register_code(program, "clause", 2, shared(INSPECT, TO_READ))
+    register_code(program, "$clause", 2, shared(INSPECT, TO_READ))
+    register_code(program, "retract", 1, shared(INSPECT, TO_RETRACT))

@@ -11,6 +11,7 @@ cdef int need_atom(Machine m, Cell term) except -1
 cdef Size need_list(Machine m, Cell term) except -1
 cdef int allow_list(Machine m, Cell term) except -1
 cdef Cell skip_list(Machine m, Cell term, Size* length) except -1
+cdef Predicates register_code(Program program, str name, Size arity, Code entry) except NULL
 cdef int register(Program program, str name, Size arity, Builtin function, int flags) except -1
 
 ctypedef Size* Sizes

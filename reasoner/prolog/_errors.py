@@ -80,10 +80,16 @@ def allow_list(m: Machine, term: Cell) -> cython.int:
     return 0 if tail == NIL or tag(tail) == REF else type_error(m, "list", term)
 
 
+def register_code(program: Program, name: str, arity: Size, entry: Code) -> Predicates:
+    predicate = program.system(name, arity)
+    predicate.flags |= DEFINED | NATIVE
+    enter_at(predicate, entry)
+    return predicate
+
+
 def register(program: Program, name: str, arity: Size, function: Builtin, flags: cython.int) -> cython.int:
     """A built-in that is not INLINE may DEFER to the predicate of its name with `$` before it."""
-    predicate = program.system(name, arity)
+    predicate = register_code(program, name, arity, shared(CALL_BUILTIN, 0))
     predicate.function = cast(Address, function)
-    predicate.flags |= DEFINED | NATIVE | flags
-    enter_at(predicate, shared(CALL_BUILTIN, 0))
+    predicate.flags |= flags
     return 0

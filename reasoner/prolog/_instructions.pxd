@@ -65,6 +65,7 @@ cdef enum Op:
     SELECT_CHAIN        # for purpose a
     RETRY_CHAIN         # for purpose a
     CALL_BUILTIN
+    CALL_FUNCTION       # k, which returns the code to go on with
     CALL_PYTHON
     RETRY_PYTHON
     CALL_GOAL
@@ -118,6 +119,10 @@ cdef inline int kind_of(Cells base, Cell c) noexcept:
     if c & 7 == BOX:
         return IS_FLOAT if box_kind(base, c) == FLOAT else IS_OTHER if box_kind(base, c) == HANDLE else IS_INTEGER
     return IS_VARIABLE if c & 7 == REF else IS_INTEGER if c & 7 == INT else IS_COMPOUND
+
+# A level is the place of a choice point. Its tag tells it from every term.
+cdef inline Cell level_cell(Size level) noexcept: return pointer(level, FUNCTOR)
+cdef inline bint is_level(Cell c) noexcept: return tag(c) == FUNCTOR
 
 cdef inline int outcome(Long left, Long right) noexcept: return 1 << (left > right) + (left >= right)
 

@@ -10,6 +10,7 @@ from cython.cimports.reasoner.syntax._objects import from_object
 
 from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.core.sources import Span
+from reasoner.syntax.terms import Compound
 
 NECK = declare(Cell, functor(known(":-"), 2))
 COLON = declare(Cell, functor(known(":"), 2))
@@ -166,7 +167,7 @@ def next_to_expand(m: Machine, a: Cells) -> cython.int:
             batch.done += 1
             PyMem_Free(clause)
             return unify(m, a[1], term)
-        batch.add_next(m)
+        batch.add_next(m if batch.source else None)
         if not batch.done & 0xFFF:
             charge(m, 0x1000)
             if m.room() < 0:
@@ -216,6 +217,19 @@ def add_rows(program: Program, name: str, rows) -> int:
         return batch.done
     finally:
         batch.discard()
+
+
+def add_clauses(program: Program, key: tuple, clauses: list):
+    """Add what `_catalogue.clauses_of` gave."""
+    predicate = program.named(key[0], key[1], key[2])
+    area = Area(program.atoms)
+    for head, body, source, line in clauses:
+        area.size = 0
+        module: Cell = predicate.module
+        term = from_object(area, head if body == "true" else Compound(":-", head, body), {})
+        clause = clause_from(area, term, address(module))
+        clause.source, clause.line = source, line
+        program.add(predicate, clause, True)
 
 
 def install(program: Program):

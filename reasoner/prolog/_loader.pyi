@@ -2,6 +2,7 @@ from collections.abc import Iterable
 
 from reasoner.prolog._program import Program
 from reasoner.syntax._reader import Reader
+from reasoner.syntax.terms import Term
 
 class Batch:
     done: int
@@ -17,4 +18,5 @@ class Batch:
     def discard(self) -> None: ...
 
 def add_rows(program: Program, name: str, rows: Iterable[object]) -> int: ...
+def add_clauses(program: Program, key: tuple[str, str, int], clauses: list[tuple[Term, Term, int, int]]) -> None: ...
 def install(program: Program) -> None: ...

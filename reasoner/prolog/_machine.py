@@ -264,7 +264,7 @@ def run(m: Machine, P: Code) -> cython.int:
             if is_interrupted(m):
                 P = wake(m, P)
                 continue
-            slot(m, P.a)[0] = small(level_of(m, m.B))
+            slot(m, P.a)[0] = level_cell(level_of(m, m.B))
             push_choice(m, P + P.c, 0)
             P += 1
             continue
@@ -285,7 +285,7 @@ def run(m: Machine, P: Code) -> cython.int:
             P += 1
             continue
         elif op == GET_LEVEL:
-            slot(m, P.a)[0] = small(level_of(m, m.B0))
+            slot(m, P.a)[0] = level_cell(level_of(m, m.B0))
             P += 1
             continue
         elif op == CUT:
@@ -360,6 +360,10 @@ def run(m: Machine, P: Code) -> cython.int:
             if status:
                 P = m.CP if status == 1 else entry_of(m, fallback(m))
                 continue
+        elif op == CALL_FUNCTION:
+            P = cast(Handler, P.k)(m)
+            if P != FAILING:
+                continue
         elif op == CALL_PYTHON or op == RETRY_PYTHON:
             if call_python(m) if op == CALL_PYTHON else retry_python(m):
                 P = m.CP
@@ -368,9 +372,7 @@ def run(m: Machine, P: Code) -> cython.int:
             P = between(m)
             continue
         elif op == RETRY_BETWEEN:
-            m.fuel -= 1
-            if rarely(m.fuel < 0):
-                m.refuel()
+            count_step(m)
             bind(m, m.X[2], m.X[0])
             saved(m.B)[0] += small(1) - INT
             if m.X[0] == m.X[1]:
@@ -570,8 +572,7 @@ def cut_watching(m: Machine, P: Code, choice: Choices) -> Code:
     if has_woken(m):
         return wake(m, P)
     cut_to(m, choice)
-    m.cut_floor = level_of(m, choice)
-    return wake(m, P + 1) if has_woken(m) else P + 1
+    return clean_up(m, P + 1)
 
 
 @cfunc
@@ -606,7 +607,7 @@ def retry_chain(m: Machine, purpose: cython.int) -> Code:
     wanted: Filter
     choice = m.B
     predicate, link = cast(Predicates, choice.owner), cast(Links, choice.cursor)
-    charge(m, 1)
+    count_step(m)
     make_filter(address(wanted), m.cells, m.X, arity_of(predicate.functor))
     choice.cursor = cast(Bits, next_match(link.next, address(wanted), choice.stamp))
     m.B0 = previous(choice)
@@ -639,10 +640,7 @@ def between(m: Machine) -> Code:
 
 def install(program: Program):
     for arity in range(1, 13):
-        predicate = program.system("call", arity)
-        predicate.flags |= DEFINED | NATIVE | PROTECTED
+        predicate = register_code(program, "call", arity, shared(CALL_GOAL, 0))
+        predicate.flags |= PROTECTED
         predicate.meta = 1
-        enter_at(predicate, shared(CALL_GOAL, 0))
-    predicate = program.system("between", 3)
-    predicate.flags |= DEFINED | NATIVE
-    enter_at(predicate, shared(BETWEEN, 0))
+    register_code(program, "between", 3, shared(BETWEEN, 0))

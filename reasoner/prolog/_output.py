@@ -40,6 +40,7 @@ class Output:
 
 def current_output(m: Machine) -> Output:
     output: Output = m.program.output
+    m.program.may_have_written = True
     if output.binary:
         refuse(m, "permission_error", ("output", "binary_stream"), from_object(m, Handle(output), {}))
     return output

@@ -8,7 +8,6 @@ cpdef enum Flag:
     INLINE = 16
     BYPASSED = 32       # compiled code went straight to the built-in of this name
     PRIVATE = 64        # the system's own, hidden from programs
-    LIBRARY = 128
     MULTIFILE = 256
     TABLED = 512
     WATCHED = 1024      # a table depends on it
@@ -41,15 +40,19 @@ cdef class Program:
     cdef readonly Size weight
     cdef Size registers
     cdef public int occurs_check
-    cdef public bint stress
-    cdef public bint stale_tables
+    cdef public bint stress, may_have_written
+    cdef public object limits   # of the work now running, or None
+    # Tables must be dropped; what they depend on must be found again; any predicate counts; they last for one query.
+    cdef public bint stale_tables, stale_reach, watches_all, unsteady_tables
+    cdef bint evaluating        # whether a table is incomplete
+    cdef Code tabled_entry
     cdef Area graveyard
     cdef Size buried, sweep_at
     cdef list machines, idle, holders, functions
-    cdef dict globals
+    cdef dict globals, templates
     cdef readonly set libraries
     cdef object compiler, writer, tables
-    cdef Predicates evaluator
+    cdef Predicates evaluator, generator
     cdef Predicates find(self, Cell module, Cell shape) noexcept
     cdef Predicates obtain(self, Cell module, Cell shape) except NULL
     cdef Predicates named(self, str module, str name, Size arity) except NULL

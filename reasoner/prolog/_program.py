@@ -73,7 +73,7 @@ class Program:
         self.graveyard = Area()
         self.sweep_at = 1 << 20
         self.machines, self.idle, self.holders, self.functions = [], [], [], []
-        self.globals = {}
+        self.globals, self.templates = {}, {}
         self.libraries = {"system"}
         self.evaluator = self.system("is", 2)
 
@@ -144,7 +144,7 @@ class Program:
 
     def changed(self, predicate: Predicates) -> cython.int:
         predicate.calls = 0
-        if predicate.flags & WATCHED:
+        if predicate.flags & WATCHED or self.watches_all:
             self.stale_tables = True
         if predicate.entry[REF].op != PREPARE or predicate.plan != NULL:
             self.bury(predicate.plan)
@@ -159,6 +159,7 @@ class Program:
                 self.forget_code()
             predicate.flags = predicate.flags & ~BYPASSED | DEFINED
             predicate.target = NULL
+            self.stale_reach |= predicate.flags & WATCHED != 0
             self.changed(predicate)
         return 0
 
@@ -167,6 +168,8 @@ class Program:
         self.generation += 1
         clause.birth, clause.death = self.generation, forever()
         predicate.count += 1
+        if clause.body and predicate.flags & WATCHED:
+            self.stale_reach = True
         self.weight += clause_weight(clause)
         insert(predicate, clause, at_end)
         return self.changed(predicate)

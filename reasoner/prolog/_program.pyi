@@ -1,5 +1,6 @@
 from enum import IntFlag
 
+from reasoner.core.limits import Limits
 from reasoner.prolog._output import Output
 from reasoner.syntax._cells import Atoms
 from reasoner.syntax.notation import Notation
@@ -12,6 +13,7 @@ class Flag(IntFlag):
     PRIVATE = 64
     MULTIFILE = 256
     TABLED = 512
+    WATCHED = 1024
     FOREIGN = 2048
 
 class Program:
@@ -23,3 +25,7 @@ class Program:
     generation: int
     occurs_check: int
     stress: bool
+    limits: Limits | None
+    stale_reach: bool
+    watches_all: bool
+    unsteady_tables: bool

@@ -1,16 +1,20 @@
 """One open query: a machine of its own, its answers, and the unwinding of exceptions."""
 
+from contextlib import suppress
+
 import cython
-from cython import bint, cast, declare
+from cython import bint, cast, cfunc, declare
 from cython.cimports.reasoner.prolog._machine import run
 from cython.cimports.reasoner.prolog._sweeper import sweep
 from cython.cimports.reasoner.syntax._objects import from_object, to_object
 from cython.cimports.reasoner.syntax._writer import Writer
 
-from reasoner.core.errors import LimitReached
+from reasoner.core.errors import LimitReached, ReasonerError, listed
+from reasoner.core.limits import Limits
 from reasoner.prolog._errors import Thrown
 from reasoner.prolog.errors import PrologError, memory_error
 from reasoner.syntax.terms import Compound, Variable
+from reasoner.syntax.text import read_one
 
 ERROR = declare(Cell, known("error"))
 CONTEXT = declare(Cell, known("context"))
@@ -19,59 +23,160 @@ CALL_ONE = declare(Cell, functor(known("call"), 1))
 SYSTEM = declare(Cell, known("system"))
 # A machine is kept for the next query unless it has grown past this many cells.
 SMALL_MACHINE = declare(Size, 1 << 15)
+CLEANUP_SECONDS = 1
+REMEMBERED_GOALS = 256
+
+
+class Template(Holder):
+    """A goal that has been read once, to be asked many times. `variables` maps its names to their cells."""
+
+    def __init__(self, program: Program, goal):
+        self.area = Area(program.atoms)
+        self.variables = {}
+        self.root = from_object(self.area, goal, self.variables)
+        program.holders.append(self)
+
+    def mark(self, marked: Bytes, count: Size) -> cython.void:
+        mark_atoms(marked, count, self.area.cells, self.area.size)
+        mark_atoms(marked, count, cython.address(self.root), 1)
+
+    def load(self, m: Machine, values: dict) -> list:
+        """Put the goal in the first register, and list its open variables in `m.queue`. Returns their names."""
+        distance: Cell = restore(m, self.area.cells, self.area.size, 0)
+        m.X[0] = moved(self.root, distance)
+        names = []
+        m.queue.size = 0
+        for name, cell in self.variables.items():
+            variable = cast(Cell, cell) + distance
+            if name in values:
+                value = values[name]
+                term = m.atoms.intern(value) if type(value) is str else from_object(m, value, {})
+                m.cells[place(variable)] = term
+            else:
+                names.append(name)
+                push(m.queue, variable)
+        if len(names) + len(values) != len(self.variables):
+            stray = next(iter(values.keys() - self.variables.keys()))
+            known = f"its variables are {listed(self.variables, 'and')}" if self.variables else "it has none"
+            raise ReasonerError(f"the query has no variable {stray}: {known}")
+        return names
+
+
+@cfunc
+def load_term(m: Machine, goal, values: dict) -> list:
+    """As `Template.load`, for a goal that is asked once."""
+    variables: dict = {}
+    for name, value in values.items():
+        variables[name] = from_object(m, value, {})
+    m.X[0] = from_object(m, goal, variables)
+    names = [name for name in variables if name not in values]
+    m.queue.size = 0
+    for name in names:
+        push(m.queue, variables[name])
+    return names
+
+
+def template_for(program: Program, text: str) -> Template:
+    """The most recent goals are remembered, until the notation changes."""
+    version: Size = program.notation.version
+    template: Template = program.templates.get(text)
+    if template is None or template.version != version:
+        goal = read_one(text, program.notation, program.atoms, "<query>").term()
+        if template is not None or len(program.templates) >= REMEMBERED_GOALS:
+            program.holders.remove(program.templates.pop(next(iter(program.templates)) if template is None else text))
+        template = Template(program, goal.args[0] if type(goal) is Compound and goal.name == "?-" else goal)
+        program.templates[text], template.version = template, version
+    return template
+
+
+def text_holds(program: Program, text: str, values: dict, limits, entry: str) -> bool:
+    return holds(program, template_for(program, text), values, limits, entry)
+
+
+def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
+    query: Query = Query.__new__(Query)
+    query.begin(program, goal, values, limits, entry)
+    try:
+        return query.next()
+    finally:
+        query.close()
 
 
 class Query:
     """`values` binds some of the goal's variables. `names` are the others, which each answer gives values for."""
 
     def __init__(self, program: Program, goal, values: dict, limits, entry: str = "call"):
+        self.begin(program, goal, values, limits, entry)
+
+    def begin(self, program: Program, goal, values: dict, limits, entry: str) -> cython.int:
         if wants_sweep(program) and not program.machines:
             sweep(program)
+        program.stale_tables |= program.unsteady_tables
         m: Machine = program.idle.pop() if program.idle else Machine(program)
         m.reset(limits)
         self.m = m
         program.machines.append(m)
         try:
-            variables: dict = {}
-            for name, value in values.items():
-                variables[name] = from_object(m, value, {})
-            m.X[0] = from_object(m, goal, variables)
+            self.names = cast(Template, goal).load(m, values) if type(goal) is Template else load_term(m, goal, values)
+            vector = m.structure(ANSWER, m.queue.size + 1)
         except BaseException:
             self.close()
             raise
-        self.names = [name for name in variables if name not in values]
-        vector = m.structure(ANSWER, len(self.names))
-        for index in range(len(self.names)):
-            arguments(m.cells, vector)[index] = variables[self.names[index]]
+        for index in range(m.queue.size):
+            arguments(m.cells, vector)[index] = m.queue.cells[index]
         m.choices[0] = vector
         m.predicate = program.find(SYSTEM, CALL_ONE) if entry == "call" else program.system(entry, 1)
         self.start = shared(REENTER, 0)
+        return 0
 
     def close(self):
         m = self.m
         if m is not None:
+            if m.watching and deref(m.cells, m.cells[CLEANUPS]) != NIL:
+                self.run_cleanups()
             self.m = None
             program = m.program
             program.machines.remove(m)
+            if program.evaluating:
+                program.tables.release(m)
             size = m.capacity + (m.frames_end - m.frames) + (m.choices_end - m.choices) + m.bags.capacity
             if size + m.scratch.capacity + m.queue.capacity < SMALL_MACHINE and len(program.idle) < 8:
                 program.idle.append(m)
+
+    def run_cleanups(self):
+        """They get a moment of their own, since the query may have stopped at a limit."""
+        m = self.m
+        cut_to(m, first_choice(m))
+        m.E, m.CP, m.B0, m.watched = m.B.E, m.B.CP, m.B, m.TR
+        m.limits = Limits(CLEANUP_SECONDS, memory=m.memory)
+        clear_registers(m, 0)
+        with suppress(ReasonerError):
+            self.start = clean_up(m, m.CP)
+            self.next()
 
     @property
     def finished(self) -> bool:
         """Whether it is certain that there is no further answer."""
         return self.m is None or (self.m.B == first_choice(self.m) and self.start.op == FAIL)
 
-    @property
-    def inferences(self) -> int:
-        return self.m.inferences + self.m.tank - self.m.fuel
+    def next(self) -> bint:
+        """Find the next answer. After False or an exception, the query can only be closed.
 
-    @property
-    def has_attributes(self) -> bool:
-        return self.m.watching
+        What it calls out to shares its limits, and its output is flushed when it stops.
+        """
+        program = self.m.program
+        outer, program.limits = program.limits, self.m.limits
+        try:
+            return self.search()
+        except PrologError as error:
+            raise program.host.explained(error) from None
+        finally:
+            program.limits = outer
+            if program.may_have_written:
+                program.may_have_written = False
+                program.host.streams.flush()
 
-    def next(self) -> bool:
-        """Find the next answer. After False or an exception, the query can only be closed."""
+    def search(self) -> bint:
         m = self.m
         start, self.start = self.start, shared(FAIL, 0)
         while True:
@@ -114,15 +219,18 @@ class Query:
         return 0
 
     def unwind(self) -> bint:
-        """Make the newest catch/3 that is still running the next to be backtracked into."""
+        """Make the newest catch/3 that is still running, or pending cleanup, the next to be backtracked into."""
         m = self.m
         choice, E = m.B, m.E
+        pending = deref(m.cells, m.cells[CLEANUPS])
         while choice != first_choice(m):
+            while cleanup_level(m, pending) > level_of(m, choice):
+                pending = argument(m.cells, pending, 1)
             if choice.stamp < 0:
                 # Its goal has not exited just when its frame is among those that control will return to.
                 while E > choice.E:
                     E -= frame_of(E).back
-                if E == choice.E:
+                if E == choice.E or cleanup_level(m, pending) == level_of(m, choice):
                     m.bags.size = ~choice.stamp
                     cut_to(m, choice)
                     return True
@@ -145,8 +253,15 @@ class Query:
                 answer[self.names[index]] = to_object(m, self.binding(index), variables, m.memory)
         return answer
 
-    def texts(self) -> dict:
-        """The answer as writeq/1 prints it, without the variables left unbound or named with an underscore."""
+    def texts(self) -> tuple:
+        """The answer as writeq/1 prints it, and the goals that still constrain it.
+
+        Variables left unbound, or named with an underscore, are left out.
+        """
+        m = self.m
+        if m.watching:
+            m.X[0], m.predicate, self.start = m.choices[0], m.program.system("$residuals", 1), shared(REENTER, 0)
+            self.next()
         writer = Writer(self.m.program.notation)
         writer.limits, writer.budget = self.m.limits, self.m.memory >> 3
         for hidden in (True, False):
@@ -158,4 +273,9 @@ class Query:
             name = self.names[index]
             if not name.startswith("_") and writer.names.get(self.binding(index)) != name:
                 texts[name] = writer.write(self.m, self.binding(index), 1200)
-        return texts
+        constraints = []
+        goals = self.binding(len(self.names))
+        while tag(goals) == LIS:
+            constraints.append(writer.write(m, arguments(m.cells, goals)[0], 999))
+            goals = argument(m.cells, goals, 1)
+        return texts, constraints

@@ -42,9 +42,10 @@ cdef class Machine(Area):
     cdef Bytes marks
     cdef Size marked
     cdef bint watching, cramped
-    cdef Size watched, cut_floor
+    cdef Size watched
     cdef Cells frames, frames_end, choices, choices_end
     cdef Size collect_at, tank
+    cdef Size source, line      # of the clause last read
     cdef readonly Size inferences, collections
     cdef Program program
     cdef object limits
@@ -70,6 +71,9 @@ cdef class Machine(Area):
     cdef int tidy(self, Predicates predicate) except -1
 
 ctypedef int (*Builtin)(Machine, Cells) except? -1
+ctypedef Code (*Handler)(Machine) except? NULL
+
+cdef inline Instruction function_call(Handler handler) noexcept: return Instruction(CALL_FUNCTION, 0, 0, 0, <Cell>handler, 0)
 
 cdef inline Frames frame_of(Cells E) noexcept: return <Frames>E - 1
 cdef inline Cells saved(Choices B) noexcept: return <Cells>B - B.arity
@@ -107,6 +111,10 @@ cdef inline int charge(Machine m, Size work) except -1:
     m.fuel -= work
     m.tank -= work
     return m.refuel() if m.fuel < 0 else 0
+
+cdef inline int count_step(Machine m) except -1:
+    m.fuel -= 1
+    return m.refuel() if rarely(m.fuel < 0) else 0
 
 cdef inline int need(Machine m, Area area, Size more) except -1:
     # Reserve in one of the machine's other areas, within the memory limit.

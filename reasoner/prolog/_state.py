@@ -12,6 +12,8 @@ from cython.cimports.libc.string import memset
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import bytes_text
 
+# Beyond this, 32 bits could not number the cells.
+MOST_MEMORY = 1 << 34
 TANK = declare(Size, 1 << 15)
 FIRST_COLLECTION = declare(Size, 1 << 18)
 FIRST_SIZE = declare(Size, 2048)
@@ -41,7 +43,7 @@ class Machine(Area):
     def reset(self, limits) -> cython.int:
         """Empty stacks, but for a frame that succeeds and a choice point that ends the query."""
         self.limits = limits
-        self.memory = min(limits.memory, 1 << 34)
+        self.memory = min(limits.memory, MOST_MEMORY)
         self.watching = False
         self.trail_all = 0
         self.forget_marks()
@@ -57,7 +59,8 @@ class Machine(Area):
         self.B[0] = Choice(shared(EXHAUSTED, 0), self.CP, self.E, self.E, self.size, 0, 1, 0, 0, NULL)
         self.choices[0] = NIL
         cut_to(self, self.B)
-        return self.refuel()
+        self.fuel = self.tank = TANK if limits.steps is None else 0
+        return 0
 
     def room(self) -> Size:
         """The bytes that the memory limit still allows."""
@@ -163,7 +166,6 @@ class Machine(Area):
             memset(self.X + arity, 0, (ZERO - arity) * sizeof(Cell))
             self.trail_all = cast(Cell, 1) << 62
             self.watched = self.TR
-            self.cut_floor = 1 << 62
             cut_to(self, self.B)
             self.set_limit()
 

@@ -86,7 +86,8 @@ def sweep_code(program: Program) -> Size:
     graveyard = program.graveyard
     work: Size = 0
     program.buried = 0
-    if not graveyard.size:
+    # A suspended call of an incomplete table may be in the middle of any code.
+    if not graveyard.size or program.evaluating:
         return 0
     qsort(graveyard.cells, graveyard.size, sizeof(Cell), by_address)
     table = bytearray(graveyard.size)

@@ -1,8 +1,7 @@
 """The built-ins that take terms and lists apart, build, compare and sort them."""
 
 import cython
-from cython import address, bint, cast, cfunc, declare, exceptval, inline, sizeof
-from cython.cimports.libc.string import memcmp
+from cython import address, bint, cast, cfunc, declare, exceptval, inline
 from cython.cimports.reasoner.prolog._arithmetic import MINUS, PLUS, binary
 
 CONS = declare(Cell, known("[|]"))
@@ -189,16 +188,7 @@ def variant(m: Machine, a: Cells) -> cython.int:
     one, other = Area(), m.scratch
     record(m, one, a[0])
     record(m, other, a[1])
-    if one.size != other.size or not memcmp(one.cells, other.cells, one.size * sizeof(Cell)):
-        return one.size == other.size
-    # Equal big integers may be different objects.
-    for index in range(one.size):
-        if one.cells[index] != other.cells[index]:
-            if not (index and one.cells[index - 1] == BIG and other.cells[index - 1] == BIG):
-                return 0
-            if value_of(m.atoms, one.cells[index]) != value_of(m.atoms, other.cells[index]):
-                return 0
-    return 1
+    return one.size == other.size and same_record(m, one.cells, other.cells, one.size)
 
 
 @cfunc
@@ -387,6 +377,11 @@ def successor(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def same_term(m: Machine, a: Cells) -> cython.int:
+    return a[0] == a[1] or (tag(a[0]) == BOX and compare(m, a[0], a[1]) == EQUAL)
+
+
+@cfunc
 def string(m: Machine, a: Cells) -> cython.int:
     return is_string(a[0])
 
@@ -417,4 +412,5 @@ def install(program: Program):
     register(program, "$skip_list", 3, list_end, INLINE)
     register(program, "memberchk", 2, memberchk, INLINE)
     register(program, "succ", 2, successor, INLINE)
+    register(program, "same_term", 2, same_term, INLINE)
     register(program, "string", 1, string, INLINE)

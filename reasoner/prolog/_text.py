@@ -89,7 +89,7 @@ def number_in(m: Machine, text: str) -> Cell:
         return small(int(text))
     if not text or text[0].isalpha():
         return NIL
-    number = read_number(text)
+    number = read_number(text, m.atoms.iso)
     return NIL if number is None else from_object(m, number, {})
 
 
@@ -282,7 +282,7 @@ def join_list(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def split_string(m: Machine, a: Cells) -> cython.int:
-    """As in SWI-Prolog: padding is skipped before the next separator is looked for, so runs of both count as one."""
+    """As in SWI-Prolog, a run of separators that are also padding counts as one."""
     text, separators, padding = any_text(m, a[0]), any_text(m, a[1]), any_text(m, a[2])
     text = text.strip(padding) if padding else text
     parts = []
@@ -295,6 +295,8 @@ def split_string(m: Machine, a: Cells) -> cython.int:
         if end == len(text):
             return unify(m, a[3], text_list(m, parts, AS_STRING))
         start = end + 1
+        while text[end] in padding and start < len(text) and text[start] in padding:
+            start += 1
 
 
 @cfunc

@@ -6,33 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Self
 
-from reasoner.core.errors import ReasonerError, listed
+from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.prolog import _catalogue
 from reasoner.prolog._loader import add_rows
+from reasoner.prolog._query import template_for
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import iso_error
 from reasoner.syntax.terms import Compound, Term, Variable, flatten
-from reasoner.syntax.text import read_one
-
-REMEMBERED_GOALS = 256
-
-
-def parsed(engine: Engine, text: str, values: Mapping[str, Any]) -> Term:
-    key = text, engine.notation.version
-    if key not in engine.goals:
-        if len(engine.goals) >= REMEMBERED_GOALS:
-            engine.goals.clear()
-        reader = read_one(text, engine.notation, engine.program.atoms, "<query>")
-        goal = reader.term()
-        goal = goal.args[0] if isinstance(goal, Compound) and goal.name == "?-" else goal
-        engine.goals[key] = goal, reader.names()
-    goal, names = engine.goals[key]
-    for name in values:
-        if name not in names:
-            known = f"its variables are {listed(names, 'and')}" if names else "it has none"
-            raise ReasonerError(f"the query has no variable {name}: {known}")
-    return goal
 
 
 class Answers(Iterator[dict[str, Any]]):
@@ -42,8 +23,8 @@ class Answers(Iterator[dict[str, Any]]):
         self, engine: Engine, lock: AbstractContextManager[Any], goal: str, values: dict[str, Any], limits: Limits
     ) -> None:
         self.query = None
-        self.engine, self.lock, self.limits = engine, lock, limits
-        self.query = engine.open(parsed(engine, goal, values), values, limits)
+        self.lock, self.limits = lock, limits
+        self.query = engine.open(template_for(engine.program, goal), values, limits)
         self.given = values
         self.names = [name for name in self.query.names if not name.startswith("_")]
         self.paused = time.monotonic()
@@ -56,7 +37,7 @@ class Answers(Iterator[dict[str, Any]]):
             if limits.deadline != math.inf:
                 limits.deadline += time.monotonic() - self.paused
             try:
-                answer = query.values() if self.engine.advance(query, limits) else None
+                answer = query.values() if query.next() else None
             except BaseException:
                 self.close()
                 raise

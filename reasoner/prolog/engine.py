@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
-from reasoner.prolog import (  # noqa: F401  (they register their built-ins)
+from reasoner.prolog import (  # noqa: F401
     _catalogue,
     _control,
     _database,
@@ -15,15 +15,18 @@ from reasoner.prolog import (  # noqa: F401  (they register their built-ins)
     _loader,
     _machine,
     _output,
+    _tabling,
     _terms,
     _text,
     declarations,
+    explanation,
     flags,
     input_predicates,
     system,
+    tabling,
 )
 from reasoner.prolog._program import Flag, Program
-from reasoner.prolog._query import Query
+from reasoner.prolog._query import Query, Template, holds
 from reasoner.prolog.errors import PrologError, as_limit, iso_error
 from reasoner.prolog.modules import Modules
 from reasoner.prolog.natives import NATIVES
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
     from random import Random
 
 Key = tuple[str, str, int]
-KERNELS = (_machine, _control, _database, _terms, _text, _output, _format, _loader)
+KERNELS = (_machine, _control, _database, _terms, _text, _output, _format, _loader, _tabling)
 
 
 class Engine:
@@ -52,9 +55,8 @@ class Engine:
     def __init__(self, trusted: bool = False) -> None:
         self.trusted = trusted
         self.folders: set[str] = set()
-        self.limits = Limits()
-        self.busy = 0
-        self.goals: dict[tuple[str, int], tuple[Term, list[str]]] = {}
+        self.entry = "call"  # Or "$trace", while tracing.
+        self.table_modes: dict[Key, list[Term | None]] = {}
         self.functions: dict[Key, Callable[..., Any]] = {}
         self.clocks: dict[str, int] = {}
         self.notation = Notation()
@@ -75,52 +77,41 @@ class Engine:
 
         return Random(0)
 
+    @property
+    def busy(self) -> bool:
+        return self.program.limits is not None
+
+    @property
+    def limits(self) -> Limits:
+        """Those of the work now running."""
+        return self.program.limits or Limits()
+
     @contextmanager
     def running(self, limits: Limits) -> Iterator[None]:
-        """Around work that may run Prolog. What it calls out to shares its limits, and its output is flushed after."""
-        outer, self.limits = self.limits, limits
-        self.busy += 1
+        """Meanwhile, Prolog that is run for this work shares its limits."""
+        outer, self.program.limits = self.program.limits, limits
         try:
             yield
-        except PrologError as error:
-            raise self.explained(error) from None
         finally:
-            self.limits = outer
-            self.busy -= 1
-            self.streams.flush()
+            self.program.limits = outer
 
-    def advance(self, query: Query, limits: Limits) -> bool:
-        """`query.next()` while `running`, without the cost of a context manager."""
-        outer, self.limits = self.limits, limits
-        self.busy += 1
-        try:
-            return query.next()
-        except PrologError as error:
-            raise self.explained(error) from None
-        finally:
-            self.limits = outer
-            self.busy -= 1
-            self.streams.flush()
+    def open(self, goal: Term | Template, values: dict[str, Any], limits: Limits, entry: str = "call") -> Query:
+        """`entry` is the system's predicate that is given the goal."""
+        if isinstance(goal, Compound) and goal.name == "," and goal.args[0] == "trace" and entry == "call":
+            goal, entry = goal.args[1], "$trace"
+        return Query(self.program, goal, values, limits, self.entry if entry == "call" else entry)
 
-    def open(self, goal: Term, values: dict[str, Any], limits: Limits) -> Query:
-        return Query(self.program, goal, values, limits)
-
-    def holds(self, goal: Term, values: dict[str, Any], limits: Limits) -> bool:
-        query = Query(self.program, goal, values, limits)
-        try:
-            return self.advance(query, limits)
-        finally:
-            query.close()
+    def holds(self, goal: Term | Template, values: dict[str, Any], limits: Limits) -> bool:
+        return holds(self.program, goal, values, limits, self.entry)
 
     def solutions(self, goal: Term, values: dict[str, Any], limits: Limits) -> Iterator[dict[str, Term]]:
         with closing(self.open(goal, values, limits)) as query:
-            while self.advance(query, limits):
+            while query.next():
                 yield query.values()
 
     def call_system(self, name: str, argument: Term) -> bool:
         """Run one of the system's private predicates of arity 1."""
-        with closing(Query(self.program, argument, {}, self.limits, name)) as query:
-            return query.next()
+        return holds(self.program, argument, {}, self.limits, name)
 
     def resolve(self, module: str, name: str, arity: int) -> str | None:
         """The machine's question on meeting an undefined name: whose predicate is meant? None makes the call fail."""
@@ -132,6 +123,10 @@ class Engine:
         if owner is None and self.flags["unknown"] == "warning":
             self.streams.error.output.write(f"warning: unknown predicate {name}/{arity}\n")
         return owner
+
+    def watch_tables(self) -> None:
+        """The machine's request, before it uses a table when the rules have changed."""
+        tabling.watch_tables(self)
 
     def explained(self, error: PrologError) -> ReasonerError:
         match error.term:

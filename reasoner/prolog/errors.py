@@ -128,6 +128,9 @@ def describe(ball: Term, notation: Notation | None) -> str:
             text, where = f"unknown predicate {show(culprit)}", ""
         case Compound("existence_error", (kind, culprit)):
             text = f"existence error: there is no {'file' if kind == 'source_sink' else words(kind)} {show(culprit)}"
+        case Compound("permission_error", ("decide_on", "incomplete_table", culprit)):
+            text, where = f"{show(culprit)} depends on itself through a negation, cut, aggregate or Python call", ""
+            detail = ": a tabled program must be stratified"
         case Compound("permission_error", (action, kind, culprit)):
             text = f"permission error: cannot {words(action)} {words(kind)} {show(culprit)}"
             if action == "modify" and kind == "static_procedure":

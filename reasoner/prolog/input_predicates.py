@@ -1,5 +1,6 @@
 """The built-ins that read characters, bytes, lines and terms."""
 
+import re
 from typing import TYPE_CHECKING
 
 from reasoner.core.errors import ReadError
@@ -83,11 +84,14 @@ def term_with_names(reader: Reader) -> tuple[Term, Term, Term]:
 def read(engine: "Engine", source: Term, term: Term, names: Term, singletons: Term) -> Answers:
     stream = readable(engine, source)
     while True:
-        reader = stream.reader = stream.reader or Reader(Source(stream.text), engine.notation, engine.program.atoms)
+        if engine.notation.conversions and engine.flags["char_conversion"] in ("on", "true"):
+            text = stream.text[: stream.position] + converted(engine, stream.text[stream.position :])
+            reader = Reader(Source(text), engine.notation, engine.program.atoms)
+        else:
+            reader = stream.reader = stream.reader or Reader(Source(stream.text), engine.notation, engine.program.atoms)
         try:
             if reader.advance(stream.position):
-                # ISO leaves the character after the full stop unread.
-                stream.position = min(len(stream.text), reader.full_stop + (1 if engine.notation.iso else 2))
+                stream.position = min(len(stream.text), reader.full_stop + 1)
                 return source, *term_with_names(reader)
             if not stream.extend():
                 stream.position, stream.past_end = len(stream.text), True
@@ -96,6 +100,25 @@ def read(engine: "Engine", source: Term, term: Term, names: Term, singletons: Te
             if not (isinstance(error, UnexpectedToken) and error.found == "$END" and stream.extend()):
                 stream.position = min(len(stream.text), end_of_statement(error, reader.start))
                 raise syntax_error(diagnose(error, reader.start)) from None
+
+
+@native("$convert_character")
+def convert_character(engine: "Engine", old: Term, new: Term) -> Answers:
+    engine.notation.conversions[need_text(old)] = need_text(new)
+    return True
+
+
+@native("$conversions")
+def conversions(engine: "Engine", pairs: Term) -> Answers:
+    found: list[Term] = [Compound("-", old, new) for old, new in engine.notation.conversions.items()]
+    return (found,)
+
+
+def converted(engine: "Engine", text: str) -> str:
+    """The text after char_conversion/2, which leaves what is in quotes alone."""
+    table = str.maketrans(engine.notation.conversions)
+    parts = re.split(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""", text)
+    return "".join(part if index % 2 else part.translate(table) for index, part in enumerate(parts))
 
 
 @native("$parse")

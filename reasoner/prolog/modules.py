@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
-SYSTEM_FILES = ("control", "solutions", "text", "loading", "io")
+SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
 
 
 @cache
@@ -55,6 +55,8 @@ class Modules:
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.exports: dict[str, list[tuple[str, int]]] = {}
+        self.enclosing: dict[str, str] = {}
+        self.imports: list[tuple[str, str, list[tuple[str, int]] | None]] = []
         # Where the clauses now being loaded go, and the folder of their file.
         self.current = "user"
         self.folder = ""
@@ -71,10 +73,10 @@ class Modules:
     def owner_of(self, module: str, name: str, arity: int) -> str | None:
         engine = self.engine
         is_library = module in engine.program.libraries
-        if not is_library and module != "user":
-            if engine.has(("user", name, arity)):
-                return "user"
-            if imported := _catalogue.imported_from(engine.program, ("user", name, arity)):
+        for outer in () if is_library or module == "user" else (self.enclosing.get(module, "user"), "user"):
+            if engine.has((outer, name, arity)):
+                return outer
+            if imported := _catalogue.imported_from(engine.program, (outer, name, arity)):
                 return imported
         flags = _catalogue.flags_of(engine.program, ("system", name, arity))
         if flags & Flag.DEFINED and (is_library or not flags & Flag.PRIVATE):
@@ -119,6 +121,8 @@ class Modules:
                     _catalogue.declare_flags(program, key, flags)
 
     def import_into(self, importer: str, module: str, only: list[tuple[str, int]] | None = None) -> None:
+        if (importer, module, only) not in self.imports:
+            self.imports.append((importer, module, only))
         for name, arity in self.exports.get(module, ()) if only is None else only:
             _catalogue.link(self.engine.program, (importer, name, arity), module)
 

@@ -1,50 +1,73 @@
 """The answers to a `?-` query."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
 from reasoner.core.results import Result
 from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
+from reasoner.prolog.explanation import Explanation
 from reasoner.syntax.terms import Term
 
 
 @dataclass(frozen=True, kw_only=True)
 class QueryResult(Result):
-    """Each answer maps variables to their terms as writeq/1 prints them. `more` says that the list was cut short."""
+    """Each answer maps variables to their terms as writeq/1 prints them. `more` says that the list was cut short.
+
+    `constraints`, if any answer has some, lists for each the goals such as dif/2 that it still depends on.
+    """
 
     kind = "query"
     answers: list[dict[str, str]]
+    constraints: list[list[str]] | None = None
     more: bool | None = None
 
     def summary(self) -> Sequence[View]:
-        lines = [answer_text(answer) for answer in self.answers] if any(self.answers) else ["true"][: len(self.answers)]
-        if self.more and any(self.answers):
+        lines = list(map(answer_text, self.answers, self.constraints or repeat([])))
+        if set(lines) == {"true"}:
+            lines = ["true"]
+        elif self.more:
             lines.append(f"… and more after these {len(self.answers)} (--limit shows more)")
         if self.status != "yes":
             lines.append("false" if self.status == "no" else "unknown")
         return [Text("\n".join(lines))]
 
 
-def answer_text(answer: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {text}" for name, text in answer.items()) or "true"
+def answer_text(answer: dict[str, str], constraints: list[str]) -> str:
+    return ", ".join([*(f"{name} = {text}" for name, text in answer.items()), *constraints]) or "true"
 
 
-def answer_query(engine: Engine, goal: Term, limits: Limits, most: int | None = None) -> QueryResult:
+def answer_query(engine: Engine, goal: Term, limits: Limits, most: int | None, entry: str = "call") -> QueryResult:
     """A limit makes the status `unknown`, even after some answers, because the list may be incomplete."""
     answers: list[dict[str, str]] = []
+    constraints: list[list[str]] = []
     size = 0
+    more = reason = None
     try:
-        with engine.running(limits), closing(engine.open(goal, {}, limits)) as query:
+        with closing(engine.open(goal, {}, limits, entry)) as query:
             while query.next():
                 if len(answers) == most:
-                    return QueryResult(status="yes", answers=answers, more=True)
-                answers.append(query.texts())
-                size += 250 + sum(80 + len(text) for text in answers[-1].values())
+                    more = True
+                    break
+                answer, goals = query.texts()
+                answers.append(answer)
+                constraints.append(goals)
+                size += 300 + sum(80 + len(text) for text in answer.values())
                 limits.require(size, "the list of answers")
     except LimitReached as limit:
-        return QueryResult(status="unknown", answers=answers, reason=limit.message)
-    return QueryResult(status="yes" if answers else "no", answers=answers)
+        reason = limit.message
+    status = "unknown" if reason else "yes" if answers else "no"
+    pending = constraints if any(constraints) else None
+    return QueryResult(status=status, answers=answers, constraints=pending, more=more, reason=reason)
+
+
+def explain_query(
+    engine: Engine, goal: Term, limits: Limits, most: int | None, source_name: Callable[[int], str]
+) -> QueryResult:
+    explanation = Explanation(goal, source_name)
+    result = answer_query(engine, explanation.goal, limits, most, "$explain")
+    return replace(result, explanation=explanation.views(result.status))

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.files import read_text
-from reasoner.prolog.errors import domain_error, iso_error, need_atom, need_list, need_text, type_error
+from reasoner.prolog.errors import PrologError, domain_error, iso_error, need_atom, need_list, need_text, type_error
 from reasoner.prolog.natives import Answers, native
 from reasoner.prolog.streams import Stream
-from reasoner.prolog.system import check_readable
+from reasoner.prolog.system import locate
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
 
 if TYPE_CHECKING:
@@ -65,18 +65,17 @@ def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: T
         raise iso_error("permission_error", "open", "source_sink", Compound("reposition", "true"))
     stream = connect(engine, file, how, chosen.get("type") == "binary")
     stream.reposition = chosen.get("reposition") == "true"
-    stream.eof_action = str(chosen.get("eof_action", "error" if engine.notation.iso else "eof_code"))
+    stream.eof_action = str(chosen.get("eof_action", "eof_code"))
     engine.streams.open.append(stream)
     engine.streams.aliases.update({str(alias): stream for alias in aliases})
     return file, mode, Handle(stream), options
 
 
 def connect(engine: "Engine", file: Term, mode: str, binary: bool) -> Stream:
-    path = os.path.abspath(os.path.join(engine.modules.folder, need_text(file)))
-    check_readable(engine, path, file)
+    path = os.path.abspath(locate(engine, file, "") if mode == "read" else need_text(file))
     if mode != "read" and not engine.trusted:
         raise iso_error("permission_error", "open", "source_sink", file)
-    if not os.path.exists(path if mode == "read" else os.path.dirname(path)):
+    if not os.path.exists(os.path.dirname(path)):
         raise iso_error("existence_error", "source_sink", file)
     try:
         if mode == "read":
@@ -244,6 +243,7 @@ def set_position(engine: "Engine", handle: Term, position: Term) -> Answers:
 
 @native("exists_file")
 def exists_file(engine: "Engine", file: Term) -> Answers:
-    path = os.path.join(engine.modules.folder, need_text(file))
-    check_readable(engine, path, file)
-    return os.path.isfile(path)
+    try:
+        return os.path.isfile(locate(engine, need_text(file), ""))
+    except PrologError:
+        return False

@@ -8,11 +8,12 @@ from reasoner.prolog import _catalogue
 from reasoner.prolog.declarations import indicators, unqualified
 from reasoner.prolog.errors import Halt, PrologError, describe, domain_error, iso_error, need_integer, need_text
 from reasoner.prolog.natives import Answers, native
-from reasoner.syntax.terms import Compound, String, Term, operands
+from reasoner.syntax.terms import Compound, Handle, String, Term, operands
 
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
+SUFFIXES = (".pl", ".kb", "")
 # Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
 BUILT_IN_LIBRARIES = ("tabling", "strings", "system", "debug", "dialect", "arithmetic", "apply_macros", "backcomp")
 
@@ -24,14 +25,35 @@ def path_text(name: Term) -> str:
 
 def find_source(name: Term, folder: str) -> str | None:
     path = os.path.join(folder, os.path.expanduser(path_text(name)))
-    return next((path + suffix for suffix in (".pl", ".kb", "") if os.path.isfile(path + suffix)), None)
+    return next((path + suffix for suffix in SUFFIXES if os.path.isfile(path + suffix)), None)
+
+
+def may_read(engine: "Engine", path: str) -> bool:
+    """Untrusted code may read only within the folders of the files that its owner loaded."""
+    real = os.path.realpath(path)
+    return engine.trusted or any(os.path.commonpath([real, folder]) == folder for folder in engine.folders)
 
 
 def check_readable(engine: "Engine", path: str, name: Term) -> None:
-    """Untrusted code may read only within the folders of the files that its owner loaded."""
-    real = os.path.realpath(path)
-    if not engine.trusted and not any(os.path.commonpath([real, folder]) == folder for folder in engine.folders):
+    if not may_read(engine, path):
         raise iso_error("permission_error", "open", "source_sink", name)
+
+
+def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] = ("",)) -> str:
+    """A running program's file: in the folder `first`, beside the file being loaded, or beside one loaded earlier."""
+    text = os.path.expanduser(path_text(name))
+    if "\0" in text:
+        raise domain_error("source_sink", name)
+    folders = [first, engine.modules.folder, *sorted(engine.folders)]
+    allowed = [
+        path for folder in folders for end in suffixes if may_read(engine, path := os.path.join(folder, text) + end)
+    ]
+    if not allowed:
+        raise iso_error("permission_error", "open", "source_sink", name)
+    for path in allowed:
+        if os.path.exists(path) and not (os.path.isdir(path) and len(suffixes) > 1):
+            return path
+    raise iso_error("existence_error", "source_sink", name)
 
 
 @native("$load")
@@ -49,12 +71,7 @@ def load(engine: "Engine", target: Term, again: Term, imports: Term) -> Answers:
             raise PrologError(Compound("error", error, Compound("context", "use_module", "it is not part of reasoner")))
         module = engine.modules.load_library(library)
     else:
-        check_readable(engine, os.path.join(engine.modules.folder, os.path.expanduser(path_text(name))), name)
-        path = find_source(name, engine.modules.folder)
-        if path is None:
-            raise iso_error("existence_error", "source_sink", name)
-        check_readable(engine, path, name)
-        module = engine.consult(path, again == "true")
+        module = engine.consult(locate(engine, name, engine.modules.folder, SUFFIXES), again == "true")
     if module is not None:
         only = None
         if isinstance(imports, list):
@@ -94,6 +111,39 @@ def halt(engine: "Engine", status: Term) -> Answers:
 @native("$message")
 def message(engine: "Engine", ball: Term, text: Term) -> Answers:
     return ball, String(describe(ball, engine.notation))
+
+
+@native("$enter_module")
+def enter_module(engine: "Engine", module: Term, outer: Term) -> Answers:
+    engine.modules.current = need_text(module)
+    engine.modules.enclosing[need_text(module)] = need_text(outer)
+    return True
+
+
+@native("$leave_module")
+def leave_module(engine: "Engine", module: Term) -> Answers:
+    engine.modules.current = engine.modules.enclosing[need_text(module)]
+    return True
+
+
+@native("$new_set")
+def new_set(engine: "Engine", handle: Term) -> Answers:
+    return (Handle(set()),)
+
+
+@native("$is_new")
+def is_new(engine: "Engine", handle: Term, term: Term) -> Answers:
+    assert isinstance(handle, Handle) and isinstance(handle.target, set)
+    size = len(handle.target)
+    handle.target.add(Compound("key", term))
+    engine.limits.require(200 * size, "distinct/2")
+    return len(handle.target) > size
+
+
+@native("$tracing")
+def tracing(engine: "Engine", on: Term) -> Answers:
+    engine.entry = "$trace" if on == "true" else "call"
+    return True
 
 
 @native("get_time")

@@ -93,7 +93,7 @@ def push_items(area: Area, pending: Area, items: Cell) -> cython.int:
 
 
 def from_object(area: Area, term, variables: dict) -> Cell:
-    """`variables` maps names to the cells of variables, and gains the new ones."""
+    """`variables` maps names, or the ids of particular objects, to the cells of variables. It gains the new ones."""
     if type(term) is str:
         return area.atoms.intern(term)
     pending: list = []  # Parts still to convert, each with the place that waits for it and its depth.
@@ -125,6 +125,8 @@ def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> 
         fill(area, term, place(cell), 2, pending, depth)
         return cell
     if kind is Variable:
+        if id(term) in variables:
+            return variables[id(term)]
         if term.name == "_":
             return area.variable()
         if term.name not in variables:
@@ -145,6 +147,7 @@ def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> 
 
 @cfunc
 def fill(area: Area, parts, target: Size, step: Size, pending: list, depth: Size) -> cython.int:
+    first = len(pending)
     for part in parts:
         if type(part) is str:
             area.cells[target] = area.atoms.intern(part)
@@ -154,4 +157,9 @@ def fill(area: Area, parts, target: Size, step: Size, pending: list, depth: Size
         else:
             pending.append((part, target, depth))
         target += step
+    # The leftmost is taken next, so that variables are met, and age, in the order in which they are written.
+    last = len(pending) - 1
+    while first < last:
+        pending[first], pending[last] = pending[last], pending[first]
+        first, last = first + 1, last - 1
     return 0

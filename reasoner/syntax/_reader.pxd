@@ -17,7 +17,7 @@ cdef class Reader(Driver):
     cdef object notation
     cdef dict prefix, infix, postfix
     cdef bint iso
-    cdef Area operands, contexts
+    cdef Area operands, contexts, anonymous
     cdef dict variables, lonely
     cdef Size index, limit, priority
     cdef bint commas

@@ -4,6 +4,8 @@ It is an operator-precedence parser with its own stack. It alternates between re
 an operator; when no operator fits, the innermost waiting context is closed around it.
 """
 
+import re
+
 import cython
 from cython import bint, cast, cfunc, declare, sizeof
 from cython.cimports.reasoner.syntax._objects import to_object
@@ -52,6 +54,10 @@ WANTED = declare(Cell, HEADER)
 BRACES = declare(Cell, known("{}"))
 MINUS = declare(Cell, known("-"))
 LOOKALIKES = str.maketrans("−∗", "-*")
+STANDARD_ESCAPE = r"""\\([abfnrtv\\'"`\n]|[0-7]+\\|x[0-9a-fA-F]+\\)"""
+STANDARD_TOKEN = (
+    rf"""\d+(\.\d+([eE][-+]?\d+)?)?|0[xob]\w+|0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""
+)
 
 
 @cfunc
@@ -69,6 +75,27 @@ def has_arguments(token: Events) -> bint:
     return token[1].symbol == OPEN and token[1].start == token.end
 
 
+@cfunc
+def check_standard(reader: Reader) -> cython.int:
+    """With the flag `iso`, refuse the tokens that only SWI-Prolog has."""
+    for index in range(event_count(reader)):
+        token = events_of(reader) + index
+        if is_numeral(token) or token.symbol == QUOTED or token.symbol == STRING or token.symbol == CODES:
+            if not re.fullmatch(STANDARD_TOKEN, reader.text[token.start : token.end]):
+                raise ReadError("ISO Prolog has no such number or quoted text", reader.span_of(token))
+    return 0
+
+
+@cfunc
+def check_bracketed(reader: Reader, name: Cell, token: Events) -> cython.int:
+    """With the flag `iso`, an operator that is the operand of another needs brackets."""
+    text = text_of(reader.area.atoms, name)
+    if text in reader.prefix or text in reader.infix or text in reader.postfix:
+        if (cast(Contexts, reader.contexts.cells + reader.contexts.size) - 1).kind == OPERATOR or is_name(token + 1):
+            raise ReadError(f"as an operand, the operator `{text}` needs brackets", reader.span_of(token))
+    return 0
+
+
 class Reader(Driver):
     """After `advance`, the clause is `root` in `area`, and lies from `start` to `position` in the text."""
 
@@ -79,6 +106,7 @@ class Reader(Driver):
         self.area = Area(atoms)
         self.operands = Area()
         self.contexts = Area()
+        self.anonymous = Area()
         self.variables = {}
         self.lonely = {}
 
@@ -88,8 +116,10 @@ class Reader(Driver):
         if self.start == len(self.text):
             return False
         self.run(self.start, False)
-        self.area.size = self.operands.size = self.contexts.size = self.index = 0
+        self.area.size = self.operands.size = self.contexts.size = self.anonymous.size = self.index = 0
         self.iso = self.notation.iso
+        if self.iso:
+            check_standard(self)
         self.variables.clear()
         self.lonely.clear()
         term = self.open(END, NIL, 0, 1200, True)
@@ -101,6 +131,8 @@ class Reader(Driver):
     def term(self):
         """The clause as a Python object, its variables named as written."""
         names = {cell: Variable(name) for name, cell in self.variables.items()}
+        for index in range(self.anonymous.size):
+            names[self.anonymous.cells[index]] = Variable()
         return to_object(self.area, self.root, names, 1 << 62)
 
     @property
@@ -166,6 +198,8 @@ class Reader(Driver):
                 return self.number(token + 1, True)
         operator = self.prefix.get(text_of(self.area.atoms, name))
         if operator is None or (token.symbol == QUOTED and not self.iso) or not self.starts_operand(token + 1):
+            if self.iso and token.symbol != CLOSE_LIST and token.symbol != CLOSE_BRACE:
+                check_bracketed(self, name, token)
             return name
         priority: Size = operator[0]
         if priority > self.limit:
@@ -273,7 +307,8 @@ class Reader(Driver):
     def variable(self, token: Events) -> Cell:
         name = self.text[token.start : token.end]
         if name == "_":
-            return self.area.variable()
+            push(self.anonymous, self.area.variable())
+            return self.anonymous.cells[self.anonymous.size - 1]
         cell = self.variables.get(name)
         if cell is None:
             cell = self.variables[name] = self.area.variable()

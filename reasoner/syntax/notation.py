@@ -32,6 +32,7 @@ class Notation:
         self.postfix: dict[str, tuple[int, int, int]] = {}
         self.double_quotes = "string"
         self.iso = False
+        self.conversions: dict[str, str] = {}
         self.version = 0  # It rises with each change, for whoever remembers what a text was read as.
         for priority, kind, names in STANDARD_OPERATORS:
             for name in names.split():

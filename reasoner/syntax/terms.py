@@ -100,7 +100,7 @@ class Compound(Immutable):
         return hash(tuple(flatten(self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Compound, (self.name, *self.args)
+        return unflatten, (list(flatten(self)),)
 
     def __repr__(self) -> str:
         return f"<Compound {self}>"
@@ -124,6 +124,18 @@ def flatten(term: Term) -> Iterator[object]:
                 yield float, number
             case leaf:
                 yield leaf
+
+
+def unflatten(symbols: list[Any]) -> Term:
+    """The inverse of `flatten`. Pickling goes through the two, so that a deep term needs no recursion."""
+    done: list[Term] = []
+    for symbol in reversed(symbols):
+        if not isinstance(symbol, tuple) or symbol[0] is float:
+            done.append(symbol[1] if isinstance(symbol, tuple) else symbol)
+        else:
+            start = len(done) - symbol[1]
+            done[start:] = [done[start:] if symbol[0] is list else Compound(symbol[0], *done[start:])]
+    return done[0]
 
 
 def operands(term: Term, operator: str = ",") -> Iterator[Term]:

@@ -11,6 +11,8 @@ from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Term
 
 PLAIN = Notation()
+STRICT = Notation()
+STRICT.iso = True
 
 
 def write_term(term: Term, notation: Notation | None = None, priority: int = 1200) -> str:
@@ -49,11 +51,12 @@ def with_full_stop(text: str) -> str:
     return f"{text[:end]}{' ' if kind in ('SYMBOLS', 'CHARACTER') else ''}. {text[end:]}"
 
 
-def read_number(text: str) -> int | float | None:
+def read_number(text: str, iso: bool) -> int | float | None:
     """The number that the whole of `text` spells, with an optional sign and white space before it."""
-    reader = Reader(Source(text + " ."), PLAIN, Atoms())
+    reader = Reader(Source(text + " ."), STRICT if iso else PLAIN, Atoms())
     start = reader.skip_layout(0)
-    digits = start + (text[start : start + 1] in ("-", "+"))
+    digits = start + (text[start : start + 1] in (("-",) if iso else ("-", "+")))
+    digits = reader.skip_layout(digits) if iso else digits
     kind, end = reader.token_at(digits)
     if kind not in ("INTEGER", "FLOAT", "BASED", "CHARACTER") or end != len(text):
         return None

@@ -42,6 +42,10 @@ def test_values_cross_unchanged_and_are_never_parsed(value):
     assert column(kb.query("item(Y), X = Y", Y=value)) == [value]
 
 
+def test_answers_list_their_variables_as_they_were_written():
+    assert list(KnowledgeBase().ask("f(Z, [Y|X]) = f(1, [2]), A = 3").answers[0]) == ["Z", "Y", "X", "A"]
+
+
 def test_queries_are_lazy_and_can_be_interleaved():
     kb = KnowledgeBase()
     first, second = kb.query("between(1, inf, X)"), kb.query("length(_, X)")

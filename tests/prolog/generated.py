@@ -94,6 +94,8 @@ GOALS = [
     "( number({v}) -> {w} is {v} * 2 - {n} ; true )",
     "( compound({v}) -> arg(1, {v}, {w}) ; true )",
     "copy_term({0}, {v})",
+    "copy_term(f(A, B, C, [[D, E, F]]), Copy), show(Copy)",
+    "findall([{v}, g(A, B, C, D, E, F)], true, Found), show(Found)",
     "d({0}, {v})",
     "( room -> assertz(d({0}, {1})) ; true )",
     "( room -> asserta(d({0}, {v})) ; true )",

@@ -94,3 +94,11 @@ def test_a_rule_that_is_retracted_while_it_runs_finishes():
         "forall(between(1, 50, N), (assertz(self(N)), retract(self(N)))), X = gone(here)."
     )
     assert str(next(kb.query("self(X)"))["X"]) == "gone(here)"
+
+
+def test_a_copy_keeps_a_variable_that_is_met_before_the_structure_it_lives_in():
+    kb = KnowledgeBase()
+    kb.tell(
+        "t(C, L, A) :- T = g(Y, [Z]), copy_term(f(Y, Z, h(T)), C), findall(Y-Z-T, true, L), assertz(s(Y, T)), s(1, A)."
+    )
+    assert kb.holds("t(C, L, A), C =@= f(P, Q, h(g(P, [Q]))), L =@= [P-Q-g(P, [Q])], A =@= g(1, [_])")

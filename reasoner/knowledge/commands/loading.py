@@ -29,6 +29,8 @@ def load_file(runner: Runner, path: str, format: str | None = None, question: Qu
     from reasoner.knowledge.options import check_options, option_nodes
 
     kb = runner.kb
+    if question is None:
+        kb.prolog.folders.add(os.path.dirname(os.path.realpath(path)))
     stem, suffix = os.path.splitext(os.path.basename(path))
     formats = rows(Format)
     row = next((row for row in formats if (row.name == format if format else suffix.lower() in row.suffixes)), None)

@@ -62,7 +62,13 @@ subsumes_term(General, Specific) :-
 
 % A goal with control constructs that call/N was given.
 
-'$control'(Goal, Module) :- '$level'(Level), '$body'(Goal, Module, Body), '$run'(Body, Level).
+'$control'(Goal, Module) :- '$level'(Level), '$body'(Goal, Module, Body), '$start'(Body, Level).
+
+% Tabling takes a level that is still held for a cut that is still to come, so it is passed on only if there is one.
+'$start'(!(Body), Level) :- !, '$run'(Body, Level).
+'$start'(Body, _) :- '$run'(Body, none).
+
+'$cut_to'(Level) :- '$cut'(Level).
 
 '$run'(call(Goal), _) :- call(Goal).
 '$run'((A, B), Level) :- '$run'(A, Level), '$run'(B, Level).
@@ -112,6 +118,9 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 '$member'(_, X, X).
 '$member'([Y|Ys], _, X) :- '$member'(Ys, Y, X).
 
+% The last argument of an answer gets the goals that still constrain the others.
+'$residuals'(Answer) :- functor(Answer, _, Last), arg(Last, Answer, Goals), '$constraints'(Answer, Goals), !.
+
 % Goals that the machine runs between two instructions.
 
 '$wake'(Goals, Registers) :- '$woken'(Goals), '$resume'(Registers).
@@ -119,10 +128,14 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 '$woken'([]).
 '$woken'([Goal|Goals]) :- '$woken'(Goal), '$woken'(Goals).
 '$woken'('$attributed'(Value, Attributes)) :- '$bound'(Attributes, Value).
-'$woken'('$cleanup'(Level)) :- '$clean_above'(Level).
-'$woken'(X \= Y) :- \+ X = Y.
-'$woken'(memberchk(X, List)) :- '$member'(X, List), !.
-'$woken'(copy_term(Term, Copy)) :- '$copy_with_attributes'(Term, Copy).
+'$woken'('$cleanup'(Due, Rest)) :- '$clean_until'(Due, Rest).
+'$woken'(X \= Y) :- '$\\='(X, Y).
+'$woken'(memberchk(X, List)) :- '$memberchk'(X, List).
+'$woken'(copy_term(Term, Copy)) :- '$copy_term'(Term, Copy).
+
+'$\\='(X, Y) :- \+ X = Y.
+'$memberchk'(X, List) :- '$member'(X, List), !.
+'$copy_term'(Term, Copy) :- '$copy_with_attributes'(Term, Copy).
 
 % Bound to a plain variable, an attributed one just hands its attributes over.
 '$bound'(Attributes, Value) :-
@@ -157,12 +170,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
     ;   ( '$ball'(Ball) -> '$clean_quietly'(Entry), throw(Ball) ; '$clean'(Entry), fail )
     ).
 
-'$clean_above'(Level) :-
-    '$cleanups'(Pending, Pending),
-    (   Pending = [Entry|Older], arg(1, Entry, Own), Own > Level
-    ->  '$cleanups'(_, Older), '$clean'(Entry), '$clean_above'(Level)
-    ;   true
-    ).
+'$clean_until'(Due, Rest) :- ( Due = [Entry|More], \+ same_term(Due, Rest) -> '$clean'(Entry), '$clean_until'(More, Rest) ; true ).
 
 '$clean'(Entry) :- ( Entry = cleanup(_, Goal, pending) -> nb_setarg(3, Entry, done), ignore(Goal) ; true ).
 

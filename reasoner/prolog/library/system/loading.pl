@@ -12,6 +12,11 @@ use_module(Files) :- '$load_each'(Files, false, all).
 use_module(File, Imports) :- '$load_each'(File, false, Imports).
 reload :- make.
 style_check(_).
+encoding(_).
+
+trace :- '$tracing'(true).
+notrace :- '$tracing'(false).
+nodebug :- notrace.
 
 '$load_each'(Qualified, Again, Imports) :-
     '$strip'(Qualified, user, Module, Files),

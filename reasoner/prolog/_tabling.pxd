@@ -1,0 +1,1 @@
+from reasoner.prolog._tables cimport *

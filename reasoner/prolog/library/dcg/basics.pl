@@ -1,0 +1,67 @@
+:- module(basics, [string//1, string_without//2, white//0, whites//0, blank//0, blanks//0, blanks_to_nl//0, nonblank//1,
+    nonblanks//1, digit//1, digits//1, integer//1, float//1, number//1, xdigit//1, xdigits//1, xinteger//1, eos//0,
+    eol//0, remainder//1, alpha_to_lower//1, atom//1, csym//1, csyms//1]).
+
+string([]) --> [].
+string([C|Cs]) --> [C], string(Cs).
+
+string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until(Stops, Codes).
+
+until(Stops, [C|Cs]) --> [C], { \+ memberchk(C, Stops) }, !, until(Stops, Cs).
+until(_, []) --> [].
+
+of_type(Type, C) --> [C], { nonvar(C), code_type(C, Type) }.
+
+all_of_type(Type, [C|Cs]) --> of_type(Type, C), !, all_of_type(Type, Cs).
+all_of_type(_, []) --> [].
+
+white --> of_type(white, _).
+whites --> all_of_type(white, _).
+blank --> of_type(space, _).
+blanks --> all_of_type(space, _).
+nonblank(C) --> of_type(graph, C).
+nonblanks(Codes) --> all_of_type(graph, Codes).
+csym(C) --> of_type(csym, C).
+csyms(Codes) --> all_of_type(csym, Codes).
+
+blanks_to_nl --> ( "\n" -> [] ; blank -> blanks_to_nl ; eos ).
+
+digit(C) --> [C], { integer(C), C >= 0'0, C =< 0'9 }.
+
+digits([C|Cs]) --> digit(C), !, digits(Cs).
+digits([]) --> [].
+
+signed_digits(Codes, Tail) -->
+    ( "-" -> { Codes = [0'-, D|More] } ; ( "+" -> [] ; [] ), { Codes = [D|More] } ),
+    digit(D), digits(Ds), { append(Ds, Tail, More) }.
+
+integer(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
+integer(N) --> signed_digits(Codes, []), { number_codes(N, Codes) }.
+
+number(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
+number(N) -->
+    signed_digits(Codes, Fraction),
+    ( ".", digit(D) -> digits(Ds), { append([0'., D|Ds], Exponent, Fraction) } ; { Fraction = Exponent } ),
+    ( ( "e" ; "E" ), signed_digits(Power, []) -> { Exponent = [0'e|Power] } ; { Exponent = [] } ),
+    { number_codes(N, Codes) }.
+
+float(X, Codes, Rest) :- nonvar(X), var(Codes), !, atom(X, Codes, Rest).
+float(X) --> number(N), { X is float(N) }.
+
+xdigit(Weight) --> of_type(xdigit(Weight), _).
+
+xdigits([W|Ws]) --> xdigit(W), !, xdigits(Ws).
+xdigits([]) --> [].
+
+xinteger(N, Codes, Rest) :- integer(N), var(Codes), !, format(codes(Codes, Rest), "~16r", [N]).
+xinteger(N) --> xdigit(W), xdigits(Ws), { foldl(shifted, Ws, W, N) }.
+
+shifted(Weight, Old, New) :- New is Old * 16 + Weight.
+
+eos([], []).
+eol --> ( "\n" -> [] ; "\r\n" -> [] ; eos ).
+remainder(Rest, Rest, []).
+
+alpha_to_lower(Lower) --> of_type(alpha, C), { code_type(Lower, to_lower(C)) }.
+
+atom(Term, Codes, Rest) :- nonvar(Term), format(codes(Codes, Rest), "~w", [Term]).

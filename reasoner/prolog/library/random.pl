@@ -1,0 +1,24 @@
+:- module(random, [random/1, random/3, random_between/3, random_member/2, random_select/3, random_permutation/2,
+    randseq/3, randset/3, maybe/0, maybe/1, set_random/1]).
+
+set_random(seed(Seed)) :- ( integer(Seed) -> '$seed'(Seed) ; get_time(Now), Number is truncate(Now * 1000000), '$seed'(Number) ).
+
+random(X) :- X is random_float.
+random(Low, High, X) :-
+    ( integer(Low), integer(High) -> Low < High, X is Low + random(High - Low) ; X is Low + (High - Low) * random_float ).
+random_between(Low, High, X) :- Low =< High, X is Low + random(High - Low + 1).
+random_member(X, List) :- random_select(X, List, _).
+
+random_select(X, List, Rest) :-
+    ( is_list(List) -> length(List, Count) ; length(Rest, Fewer), Count is Fewer + 1 ), !,
+    Count > 0, Index is random(Count), nth0(Index, List, X, Rest).
+
+random_permutation(List, Shuffled) :- map_list_to_pairs(random_key, List, Pairs), keysort(Pairs, Sorted), pairs_values(Sorted, Shuffled).
+
+random_key(_, Key) :- Key is random_float.
+
+randseq(Count, Most, List) :- numlist(1, Most, All), random_permutation(All, Shuffled), length(List, Count), append(List, _, Shuffled).
+randset(Count, Most, Set) :- randseq(Count, Most, List), sort(List, Set).
+
+maybe :- maybe(0.5).
+maybe(Probability) :- random_float < Probability.

@@ -1,0 +1,37 @@
+:- module(solution_sequences, [call_nth/2, limit/2, offset/2, distinct/1, distinct/2, order_by/2, findnsols/4]).
+
+:- meta_predicate((call_nth(0, ?), limit(?, 0), offset(?, 0), distinct(0), distinct(?, 0), order_by(?, 0),
+    findnsols(?, ?, 0, ?))).
+
+call_nth(Goal, Nth) :- ( var(Nth) -> numbered(Goal, Nth) ; must_be(nonneg, Nth), Nth > 0, numbered(Goal, Nth), ! ).
+
+numbered(Goal, Nth) :-
+    State = count(_), nb_setarg(1, State, 0),
+    call(Goal), arg(1, State, Old), New is Old + 1, nb_setarg(1, State, New), Nth = New.
+
+limit(Count, Goal) :- Count > 0, numbered(Goal, Nth), ( Nth >= Count -> ! ; true ).
+offset(Count, Goal) :- numbered(Goal, Nth), Nth > Count.
+
+distinct(Goal) :- distinct(Goal, Goal).
+
+distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), copy_term_nat(Witness, Key), numbervars(Key), '$is_new'(Seen, Key).
+
+order_by(Orders, Goal) :-
+    findall(Orders-Goal, Goal, Found), length(Orders, Count), numlist(1, Count, Places), reverse(Places, LastFirst),
+    foldl(ordered(Orders), LastFirst, Found, Sorted), member(Orders-Goal, Sorted).
+
+ordered(Orders, Place, Found, Sorted) :-
+    nth1(Place, Orders, Order), ( Order = asc(_) -> Direction = @=< ; Order = desc(_), Direction = @>= ),
+    map_list_to_pairs(key_at(Place), Found, Pairs), sort(1, Direction, Pairs, ByKey), pairs_values(ByKey, Sorted).
+
+key_at(Place, Orders-_, Key) :- nth1(Place, Orders, Key).
+
+% On backtracking it gives the next solutions.
+findnsols(Count, Template, Goal, List) :-
+    copy_term(Template-Goal, Item-Own),
+    State = chunk(_, _), nb_setarg(1, State, []), nb_setarg(2, State, first),
+    (   Count > 0, call(Own), arg(1, State, Old), nb_setarg(1, State, [Item|Old]), length([_|Old], Count),
+        arg(1, State, Found), nb_setarg(1, State, []), nb_setarg(2, State, later)
+    ;   State = chunk(Found, When), ( Found == [] -> When == first ; true )
+    ),
+    reverse(Found, List).

@@ -1,0 +1,70 @@
+import json
+
+from reasoner import KnowledgeBase
+from reasoner.render.text import result_lines
+from tests.prolog.generated import PRELUDE, Generator
+from tests.support import ROOT, ask
+
+FAMILY = """parent(tom, bob).
+parent(bob, ann).
+ancestor(X, Y) :- parent(X, Y).
+ancestor(X, Y) :- parent(X, Z), ancestor(Z, Y).
+flies(X) :- X = pingu, !, fail.
+flies(_).
+"""
+
+
+def shown(result):
+    return "\n".join(result_lines(result))
+
+
+def test_a_proof_tree_has_source_lines():
+    assert shown(ask("explain ?- ancestor(tom, ann)", FAMILY)).splitlines() == [
+        "ancestor(tom, ann)  [rule, <text>:4]",
+        "├─ parent(tom, bob)  [fact, <text>:1]",
+        "└─ ancestor(bob, ann)  [rule, <text>:3]",
+        "   └─ parent(bob, ann)  [fact, <text>:2]",
+        "true",
+    ]
+
+
+def test_a_failure_names_the_goal_at_which_each_rule_failed():
+    (tree,) = json.loads(json.dumps(ask("explain ?- ancestor(ann, tom)", FAMILY).to_json()))["explanation"]
+    assert [(rule["label"], rule["children"][0]["label"]) for rule in tree["children"]] == [
+        ("rule, <text>:3", "parent(ann, tom)"),
+        ("rule, <text>:4", "parent(ann, _1)"),
+    ]
+
+
+def test_a_cut_is_pointed_out():
+    assert "rule, <text>:5  [its cut rules out the rest]" in shown(ask("explain ?- flies(pingu)", FAMILY))
+
+
+def test_a_denial_is_explained_through_negation_and_tables():
+    text = shown(KnowledgeBase(ROOT / "kb" / "access.kb").ask("explain ?- allowed('o\\'brien', read, payroll)"))
+    assert "fails, since this can be proved" in text
+    assert "deny(interns, read, payroll)  [fact" in text
+
+
+def test_explaining_does_not_change_the_answers(capsys):
+    import re
+    import warnings
+
+    kb = KnowledgeBase()
+    reset = "retractall(d(_, _)), nb_setval(spent, 0), nb_setval(added, 0)"
+    for seed in range(60):
+        generator = Generator(seed)
+        with warnings.catch_warnings(action="ignore"):
+            kb.tell(PRELUDE * (seed == 0) + generator.text().partition(":- test")[0])
+        for index in range(5):
+            goal = f"{reset}, catch({generator.call(index)}, _, true)"
+            plain, explained = (
+                re.sub(r"_G\d+", "_", str(kb.ask(f"{mode} ?- {goal}").answers)) for mode in ("", "explain")
+            )
+            assert plain == explained, seed
+
+
+def test_trace_shows_the_four_ports(capsys):
+    ask("trace, parent(X, _), X = bob", FAMILY)
+    ports = [line.split(":")[0] for line in capsys.readouterr().out.splitlines()]
+    assert ports == ["Call", "Exit", "Call", "Fail", "Redo", "Exit", "Call", "Exit"]

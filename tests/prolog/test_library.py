@@ -1,0 +1,110 @@
+"""Each line of library_goals.txt must print the same output, answers and kind of error as in swipl."""
+
+import subprocess
+import warnings
+from pathlib import Path
+
+import pytest
+
+from reasoner import KnowledgeBase, PrologError
+from tests.support import needs_peer, reasoner
+
+GOALS = Path(__file__).with_name("library_goals.txt").read_text("utf-8").splitlines()
+DRIVER = """
+:- use_module(library(dcg/basics)).
+t(Text) :-
+    term_string(Goal, Text), term_variables(Goal, Variables),
+    catch(forall(Goal, \\+ \\+ ( numbervars(Variables, 0, _), print(Variables), nl )),
+          error(Formal, _), ( functor(Formal, Name, _), print(Name) )),
+    write('<end>'), nl.
+"""
+
+
+def script(goals):
+    quoted = (goal.replace("\\", "\\\\").replace('"', '\\"') for goal in goals)
+    return DRIVER + "".join(f':- t("{goal}").\n' for goal in quoted)
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    path = tmp_path_factory.mktemp("library") / "goals.pl"
+    path.write_text(":- encoding(utf8).\n" + script(GOALS), "utf-8")
+    command = ["env", "LC_ALL=C.UTF-8", "swipl", "-q", "-g", "true", "-t", "halt", path]
+    output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout
+    return dict(zip(GOALS, output.split("<end>\n")[:-1], strict=True))
+
+
+@needs_peer("swipl")
+@pytest.mark.parametrize("goal", GOALS, ids=lambda goal: goal[:40])
+def test_goal_behaves_as_in_swipl(goal, expected, capsys):
+    for stress in False, True:
+        kb = KnowledgeBase()
+        kb.prolog.program.stress = stress
+        kb.tell(script([goal]))
+        assert capsys.readouterr().out == expected[goal] + "<end>\n"
+
+
+def test_the_library_has_no_slips():
+    from reasoner.prolog.modules import library_exports
+
+    kb = KnowledgeBase()
+    for library, exports in library_exports().items():
+        module = kb.prolog.modules.load_library(library)
+        assert [export for export in exports if not kb.prolog.has((module, *export))] == []
+
+
+def test_a_missing_library_is_named():
+    with pytest.raises(PrologError, match=r"library\(clpfd\)"):
+        KnowledgeBase().tell(":- use_module(library(clpfd)).")
+
+
+def test_modules_keep_their_own_names_and_pass_goals_correctly(tmp_path):
+    (tmp_path / "twice.pl").write_text(
+        """:- module(twice, [twice/2, count/1, op(700, xfx, ===>)]).
+        :- meta_predicate twice(2, ?).
+        :- dynamic seen/1.
+        twice(Goal, X-Z) :- call(Goal, X, Y), call(Goal, Y, Z), maplist(step, [X], [S]), assertz(seen(S)).
+        step(X, private(X)).
+        count(All) :- findall(S, seen(S), All)."""
+    )
+    (tmp_path / "main.pl").write_text(
+        ":- use_module(twice).\n:- initialization(assertz(started)).\nstep(X, Y) :- Y is X + 1.\na ===> b."
+    )
+    kb = KnowledgeBase(tmp_path / "main.pl")
+    assert kb.ask("started, twice(step, 1-Z), count(All), a ===> B").answers == [
+        {"Z": "3", "All": "[private(1)]", "B": "b"}
+    ]
+    assert not kb.holds("current_predicate(seen/1)")
+
+
+def test_consult_works_inside_a_rule_and_terms_are_expanded(tmp_path):
+    (tmp_path / "puzzle.pl").write_text("double(piece).")
+    (tmp_path / "main.pl").write_text("term_expansion(double(X), [p(X), p(X)]).\ngo(X) :- [puzzle], p(X).")
+    assert KnowledgeBase(tmp_path / "main.pl").ask("go(X)").answers == [{"X": "piece"}] * 2
+
+
+def test_a_programs_own_attribute_hook_and_leftover_constraints():
+    kb = KnowledgeBase()
+    with warnings.catch_warnings(action="ignore"):
+        kb.tell("even:attr_unify_hook(_, V) :- V mod 2 =:= 0.  first(1) :- !.  first(2).")
+    assert kb.ask("put_attr(X, even, true), first(X)").answers == [{"X": "2"}]
+    assert sorted(kb.ask("dif(X, a), freeze(Y, fail)").constraints[0]) == ["dif(X,a)", "freeze(Y,fail)"]
+
+
+def test_plunit_reports_each_failure(tmp_path):
+    (tmp_path / "t.pl").write_text(
+        """double(X, Y) :- Y is 2 * X.
+        :- begin_tests(double).
+        test(plain) :- double(1, 2).
+        test(value, Y == 4) :- double(2, Y).
+        test(every, all(X == [1, 2])) :- member(X, [1, 2]).
+        test(each, [forall(member(X, [1, 2])), true(Y > X)]) :- double(X, Y).
+        test(fails, fail) :- double(1, 3).
+        test(raises, error(instantiation_error)) :- double(_, _).
+        test(wrong, [true(Y == 5)]) :- double(2, Y).
+        test(skipped, blocked(later)) :- fail.
+        :- end_tests(double)."""
+    )
+    done = reasoner(tmp_path / "t.pl", "-e", "run_tests")
+    assert done.stdout == "false\n"
+    assert done.stderr == "test double:wrong, line 9: wrong answer: 4==5 is false\n% 1 tests failed, 7 passed\n"
