@@ -37,6 +37,7 @@ def memory_size(context: click.Context, parameter: click.Parameter, text: str | 
 )
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each question.")
+@click.option("--szs", is_flag=True, help="Print SZS statuses and TSTP proofs. With nothing asked, run `prove.`")
 @click.option("--limit", type=click.IntRange(min=0), help="Answers to print for a query: 20 by default, 0 for all.")
 @click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="The time limit for each question.")
 @click.option("--memory", callback=memory_size, metavar="SIZE", help="The memory limit, such as 500M. 2G by default.")
@@ -46,22 +47,29 @@ def main(
     statements: tuple[str, ...],
     interactive: bool,
     as_json: bool,
+    szs: bool,
     limit: int | None,
     timeout: float | None,
     memory: int,
 ) -> None:
     """Load FILES and answer their questions. With nothing asked, open the prompt."""
+    if szs and as_json:
+        raise click.UsageError("--szs and --json cannot be used together")
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     kb = KnowledgeBase(memory=memory, trusted=True)
-    printer = Printer(kb.prolog.streams, as_json)
+    printer = Printer(kb.prolog.streams, as_json, os.path.basename(files[-1] if files else "input") if szs else None)
     most = (None if as_json else 20) if limit is None else limit or None
     runner = Runner(kb, printer.report, printer.warn, timeout, most)
     try:
         for path in files:
             printer.guard(partial(load_file, runner, path))
         printer.echoes = False
+        if szs and files and not (statements or printer.answered):
+            if printer.failed:
+                sys.exit(1)
+            statements = ("prove",)
         for text in statements:
             printer.guard(partial(runner.run, Source(with_full_stop(text), "<-e>"), True))
         if interactive or not (statements or printer.answered):

@@ -13,9 +13,10 @@ BOLD, RED, YELLOW = "1", "31", "33"
 
 
 class Printer:
-    """With `echoes`, each answer comes after its question."""
+    """With `echoes`, each answer comes after its question. With a `problem`'s name, SZS statuses are printed."""
 
-    def __init__(self, streams: Streams, as_json: bool) -> None:
+    def __init__(self, streams: Streams, as_json: bool, problem: str | None = None) -> None:
+        self.problem = problem
         self.streams = streams
         self.as_json = as_json
         self.echoes = True
@@ -51,11 +52,21 @@ class Printer:
             write_now(sys.stdout, json.dumps(result.to_json(), ensure_ascii=sys.stdout.encoding != "utf-8") + "\n")
         elif isinstance(result, Failure):
             self.complain(str(result.error), RED)
+            self.print_szs("InputError", result)
+        elif self.problem and hasattr(result, "szs"):
+            self.print_szs(result.szs, result)
         else:
             heading = [styled(harmless(result.question), BOLD, sys.stdout.isatty())] if self.echoes else []
             gap = [""] if self.echoes and self.answered else []
             write_now(sys.stdout, "\n".join([*gap, *heading, *result_lines(result), ""]))
         self.answered |= not isinstance(result, Failure)
+
+    def print_szs(self, status: str, result: Result) -> None:
+        if self.problem:
+            from reasoner.formats.tptp_output import szs_lines
+
+            lines = szs_lines(status, self.problem, getattr(result, "proof", None))
+            write_now(sys.stdout, harmless("\n".join([*lines, ""])))
 
     def warn(self, warning: ReasonerWarning) -> None:
         self.complain(str(ReasonerError(f"warning: {warning.message}", warning.span, warning.hint)), YELLOW)

@@ -23,9 +23,10 @@ cdef struct Term:
     Int[2] costs        # for choosing clauses
     Int normal_at       # the number of rewrite rules under which it was last found irreducible
     Int visited         # by the occurs check
+    Int linked_at       # the simplifier's clock when `rewritten` was set
     Bits variables      # bit n % 64 for each variable n
     Bits hash
-    Term* rewritten     # set once, so that proofs can follow it
+    Term* rewritten     # what it was rewritten to, which proofs can follow
     Address rule        # the clause that rewrote it at the top, or NULL if its arguments were rewritten
     Term* args[1]
 

@@ -8,12 +8,19 @@ from reasoner.syntax._driver import CURLY_QUOTES, Driver, UnexpectedToken
 
 DESCRIPTIONS = {
     "END": "a full stop",
+    "STOP": "the end of the text",
+    "PRIMED": "a name",
+    "ASKED": "a name",
     "TERM": "a term",
     "OPERATOR": "an operator",
     "QUOTED": "a name",
     "STRING": "text in double quotes",
     "NEWLINE": "the end of the line",
 }
+FORMULA_WORDS = (
+    ("¬", "FORMULA", "¬ ~ not neg ∀ forall ∃ exists ⊤ ⊥ true false ( [ - NAME QUOTED PRIMED ASKED NUMBER"),
+    ("↔", "CONNECTIVE", "∧ & and ∨ or | → ⇒ -> => implies imp ↔ ⇔ <-> <=> iff = ≠ != ⊨ |- |="),
+)
 SLIPS = {
     "<=": "less than or equal is written `=<`",
     "!": "not equal is written `\\=`, or `=\\=` between numbers",
@@ -49,7 +56,7 @@ def diagnose(error: ReadError, start: int) -> ReadError:
         return ReadError(f"expected {wanted} before the end of the text", span, closing_hint(error.expected))
     found = (
         DESCRIPTIONS[error.found.lstrip("_")]
-        if error.found.lstrip("_") in ("END", "NEWLINE")
+        if error.found.lstrip("_") in ("END", "NEWLINE", "STOP")
         else f"`{span.text[:40]}`"
     )
     return ReadError(f"expected {wanted} before {found}", span, hint(error, start))
@@ -67,6 +74,11 @@ def expectation(expected: dict[str, str]) -> str:
         # Prolog's grammar takes any token anywhere, so only what would close the term is news.
         closers = [f"`{text}`" for text in expected.values() if text in (")", "]", "}")]
         return listed(closers) if closers else "a full stop" if "END" in expected else "a term"
+    # A formula's many spellings would bury the rest.
+    for sign, description, spellings in FORMULA_WORDS:
+        if sign in expected.values():
+            others = {name: text for name, text in expected.items() if (text or name) not in spellings.split()}
+            expected = {description: ""} | others
     words = (
         f"`{literal}`"
         if literal

@@ -8,6 +8,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.core.sources import Source
+from reasoner.syntax._driver import Driver, UnexpectedToken
+from reasoner.syntax.diagnosis import diagnose
 from reasoner.syntax.formula_text import VARIABLE_NAME
 from reasoner.syntax.formulas import (
     CONS,
@@ -46,6 +49,15 @@ def read_formula(node: Node, role: Role = "premise", bound: Bound = frozenset())
         return check_depth(reader.row(node.children, 0, bound))
     except ReasonerError as error:
         raise error.at(node.span) from None
+
+
+def parse_formula(text: str, role: Role = "premise") -> Formula:
+    """The formula that is the whole of a text."""
+    try:
+        node = Driver("formula", Source(text + "\n\0")).tree(0)
+    except UnexpectedToken as error:
+        raise diagnose(error, 0) from None
+    return read_formula(node.children[0], role)
 
 
 def read_term(node: Node, role: Role = "premise") -> Term:

@@ -1,0 +1,85 @@
+"""Formulas in TPTP's syntax, and results as an SZS status with a TSTP proof."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from reasoner.logic.proofs import Line
+from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, children, closure
+from reasoner.syntax.terms import Compound, Term, Variable
+
+SIGNS: dict[type, str] = {And: " & ", Or: " | ", Implies: " => ", Iff: " <=> "}
+
+
+def tptp_name(name: str) -> str:
+    if re.fullmatch(r'[a-z]\w*|"([^"\\]|\\.)*"', name, re.ASCII):
+        return name
+    return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
+def tptp_variable(name: str) -> str:
+    if re.fullmatch(r"(?!V_)[A-Z]\w*", name, re.ASCII):
+        return name
+    return "V_" + re.sub(r"[^a-zA-Z0-9]", lambda match: f"_{ord(match[0])}_", name)
+
+
+def tptp_term(term: Term) -> str:
+    pieces = []
+    pending: list[Term | tuple[str]] = [term]
+    while pending:
+        match item := pending.pop():
+            case tuple((text,)):
+                pieces.append(text)
+            case Compound(name, args):
+                pieces.append(tptp_name(name) + "(")
+                for index, part in enumerate(reversed(args)):
+                    pending += ("," if index else ")",), part
+            case Variable(name):
+                pieces.append(tptp_variable(name))
+            case _:
+                pieces.append(tptp_name(item) if isinstance(item, str) else str(item))
+    return "".join(pieces)
+
+
+def tptp_formula(formula: Formula) -> str:
+    match formula:
+        case Truth(value):
+            return "$true" if value else "$false"
+        case Atom(name, (left, right)) if name == EQUALS:
+            return f"{tptp_term(left)} = {tptp_term(right)}"
+        case Not(Atom(name, (left, right))) if name == EQUALS:
+            return f"{tptp_term(left)} != {tptp_term(right)}"
+        case Atom(name, args):
+            return tptp_term(Compound(name, *args) if args else name)
+        case Not(body):
+            return f"~ {tptp_formula(body)}"
+        case ForAll(names, body) | Exists(names, body):
+            sign = "!" if isinstance(formula, ForAll) else "?"
+            return f"{sign} [{','.join(map(tptp_variable, names))}] : ({tptp_formula(body)})"
+    return "(" + SIGNS[type(formula)].join([tptp_formula(part) for part in children(formula)]) + ")"
+
+
+def tstp_lines(proof: Sequence[Line]) -> Iterator[str]:
+    """Each premise that the proof uses comes before the first of its clauses."""
+    stated: dict[int, str] = {}
+    for line in proof:
+        role, rule, status = "plain", line.rule.lower().replace(" ", "_"), "thm"
+        parents = [f"c{parent}" for parent in line.parents]
+        if premise := line.premise:
+            role, rule, status = "negated_conjecture" if premise.from_goal else "plain", "clausify", "esa"
+            if id(premise) not in stated:
+                stated[id(premise)] = name = f"f{len(stated) + 1}"
+                source = f", file(unknown, {tptp_name(premise.name)})" if premise.name else ""
+                kind = "negated_conjecture" if premise.from_goal else "axiom"
+                yield f"fof({name}, {kind}, {tptp_formula(closure(premise.formula))}{source})."
+            parents = [stated[id(premise)]]
+        clause = " | ".join(tptp_formula(atom if positive else Not(atom)) for positive, atom in line.literals)
+        inference = f"inference({rule}, [status({status})], [{', '.join(parents)}])"
+        yield f"cnf(c{line.id}, {role}, {clause or '$false'}, {inference})."
+
+
+def szs_lines(status: str, problem: str, proof: Sequence[Line] | None) -> Iterator[str]:
+    yield f"% SZS status {status} for {problem}"
+    if proof:
+        yield f"% SZS output start CNFRefutation for {problem}"
+        yield from tstp_lines(proof)
+        yield f"% SZS output end CNFRefutation for {problem}"

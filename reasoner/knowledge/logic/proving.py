@@ -1,0 +1,126 @@
+"""`prove`, `valid`, `satisfiable` and `equivalent`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from reasoner.core.errors import ReasonerError, near
+from reasoner.core.results import Result
+from reasoner.core.views import Step, Steps
+from reasoner.knowledge.logic.axioms import AXIOMS, CONJECTURES, NUMBERED, refuse_using
+from reasoner.knowledge.logic.program import ProgramPremises
+from reasoner.knowledge.question import Question
+from reasoner.logic import prover
+from reasoner.logic.clauses import Premise
+from reasoner.logic.numbered import as_premises, refute_numbered
+from reasoner.logic.relevance import symbols_of
+from reasoner.logic.results import Proof
+from reasoner.syntax.formula_text import write_formula
+from reasoner.syntax.formulas import And, Formula, Iff, Not, joined
+
+Method = Literal["auto", "sld"]
+MOST_READINGS = 40
+
+
+def prove(question: Question, *, answers: int = 1, strategy: Method = "auto", proof: bool = False) -> Result:
+    refuse_using(question)
+    goal, premises = question.subject
+    if goal is None and (conjectures := question.kb.remembered(CONJECTURES)):
+        goal = joined(And, conjectures)
+    elif goal is None and not (question.kb.remembered(AXIOMS) or question.kb.remembered(NUMBERED)):
+        if not any(file.path and file.path.endswith((".p", ".tptp")) for file in question.kb.files):
+            raise ReasonerError("there is nothing to prove", hint="give a goal, or load a TPTP or DIMACS file first")
+    return prove_formula(question, goal, premises, answers=answers, strategy=strategy, proof=proof)
+
+
+def prove_formula(
+    question: Question,
+    goal: Formula | None,
+    premises: Sequence[Formula] | None = None,
+    *,
+    answers: int = 1,
+    strategy: Method = "auto",
+    proof: bool = False,
+) -> Proof:
+    """From these premises, or else from the knowledge base's axioms and program."""
+    limits = prover.with_default_timeout(question.limits)
+    proof = proof or question.explain
+    if premises is not None:
+        given = [Premise(formula) for formula in premises]
+        result = prover.prove(goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits)
+        return annotated(question, result, goal, given)
+    if goal is None and (quick := numbered_only(question, proof)):
+        return quick
+    axioms, program = all_axioms(question), ProgramPremises(question.kb.prolog, limits)
+    given = [*axioms, *program.premises]
+    result = prover.prove(goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits, facts=program.tables)
+    if result.status == "not_entailed" and (missing := program.missing(goal, axioms)):
+        return Proof(status="unknown", reason=missing)
+    if result.status == "proved" and len(result.answers or ()) < answers > 1 and (missing := program.missing(goal, axioms)):
+        result = replace(result, notes=[*result.notes, f"there may be more answers: {missing}"])
+    return annotated(question, result, goal, given, not program.tables and not program.left_out)
+
+
+def all_axioms(question: Question) -> list[Premise]:
+    numbered = [premise for cnf in question.kb.remembered(NUMBERED) for premise in as_premises(cnf.clauses)]
+    return [*question.kb.remembered(AXIOMS), *numbered]
+
+
+def numbered_only(question: Question, proof: bool) -> Proof | None:
+    """The answer, if all the axioms are DIMACS clauses and no resolution steps turn out to be needed."""
+    files = question.kb.remembered(NUMBERED)
+    if not files or proof or question.kb.remembered(AXIOMS):
+        return None
+    clauses = [clause for cnf in files for clause in cnf.clauses]
+    return refute_numbered(clauses, max(cnf.variables for cnf in files), question.limits)
+
+
+def annotated(
+    question: Question, result: Proof, goal: Formula | None, premises: Sequence[Premise], hints: bool = True
+) -> Proof:
+    """With how the formulas were read, for `explain`, and a hint about a name that only the goal has."""
+    if question.explain:
+        used = [line.premise for line in result.proof if line.premise] if result.proof else premises
+        formulas = list(dict.fromkeys(p.formula for p in used if not (goal and p.from_goal)))[:MOST_READINGS]
+        steps = [Step(write_formula(formula), label="premise") for formula in formulas]
+        steps += [Step(str(goal), label="goal"), Step(str(Not(goal)), label="negated")] if goal else []
+        result = replace(result, explanation=[Steps(steps)])
+    if hints and goal and premises and result.status != "proved" and (hint := unknown_name(goal, premises)):
+        result = replace(result, notes=[*result.notes, hint])
+    return result
+
+
+def unknown_name(goal: Formula, premises: Sequence[Premise]) -> str | None:
+    def name_of(symbol: object) -> str:
+        return str(symbol[0] if isinstance(symbol, tuple) else symbol)
+
+    known = {symbol for premise in premises for symbol in symbols_of(premise.formula)}
+    names = {name_of(symbol).lower(): name_of(symbol) for symbol in sorted(known, key=repr)}
+    for symbol in sorted(symbols_of(goal) - known, key=repr):
+        name = name_of(symbol)
+        if any(name_of(other) == name for other in known):
+            return f"the premises use `{name}` only with another number of arguments"
+        if similar := near(name.lower(), list(names)[:10_000]):
+            return f"no premise has `{name}`: did you mean `{names[similar[0]]}`?"
+        asking = f"; to ask for a value, write `?{name}`" if isinstance(symbol, str) and name[:1].isupper() else ""
+        return f"no premise has `{name}`{asking}"
+    return None
+
+
+def valid(question: Question) -> Result:
+    refuse_using(question)
+    return prover.as_verdict("valid", prove_formula(question, question.subject[0], []), question.explain)
+
+
+def equivalent(question: Question) -> Result:
+    refuse_using(question)
+    return prover.as_verdict("equivalent", prove_formula(question, Iff(*question.subject), []), question.explain)
+
+
+def satisfiable(question: Question) -> Result:
+    refuse_using(question)
+    result = None if question.subject else numbered_only(question, question.explain)
+    if result is None:
+        given = [Premise(formula) for formula in question.subject] or all_axioms(question)
+        result = annotated(question, prover.prove(None, given, proof=question.explain, limits=question.limits), None, given)
+    return prover.as_verdict("satisfiable", result, question.explain)

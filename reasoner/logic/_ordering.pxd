@@ -1,0 +1,55 @@
+cimport cython
+from reasoner.logic._terms cimport *
+
+cdef enum:
+    UNORIENTED = 2
+
+cpdef enum Rule:
+    INPUT, RESOLUTION, FACTORING, SUPERPOSITION, EQUALITY_RESOLUTION, EQUALITY_FACTORING, REWRITING, CUT, COPY
+
+cpdef enum Selection:
+    NOTHING, LARGEST, SMALLEST, GROUND_FIRST, UNLESS_ONE_MAXIMAL, MAXIMAL, RAREST, LINEAR
+
+cdef struct Literal:
+    Term* atom
+    char positive
+    char eligible
+    char smaller        # which side of an equation is the smaller, or UNORIENTED
+
+ctypedef Literal* Literals
+
+cdef struct Clause
+
+cdef struct Step:
+    # Enough to make the inference again. `first` and `second` are literals, of `left` and of the last premise.
+    Clause* left
+    Clause* right
+    Term* target
+    Int first, second
+    unsigned char rule, first_side, second_side
+
+ctypedef Step* Steps
+
+cdef struct Clause:
+    Step step
+    Int count
+    char dead, from_goal, taken, selects
+    Literal literals[1]
+
+ctypedef Clause* Clauses
+
+@cython.final
+cdef class Ordering:
+    cdef Bank bank
+    cdef bint by_paths, by_predicate
+    cdef Int selection
+    cdef bint greater(self, Terms left, Terms right) noexcept
+    cdef bint path_greater(self, Terms left, Terms right) noexcept
+    cdef bint tally(self, Terms term, Int change) noexcept
+    cdef bint above(self, Literals left, Literals right) noexcept
+    cdef Long appeal(self, Literals literal) noexcept
+    cdef void mark(self, Clauses clause) noexcept
+
+cdef inline bint is_equation(Literals literal) noexcept: return literal.atom.symbol == EQUALITY
+cdef inline bint is_rule(Clauses clause) noexcept:
+    return clause.count == 1 and clause.literals[0].positive and is_equation(clause.literals)

@@ -1,0 +1,98 @@
+"""Finds, by unit propagation, the resolutions behind each clause that a SAT solver learned."""
+
+import cython
+from cython import bint
+
+Size = cython.typedef(cython.Py_ssize_t)
+
+
+def chains(clauses: list, inputs: Size, variables: Size, limits) -> dict:
+    """For each learned clause that the last one needs, the clauses to resolve in turn, by their numbers.
+
+    The first `inputs` clauses are given. Literals are numbered as in DIMACS, and none is repeated in a clause.
+    """
+    watched: list = [list(literals) for literals in clauses]
+    watches: list = [[] for _ in range(2 * variables + 1)]
+    units: list = []
+    number: Size
+    literal: Size
+    clause: list
+    for number in range(len(watched)):
+        clause = watched[number]
+        if len(clause) == 1:
+            units.append(number)
+        elif clause:
+            watches[variables + clause[0]].append(number)
+            watches[variables + clause[1]].append(number)
+    true: bytearray = bytearray(2 * variables + 1)
+    found: dict = {}
+    needed: set = {len(clauses) - 1}
+    for number in range(len(clauses) - 1, inputs - 1, -1):
+        if number not in needed:
+            continue
+        limits.poll()
+        trail: list = [-member for member in clauses[number]]
+        reasons: dict = {}
+        conflict = propagate(watched, watches, units, true, trail, reasons, number)
+        if conflict < 0:
+            raise RuntimeError("a clause that the SAT solver learned does not follow by unit propagation")
+        chain: list = [conflict]
+        falsified: set = set(clauses[conflict])
+        for literal in reversed(trail):
+            true[variables + literal] = 0
+            if -literal in falsified and literal in reasons:
+                chain.append(reasons[literal])
+                falsified.update(clauses[reasons[literal]])
+        found[number] = chain
+        needed.update(chain)
+    return found
+
+
+@cython.cfunc
+def propagate(watched: list, watches: list, units: list, true: bytearray, trail: list, reasons: dict, end: Size) -> Size:
+    """Extend the trail by the clauses before `end`, and return one that is false. Later ones are dropped."""
+    middle: Size = len(true) // 2
+    literal: Size
+    number: Size
+    for literal in trail:
+        true[middle + literal] = 1
+    for number in units:
+        literal = watched[number][0]
+        if number < end and not true[middle + literal]:
+            if true[middle - literal]:
+                return number
+            true[middle + literal] = 1
+            reasons[literal] = number
+            trail.append(literal)
+    for literal in trail:
+        watching: list = watches[middle - literal]
+        at: Size = 0
+        while at < len(watching):
+            number = watching[at]
+            stays: bint = number < end
+            if stays:
+                clause: list = watched[number]
+                other: Size = clause[0]
+                if other == -literal:
+                    clause[0], clause[1] = clause[1], clause[0]
+                    other = clause[0]
+                if not true[middle + other]:
+                    for index in range(2, len(clause)):
+                        candidate: Size = clause[index]
+                        if not true[middle - candidate]:
+                            clause[1], clause[index] = clause[index], clause[1]
+                            watches[middle + candidate].append(watching[at])
+                            stays = False
+                            break
+                    if stays:
+                        if true[middle - other]:
+                            return number
+                        true[middle + other] = 1
+                        reasons[other] = number
+                        trail.append(other)
+            if stays:
+                at += 1
+            else:
+                watching[at] = watching[len(watching) - 1]
+                watching.pop()
+    return -1

@@ -1,0 +1,3 @@
+from reasoner.core.limits import Limits
+
+def chains(clauses: list[list[int]], inputs: int, variables: int, limits: Limits) -> dict[int, list[int]]: ...

@@ -1,0 +1,1 @@
+from reasoner.logic._saturation cimport *

@@ -1,0 +1,40 @@
+cimport cython
+from reasoner.logic._simplifier cimport *
+
+cpdef enum Preference:
+    NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT
+
+cdef enum:
+    MAX_QUEUES = 8
+
+cdef struct Queue:
+    Int turns, preference, costs, positive, negative, heaviest
+
+ctypedef Queue* Queues
+ctypedef Long* Keys
+
+@cython.final
+cdef class Saturation:
+    cdef Bank bank
+    cdef Calculus calculus
+    cdef Simplifier simplifier
+    cdef Index positives, negatives, equations, subterms
+    cdef Stack passive, refutations
+    cdef list heaps
+    cdef Queue[MAX_QUEUES] queues
+    cdef Size queue, turn, waiting
+    cdef bint has_equality
+    cdef readonly Size given, generated
+    cdef int enqueue(self, Clauses clause) except -1
+    cdef Clauses choose(self) except? NULL
+    cdef int infer(self, Steps step) except -1
+    cdef int keep(self, Clauses clause) except -1
+    cdef int file_subterms(self, Terms term, Clauses clause, Int literal, Int side, bint eligible) except -1
+    cdef int superpose_into(self, Terms term, Clauses clause, Int literal, Int side) except -1
+    cdef int resolve(self, Clauses clause, Int index) except -1
+    cdef int superpose_from(self, Clauses clause, Int index, Int side) except -1
+    cdef int activate(self, Clauses clause) except -1
+
+cdef Long key_of(Clauses clause, Queues queue) noexcept
+cdef bint only_answers(Clauses clause) noexcept
+cdef void cheapen(Terms term, Int cost) noexcept

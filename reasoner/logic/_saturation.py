@@ -1,0 +1,278 @@
+"""The given-clause loop. Passive clauses wait in several queues; only active ones simplify others or are indexed."""
+
+from cython import NULL, address, bint, cast
+
+
+def key_of(clause, queue):
+    """Lower keys leave a queue first. The low 32 bits are left for the clause's age."""
+    weight: Long = 0
+    heaviest: Long = 0
+    positives: Size = 0
+    variables: Bits = 0
+    for index in range(clause.count):
+        atom = clause.literals[index].atom
+        if atom.symbol != ANSWER:
+            cost: Long = atom.costs[queue.costs]
+            weight += cost * (queue.positive if clause.literals[index].positive else queue.negative)
+            if atom.symbol == EQUALITY:
+                cost = max(atom.args[0].costs[queue.costs], atom.args[1].costs[queue.costs])
+            heaviest = max(heaviest, cost)
+            positives += clause.literals[index].positive
+            variables |= atom.variables
+    later: bint = (
+        (queue.preference == Preference.FROM_GOAL and not clause.from_goal)
+        or (queue.preference == Preference.POSITIVE and positives == 0)
+        or (queue.preference == Preference.NEGATIVE and positives > 0)
+        or (queue.preference == Preference.GROUND and variables != 0)
+        or (queue.preference == Preference.UNIT and clause.count > 1)
+    )
+    weight = min(weight + heaviest * queue.heaviest, SATURATED - 1)
+    return (weight + (SATURATED if later else 0)) << 32
+
+
+def only_answers(clause):
+    for index in range(clause.count):
+        if clause.literals[index].atom.symbol != ANSWER:
+            return False
+    return True
+
+
+def cheapen(term, cost):
+    """A ground term of the goal costs as little as a constant, which draws the search towards it."""
+    for index in range(term.arity):
+        cheapen(term.args[index], cost)
+    if not term.variables and term.symbol != EQUALITY:
+        term.costs[1] = min(term.costs[1], cost)
+
+
+class Saturation:
+    """Each clause is (literals, whether it comes from the goal), and each literal (positive, symbols in prefix order)."""
+
+    def __init__(self, symbols: list, clauses: list, variables: Size, has_equality: bint, strategy, limits):
+        variables = max(variables, 60)
+        self.bank = Bank(symbols, 2 * variables + 1, strategy.variable_costs)
+        ordering = Ordering(self.bank, strategy.by_paths, strategy.by_predicate, strategy.selection)
+        self.calculus = Calculus(self.bank, ordering, variables)
+        self.simplifier = Simplifier(self.calculus, limits)
+        self.simplifier.has_commutative = any([symbol[5] for symbol in symbols])
+        self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
+        self.passive, self.refutations = Stack(), Stack()
+        self.has_equality = has_equality
+        self.heaps = [Stack() for _ in strategy.queues[:MAX_QUEUES]]
+        for number in range(len(self.heaps)):
+            queue = self.queues + number
+            queue.turns, queue.preference, queue.costs, queue.positive, queue.negative, queue.heaviest = (
+                strategy.queues[number]
+            )
+        if strategy.goal_term_cost:
+            for literals, from_goal in clauses:
+                for _, flat in literals if from_goal else ():
+                    if len(flat) <= MAX_SIZE:
+                        cheapen(self.bank.read(flat), strategy.goal_term_cost)
+        for number in range(len(clauses)):
+            literals, from_goal = clauses[number]
+            if len(literals) > MAX_LITERALS or any([len(flat) > MAX_SIZE for _, flat in literals]):
+                self.calculus.lost = True
+                continue
+            for positive, flat in literals:
+                draw_up(self.calculus, self.bank.read(flat), positive)
+            step = step_of(Rule.INPUT, NULL, number, NULL, 0)
+            clause = self.calculus.finish(address(step))
+            clause.from_goal = from_goal
+            self.enqueue(clause)
+            self.simplifier.poll()
+
+    @property
+    def complete(self):
+        return not self.calculus.lost
+
+    @property
+    def work(self):
+        return self.bank.work
+
+    @property
+    def memory(self):
+        terms: Size = self.bank.arena.used + 8 * self.bank.mask
+        return terms + self.calculus.arena.used + self.subterms.arena.used + 8 * self.passive.capacity * len(self.heaps)
+
+    def enqueue(self, clause):
+        heap: Stack
+        number: Size = 0
+        urgent: bint = only_answers(clause)
+        for heap in self.heaps:
+            key: Long = (0 if urgent else key_of(clause, self.queues + number)) + self.passive.size
+            number += 1
+            at = heap.size
+            push(heap, NULL)
+            keys = cast(Keys, heap.items)
+            while at and keys[(at - 1) >> 1] > key:
+                keys[at] = keys[(at - 1) >> 1]
+                at = (at - 1) >> 1
+            keys[at] = key
+        self.bank.work += 6 * number
+        self.waiting += 1
+        return push(self.passive, clause)
+
+    def choose(self):
+        """The next passive clause. One whose premise has been retired is not needed, and is passed over."""
+        if self.turn == self.queues[self.queue].turns:
+            self.queue, self.turn = (self.queue + 1) % len(self.heaps), 0
+        self.turn += 1
+        heap: Stack = self.heaps[self.queue]
+        keys = cast(Keys, heap.items)
+        while self.waiting:
+            clause = cast(Clauses, self.passive.items[cast(Int, keys[0])])
+            heap.size -= 1
+            key = keys[heap.size]
+            at: Size = 0
+            while 2 * at + 1 < heap.size:
+                below: Size = 2 * at + 1
+                if below + 1 < heap.size and keys[below + 1] < keys[below]:
+                    below += 1
+                if keys[below] >= key:
+                    break
+                keys[at] = keys[below]
+                at = below
+            keys[at] = key
+            self.bank.work += 30
+            if clause.taken:
+                continue
+            clause.taken = True
+            self.waiting -= 1
+            origin = clause
+            # Simplification leads back to the inference, or to the retired clause that this one replaces.
+            while origin.step.rule >= Rule.REWRITING and not origin.step.left.dead:
+                origin = origin.step.left
+            if origin.step.rule == Rule.INPUT or origin.step.rule >= Rule.REWRITING or only_answers(clause):
+                return clause
+            if origin.step.rule == Rule.EQUALITY_RESOLUTION:
+                return clause
+            if not (origin.step.left.dead or (origin.step.right != NULL and origin.step.right.dead)):
+                return clause
+        return NULL
+
+    def infer(self, step):
+        arena = self.calculus.arena
+        block, top, waiting = arena.block, arena.top, self.waiting
+        clause = self.calculus.derive(step)
+        if clause != NULL:
+            self.generated += 1
+            self.keep(clause)
+            if self.waiting == waiting and arena.block == block:
+                arena.top = top
+        return self.simplifier.poll()
+
+    def keep(self, clause):
+        clause = self.simplifier.simplified(clause)
+        if clause == NULL:
+            return 0
+        if clause.count == 1 and clause.literals[0].atom.variables:
+            # A unit that contradicts another ends the search now, however long it would have waited.
+            literal = clause.literals
+            step = step_of(Rule.EQUALITY_RESOLUTION, clause, 0, NULL, 0)
+            if is_equation(literal) and not literal.positive:
+                empty = self.calculus.derive(address(step))
+                clause = clause if empty == NULL else empty
+        if not clause.count:
+            push(self.refutations, clause)
+        return self.enqueue(clause)
+
+    def file_subterms(self, term, clause, literal, side, eligible):
+        if term.symbol >= 0:
+            self.subterms.add(term, clause, literal, side).eligible = eligible
+            for index in range(term.arity):
+                self.file_subterms(term.args[index], clause, literal, side, eligible)
+        return 0
+
+    def superpose_into(self, term, clause, literal, side):
+        if term.symbol < 0:
+            return 0
+        for index in range(self.equations.candidates(term, False)):
+            entry = entry_at(self.equations, index)
+            step = step_of(Rule.SUPERPOSITION, entry.clause, entry.literal, clause, literal)
+            step.first_side, step.second_side, step.target = entry.side, side, term
+            self.infer(address(step))
+        for index in range(term.arity):
+            self.superpose_into(term.args[index], clause, literal, side)
+        return 0
+
+    def superpose_from(self, clause, index, side):
+        old = clause.literals[index].atom.args[side]
+        self.equations.add(old, clause, index, side)
+        for at in range(self.subterms.candidates(old, False)):
+            entry = entry_at(self.subterms, at)
+            if entry.eligible:
+                step = step_of(Rule.SUPERPOSITION, clause, index, entry.clause, entry.literal)
+                step.first_side, step.second_side, step.target = side, entry.side, entry.term
+                self.infer(address(step))
+        for at in range(clause.count):
+            other = clause.literals + at
+            for across in range(2 if at != index and other.positive and is_equation(other) else 0):
+                step = step_of(Rule.EQUALITY_FACTORING, clause, index, NULL, at)
+                step.first_side, step.second_side, step.target = side, across, other.atom.args[across]
+                self.infer(address(step))
+        return 0
+
+    def resolve(self, clause, index):
+        literal = clause.literals + index
+        (self.positives if literal.positive else self.negatives).add(literal.atom, clause, index, 0)
+        opposing = self.negatives if literal.positive else self.positives
+        for at in range(opposing.candidates(literal.atom, False)):
+            entry = entry_at(opposing, at)
+            step = step_of(Rule.RESOLUTION, entry.clause, entry.literal, clause, index)
+            self.infer(address(step))
+        for at in range(clause.count if literal.positive else 0):
+            other = clause.literals + at
+            if other.positive and other.atom.symbol == literal.atom.symbol and (at > index or not other.eligible):
+                step = step_of(Rule.FACTORING, clause, index, NULL, at)
+                self.infer(address(step))
+        return 0
+
+    def activate(self, clause):
+        self.given += 1
+        self.calculus.ordering.mark(clause)
+        self.simplifier.add(clause, self.subterms)
+        for index in range(clause.count if self.has_equality else 0):
+            literal = clause.literals + index
+            for side in range(literal.atom.arity):
+                eligible: bint = literal.eligible and not (is_equation(literal) and side == literal.smaller)
+                self.file_subterms(literal.atom.args[side], clause, index, side & 1, eligible)
+                if eligible:
+                    self.superpose_into(literal.atom.args[side], clause, index, side & 1)
+        for index in range(clause.count):
+            literal = clause.literals + index
+            if not literal.eligible:
+                continue
+            if not is_equation(literal):
+                self.resolve(clause, index)
+            elif literal.positive:
+                for side in range(2):
+                    if side != literal.smaller:
+                        self.superpose_from(clause, index, side)
+            else:
+                step = step_of(Rule.EQUALITY_RESOLUTION, clause, index, NULL, 0)
+                self.infer(address(step))
+        while self.simplifier.changed.size:
+            self.keep(cast(Clauses, pop(self.simplifier.changed)))
+        return 0
+
+    def run(self, work: Long):
+        """Go on for about this much work. Returns a refutation's handle, or 0 at a pause, or None when saturated.
+
+        A refutation is the empty clause, or one that has only answer literals, after which the search can go on.
+        """
+        work += self.bank.work
+        while self.bank.work < work:
+            if self.refutations.size:
+                return cast(Size, self.refutations.items[0])
+            clause = self.choose()
+            if clause == NULL:
+                return None
+            clause = self.simplifier.reduced(clause)
+            self.simplifier.poll()
+            if clause != NULL:
+                if clause.count:
+                    self.activate(clause)
+                if only_answers(clause):
+                    return cast(Size, clause)
+        return 0

@@ -1,0 +1,30 @@
+from enum import IntEnum
+
+from reasoner.core.limits import Limits
+from reasoner.logic.clauses import Clause
+from reasoner.logic.strategies import Strategy
+
+class Preference(IntEnum):
+    NONE = 0
+    FROM_GOAL = 1
+    POSITIVE = 2
+    NEGATIVE = 3
+    GROUND = 4
+    UNIT = 5
+
+class Saturation:
+    complete: bool
+    work: int
+    memory: int
+    given: int
+    generated: int
+    def __init__(
+        self,
+        symbols: list[tuple[int, int, int, int, int, bool]],
+        clauses: list[tuple[Clause, bool]],
+        variables: int,
+        has_equality: bool,
+        strategy: Strategy,
+        limits: Limits,
+    ) -> None: ...
+    def run(self, work: int) -> int | None: ...

@@ -1,0 +1,41 @@
+cimport cython
+from reasoner.logic._inference cimport *
+
+cdef struct Features:
+    # A clause can subsume another, or cut a literal off it, only if each of its features is at most the other's.
+    Bits shapes         # a bit for each symbol, and each pair of a symbol and an argument's symbol
+    Bits counts         # a byte for each class of symbols
+    Clause* clause
+
+ctypedef Features* FeatureArray
+
+@cython.final
+cdef class Simplifier:
+    cdef Bank bank
+    cdef Ordering ordering
+    cdef Calculus calculus
+    cdef Index rules, positives, negatives
+    cdef Stack units, others, changed
+    cdef object limits
+    cdef Long polled
+    cdef Int clock, cuts
+    cdef bint has_commutative
+    cdef dict variants, history
+    cdef int poll(self) except -1
+    cdef Terms normal(self, Terms term) except NULL
+    cdef Terms rewritten_by(self, Terms term, Terms atom, Int side, bint oriented) except? NULL
+    cdef Bits sum_hash(self, Terms term, Int outer) noexcept
+    cdef bint is_joined(self, Terms atom) except -1
+    cdef Clauses tidied(self, Clauses clause) except? NULL
+    cdef Clauses simplified(self, Clauses clause) except? NULL
+    cdef Clauses reduced(self, Clauses clause) except? NULL
+    cdef int retire(self, Clauses clause) except -1
+    cdef int sweep(self, Stack clauses, FeatureArray given) except -1
+    cdef int add(self, Clauses clause, Index subterms) except -1
+
+cdef inline bint at_most(FeatureArray general, FeatureArray special) noexcept:
+    cdef Bits high = 0x8080808080808080ULL
+    return not general.shapes & ~special.shapes and ((special.counts | high) - general.counts) & high == high
+
+cdef void measure(FeatureArray features, Terms term) noexcept
+cdef Features features_of(Clauses clause) noexcept

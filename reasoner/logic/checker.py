@@ -1,0 +1,122 @@
+"""The proof checker. It applies recorded substitutions and compares; it neither unifies nor uses the prover's code.
+
+Clauses are sets, and an equation equals its mirror image. It trusts the input clauses, and nothing else.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from reasoner.core.limits import Limits
+from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Flat, Input, Literal
+
+
+class Inference(NamedTuple):
+    """`parents` are earlier places in the proof, each with its substitution. An input has a `source` instead."""
+
+    clause: Clause
+    rule: str
+    parents: tuple[int, ...] = ()
+    substitutions: Sequence[Mapping[int, Flat]] = ()
+    source: Input | None = None
+
+
+class FaultyProof(AssertionError):
+    """The prover is at fault, not its user."""
+
+
+class Checker:
+    def __init__(self, arities: Sequence[int]) -> None:
+        self.arities = arities
+
+    def check(self, proof: Sequence[Inference], inputs: Collection[Clause], limits: Limits) -> None:
+        """The last clause must be empty, but for answer literals."""
+        for place, step in enumerate(proof):
+            limits.poll()
+            if not (self.follows(proof, place) if step.parents else step.clause in inputs):
+                raise FaultyProof(f"step {place + 1} of the proof, by {step.rule}, does not follow")
+        if not proof or any(atom[0] != ANSWER for _, atom in proof[-1].clause):
+            raise FaultyProof("the proof does not end in the empty clause")
+
+    def follows(self, proof: Sequence[Inference], place: int) -> bool:
+        step = proof[place]
+        values = [value for substitution in step.substitutions for value in substitution.values()]
+        if not all(0 <= parent < place for parent in step.parents) or any(self.end(v, 0) != len(v) for v in values):
+            return False
+        premises = [
+            instance(proof[parent].clause, substitution)
+            for parent, substitution in zip(step.parents, step.substitutions, strict=True)
+        ]
+        kept = self.mirrored(step.clause)
+        # Each rule accounts for the literals of its premises that its conclusion lacks.
+        lost = [[literal for literal in premise if literal not in kept] for premise in premises]
+        match step.rule, lost:
+            case "Factoring" | "Instance", [only]:
+                return not only
+            case "Reflexivity", [only]:
+                return all(not positive and len(set(self.sides(atom))) == 1 for positive, atom in only)
+            case "Resolution", [first, second]:
+                if not (first and second):
+                    return True
+                positive, atom = first[0]
+                return self.mirrored([first[0]]) >= {*first} and self.mirrored([(not positive, atom)]) >= {*second}
+            case "Paramodulation" | "Rewriting", [first, second]:
+                return not first or any(
+                    all(self.is_replaced(literal, old, new, kept) for literal in second)
+                    for old, new in self.orientations(first)
+                )
+            case "Equality factoring", [only]:
+                return not only or any(
+                    (True, (EQUALITY, *old, *other)) in kept
+                    for old, new in self.orientations(only)
+                    for positive, atom in kept
+                    if not positive and atom[: len(new) + 1] == (EQUALITY, *new) and (other := atom[len(new) + 1 :])
+                )
+        return False
+
+    def end(self, flat: Flat, start: int) -> int:
+        """Where the term at `start` ends, or -1 if it does not."""
+        missing = 1
+        for position in range(start, len(flat)):
+            missing += (self.arities[flat[position]] if flat[position] >= 0 else 0) - 1
+            if not missing:
+                return position + 1
+        return -1
+
+    def sides(self, atom: Flat) -> tuple[Flat, ...]:
+        middle = self.end(atom, 1) if atom[0] == EQUALITY else 0
+        return (atom[1:middle], atom[middle:]) if middle else ()
+
+    def mirrored(self, literals: Sequence[Literal]) -> set[Literal]:
+        """The literals, with each equation both ways round."""
+        pairs = [(positive, self.sides(atom)) for positive, atom in literals if atom[0] == EQUALITY]
+        return {*literals, *[(positive, (EQUALITY, *right, *left)) for positive, (left, right) in pairs]}
+
+    def orientations(self, literals: Sequence[Literal]) -> list[tuple[Flat, ...]]:
+        """Both ways round, if the literals are all one positive equation."""
+        sides = self.sides(literals[0][1])
+        return [sides, sides[::-1]] if sides and literals[0][0] and self.mirrored(literals[:1]) >= {*literals} else []
+
+    def is_replaced(self, literal: Literal, old: Flat, new: Flat, kept: set[Literal]) -> bool:
+        return any(sign == literal[0] and differs_by(literal[1], atom, old, new) for sign, atom in kept)
+
+
+def instance(clause: Clause, substitution: Mapping[int, Flat]) -> Clause:
+    if not substitution:
+        return clause
+    return tuple(
+        (positive, tuple([s for symbol in atom for s in (substitution.get(symbol, (symbol,)) if symbol < 0 else (symbol,))]))
+        for positive, atom in clause
+    )
+
+
+def differs_by(before: Flat, after: Flat, old: Flat, new: Flat) -> bool:
+    """Whether `after` is `before` with `new` for some occurrences of `old`."""
+    here = there = 0
+    while here < len(before) and there < len(after):
+        if before[here] == old[0] and before[here : here + len(old)] == old and after[there : there + len(new)] == new:
+            here, there = here + len(old), there + len(new)
+        elif before[here] == after[there]:
+            here, there = here + 1, there + 1
+        else:
+            return False
+    return (here, there) == (len(before), len(after))

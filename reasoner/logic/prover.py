@@ -1,0 +1,234 @@
+"""Entailment, validity, satisfiability and equivalence: each is a search for a refutation or a model."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.core.limits import Limits
+from reasoner.logic.checker import Inference
+from reasoner.logic.clauses import EQUALITY, Premise
+from reasoner.logic.models import Model
+from reasoner.logic.proofs import as_steps, letter, write_lines
+from reasoner.logic.relevance import Facts, Relevance
+from reasoner.logic.results import Proof, Verdict
+from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
+from reasoner.logic.strategies import LINEAR, Strategy, is_horn, schedule
+from reasoner.syntax.formula_text import write_argument
+from reasoner.syntax.formulas import Formula, Iff, Not, check_depth, closure, free_variables, is_propositional
+
+DEFAULT_TIMEOUT = 10.0
+# With more premises than this, the relevant ones are tried before the rest are even made into clauses.
+MANY_PREMISES = 1000
+TOLERANCES = (1.5, 5.0)
+# A propositional refutation that took more conflicts is written out only on request.
+FEW_CONFLICTS = 1000
+FEW_CLAUSES = 200
+# The work spent on a better answer once the status is known: a counter-model, a short proof, a definite value.
+POLISH = 25 * TURN
+UNWRITTEN = "the SAT solver refuted the clauses; `explain` or `with proof = true` gives the resolution steps"
+
+
+def with_default_timeout(limits: Limits | None) -> Limits:
+    limits = limits or Limits()
+    return limits if limits.timeout is not None else limits.within(DEFAULT_TIMEOUT)
+
+
+def prove(
+    goal: Formula | None,
+    premises: Iterable[Formula | Premise] = (),
+    *,
+    answers: int = 1,
+    strategy: Literal["auto", "sld"] = "auto",
+    proof: bool = False,
+    limits: Limits | None = None,
+    facts: Sequence[Facts] = (),
+) -> Proof:
+    """Whether the premises entail the goal, or with no goal whether they contradict each other.
+
+    A premise's free variables are universal. The goal's ask for values, of which up to `answers` are found.
+    `proof` insists on the steps of a large propositional refutation. Without limits the timeout is 10 s.
+    """
+    if answers < 1:
+        raise ReasonerError(f"answers must be at least 1, not {answers}")
+    given = [item if isinstance(item, Premise) else Premise(check_depth(item)) for item in premises]
+    given += [Premise(Not(check_depth(goal)), "goal", True)] if goal else []
+    asked = tuple(free_variables(goal)) if goal else ()
+    attempt = Attempt(with_default_timeout(limits), asked, answers, strategy == "sld", proof, goal is not None)
+    try:
+        if (facts or len(given) > MANY_PREMISES) and any(premise.from_goal for premise in given):
+            for chosen in selections(Relevance(given, attempt.limits, facts)):
+                attempt.try_briefly(chosen)
+                if attempt.is_complete():
+                    return attempt.result()
+        attempt.settle([*(fact for table in facts for fact in table.everything()), *given])
+    except LimitReached as error:
+        attempt.stopped = error
+    return attempt.result()
+
+
+def selections(relevance: Relevance) -> Iterator[list[Premise]]:
+    """Ever larger sets of relevant premises, each about twice the one before."""
+    for tolerance in TOLERANCES:
+        chosen: list[Premise] = []
+        tried = 0
+        for layer in relevance.layers(tolerance):
+            if len(chosen) > tried and len(chosen) + len(layer) > max(2 * tried, 50):
+                yield list(chosen)
+                tried = len(chosen)
+            chosen += layer
+            if len(chosen) > 10 * MANY_PREMISES:
+                break
+        else:
+            yield chosen
+
+
+class Attempt:
+    """What has been found so far. A limit that is reached later takes none of it away."""
+
+    def __init__(self, limits: Limits, asked: tuple[str, ...], wanted: int, linear: bool, insists: bool, has_goal: bool):
+        self.limits, self.asked, self.linear, self.insists, self.has_goal = limits, asked, linear, insists, has_goal
+        self.wanted = wanted if asked else 1
+        self.best: Proof | None = None
+        self.answers: list[dict[str, str]] = []
+        self.stopped: LimitReached | None = None
+
+    def is_complete(self) -> bool:
+        if self.best is None or not self.asked or self.best.szs == "ContradictoryAxioms":
+            return self.best is not None
+        return len(self.answers) >= self.wanted
+
+    def strategies(self, problem: Problem) -> Sequence[Strategy] | None:
+        if not self.linear:
+            # Several searches would each name the same answers, and one that saturates has found them all.
+            return schedule(problem.useful)[:1] if self.wanted > 1 else None
+        for item in problem.inputs:
+            if not is_horn(item.clause) or any(positive and atom[0] == EQUALITY for positive, atom in item.clause):
+                message = f"SLD resolution needs Horn clauses that assert no equation, and `{item.premise.formula}`"
+                raise ReasonerError(f"{message} gives another kind", hint="leave out `strategy = sld`")
+        return [LINEAR]
+
+    def try_briefly(self, premises: list[Premise]) -> None:
+        problem = Problem(premises, self.limits, self.asked)
+        for outcome in Turns(problem.searches(self.strategies(problem), False)).outcomes(POLISH):
+            if isinstance(outcome, Satisfied):
+                return
+            self.record(problem, outcome)
+            if self.is_complete():
+                return
+
+    def settle(self, premises: list[Premise]) -> None:
+        problem = Problem(premises, self.limits, self.asked)
+        if problem.is_ground and not self.linear and all(is_propositional(p.formula) for p in premises):
+            return self.settle_propositional(problem)
+        turns = Turns(problem.searches(self.strategies(problem)))
+        outcome = turns.first()
+        self.record(problem, outcome)
+        if isinstance(outcome, Satisfied):
+            if outcome.model is None and len(problem.inputs) <= 10 * FEW_CLAUSES:
+                for outcome in Turns({problem.find_model(): 1}).outcomes(POLISH):
+                    self.record(problem, outcome)
+        elif not self.is_complete():
+            for outcome in turns.outcomes(POLISH if self.wanted == 1 else float("inf")):
+                self.record(problem, outcome)
+                if self.is_complete() or isinstance(outcome, Satisfied):
+                    return None
+            if self.wanted > 1:
+                raise LimitReached("the search ran out of memory")
+        return None
+
+    def settle_propositional(self, problem: Problem) -> None:
+        """The SAT solver decides. Saturation's proofs read better, so it gets a try on small problems."""
+        decided = problem.decide_ground()
+        if isinstance(decided, Satisfied):
+            return self.record(problem, decided)
+        grounding, conflicts = decided
+        self.record(problem, Refuted(None))
+        if len(problem.inputs) <= FEW_CLAUSES and conflicts <= FEW_CLAUSES:
+            for outcome in Turns(problem.searches(schedule(problem.useful)[:1], False)).outcomes(TURN):
+                return self.record(problem, outcome)
+        if self.insists or conflicts <= FEW_CONFLICTS:
+            self.record(problem, problem.checked(grounding.proof(self.limits)))
+        return None
+
+    def record(self, problem: Problem, outcome: Outcome) -> None:
+        if isinstance(outcome, Refuted):
+            self.record_proof(problem, outcome.proof)
+        elif not (self.best and self.best.status == "proved"):
+            model: dict[str, object] | None = None
+            if isinstance(outcome.model, Model):
+                model = outcome.model.described()
+            elif outcome.model is not None:
+                model = {str(atom): value for atom, value in outcome.model.items()}
+            notes = [] if model is not None else ["every inference has been made, and none gives a contradiction"]
+            szs = "CounterSatisfiable" if self.has_goal else "Satisfiable"
+            self.best = Proof(status="not_entailed", model=model, szs=szs, notes=notes)
+
+    def record_proof(self, problem: Problem, steps: list[Inference] | None) -> None:
+        szs = "Theorem" if self.has_goal else "Unsatisfiable"
+        if steps is None:
+            self.best = Proof(status="proved", szs=szs, notes=[UNWRITTEN])
+            return
+        signature = problem.signature
+        lines = write_lines(steps, signature, problem.premises)
+        notes = []
+        uses_goal = any(line.premise.from_goal for line in lines if line.premise)
+        if self.has_goal and not uses_goal and any(item.premise.from_goal and item.clause for item in problem.inputs):
+            szs = "ContradictoryAxioms"
+            notes.append("the proof never uses the goal: the premises are inconsistent, so they entail anything")
+        options = [
+            {
+                name.lstrip("?"): write_argument(signature.terms(value, lambda variable: letter(~variable))[0])
+                for name, value in zip(self.asked, signature.arguments(atom), strict=True)
+            }
+            for _, atom in dict.fromkeys(steps[-1].clause)
+        ]
+        if any(symbol in signature.invented for _, atom in steps[-1].clause for symbol in atom):
+            notes.append("a name that starts with `sk` stands for something that the premises only say exists")
+        if len(options) > 1:
+            either = " or ".join(", ".join(f"{k} = {v}" for k, v in option.items()) for option in options)
+            notes.append(f"no single value was found; the proof shows that {either}")
+        if self.best is None or self.best.proof is None or (len(options) < 2 and not self.answers):
+            self.best = Proof(status="proved", proof=lines, szs=szs, notes=notes)
+        if len(options) == 1 and options[0] not in self.answers:
+            self.answers.append(options[0])
+
+    def result(self) -> Proof:
+        if self.best is None:
+            assert self.stopped is not None
+            szs = "Timeout" if self.stopped.limit == "timeout" else "ResourceOut"
+            return Proof(status="unknown", reason=self.stopped.message, szs=szs)
+        notes = list(self.best.notes)
+        if self.stopped and self.best.status == "proved":
+            if self.best.proof is None:
+                notes = [f"the SAT solver refuted the clauses, but before the steps were written {self.stopped.message}"]
+            elif self.wanted > 1:
+                notes.append(f"there may be more answers: {self.stopped.message}")
+        return replace(self.best, answers=self.answers if self.asked else None, notes=notes)
+
+
+def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:
+    """The answer to a question that a refutation settles. `explain` keeps the refutation as its working."""
+    proved, refuted = ("no", "yes") if verb == "satisfiable" else ("yes", "no")
+    return Verdict(
+        verb=verb,
+        status={"proved": proved, "not_entailed": refuted, "unknown": "unknown"}[result.status],
+        model=result.model,
+        reason=result.reason,
+        szs=result.szs,
+        notes=result.notes if result.status == "not_entailed" else (),
+        explanation=[*result.explanation, as_steps(result.proof)] if explain and result.proof else result.explanation,
+    )
+
+
+def valid(formula: Formula, *, limits: Limits | None = None) -> Verdict:
+    """Free variables are universal."""
+    return as_verdict("valid", prove(closure(formula), limits=limits))
+
+
+def satisfiable(*formulas: Formula, limits: Limits | None = None) -> Verdict:
+    return as_verdict("satisfiable", prove(None, formulas, limits=limits))
+
+
+def equivalent(left: Formula, right: Formula, *, limits: Limits | None = None) -> Verdict:
+    return as_verdict("equivalent", prove(closure(Iff(left, right)), limits=limits))

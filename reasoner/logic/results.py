@@ -1,0 +1,126 @@
+"""The answers to questions about formulas."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from reasoner.core.results import PRIVATE, Result
+from reasoner.core.views import Table, Text, View
+from reasoner.logic.proofs import Line, as_steps
+from reasoner.syntax.formulas import Formula
+
+# A longer proof is shown only by `explain`, and a larger model only in JSON and Python.
+MOST_LINES = 40
+MOST_ENTRIES = 200
+
+
+def model_text(title: str, model: Mapping[str, object]) -> Text:
+    def entry(name: str, value: object) -> str:
+        shown = "{" + ", ".join(value) + "}" if isinstance(value, list) else str(value).lower()
+        return f"{name} = {shown}"
+
+    entries = [entry(*item) for item, _ in zip(model.items(), range(MOST_ENTRIES), strict=False)]
+    more = [f"and {len(model) - MOST_ENTRIES:,} more, which --json shows"] if len(model) > MOST_ENTRIES else []
+    return Text(f"{title}: {', '.join(entries + more) or 'any'}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof(Result):
+    """`proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words."""
+
+    kind: ClassVar[str] = "prove"
+    answers: Sequence[Mapping[str, str]] | None = None
+    model: Mapping[str, object] | None = None
+    proof: Sequence[Line] | None = None
+    szs: str = field(default="GaveUp", metadata=PRIVATE)
+
+    def summary(self) -> Sequence[View]:
+        views: list[View] = []
+        if self.proof and (self.explanation or len(self.proof) <= MOST_LINES):
+            views.append(as_steps(self.proof))
+        hidden = f" in {len(self.proof):,} lines, which `explain` shows" if self.proof and not views else ""
+        views.append(Text(self.status.replace("_", " ") + hidden))
+        views += [Text(", ".join(f"{k} = {v}" for k, v in answer.items())) for answer in self.answers or () if answer]
+        return views if self.model is None else [*views, model_text("counter-model", self.model)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict(Result):
+    """`yes`, `no` or `unknown`. The model shows a `yes` to `satisfiable`, and a `no` to the others."""
+
+    verb: str = field(metadata=PRIVATE)
+    model: Mapping[str, object] | None = None
+    szs: str = field(default="GaveUp", metadata=PRIVATE)
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.verb
+
+    def summary(self) -> Sequence[View]:
+        title = "model" if self.status == "yes" else "counter-model"
+        return [Text(self.status), *([] if self.model is None else [model_text(title, self.model)])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class NormalForm(Result):
+    """`clauses` are a CNF's disjunctions, or a DNF's conjunctions."""
+
+    verb: str = field(metadata=PRIVATE)
+    status: str = "yes"
+    value: Formula = field(metadata=PRIVATE)
+    formula: str
+    clauses: Sequence[Sequence[str]] | None = None
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.verb
+
+    def summary(self) -> Sequence[View]:
+        return [Text(self.formula)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TruthTable(Result):
+    kind: ClassVar[str] = "truthtable"
+    status: str = "yes"
+    columns: Sequence[str]
+    rows: Sequence[Sequence[bool]]
+
+    def summary(self) -> Sequence[View]:
+        return [Table(self.columns, [["T" if value else "F" for value in row] for row in self.rows])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unifier(Result):
+    """`reason` says why there is none."""
+
+    kind: ClassVar[str] = "unify"
+    unifier: Mapping[str, str] | None = None
+
+    def summary(self) -> Sequence[View]:
+        return [Text("no" if self.unifier is None else substitution_text(self.unifier))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Composition(Result):
+    kind: ClassVar[str] = "compose"
+    status: str = "yes"
+    substitution: Mapping[str, str]
+
+    def summary(self) -> Sequence[View]:
+        return [Text(substitution_text(self.substitution))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generality(Result):
+    """`substitution` is the θ that takes the more general one to the other."""
+
+    kind: ClassVar[str] = "moregeneral"
+    substitution: Mapping[str, str] | None = None
+
+    def summary(self) -> Sequence[View]:
+        return [Text("no" if self.substitution is None else f"yes, with θ = {substitution_text(self.substitution)}")]
+
+
+def substitution_text(substitution: Mapping[str, str]) -> str:
+    return "{" + ", ".join(f"{name}/{value}" for name, value in substitution.items()) + "}"

@@ -1,0 +1,187 @@
+"""Runs the searches for a refutation and for a model in turns, on one core, until one of them decides.
+
+Turns are measured in work rather than time, so the same problem gets the same answer.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from reasoner.core.errors import LimitReached
+from reasoner.core.limits import Limits
+from reasoner.logic._saturation import Saturation
+from reasoner.logic.checker import Checker, FaultyProof, Inference
+from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Premise, Signature, variables_of
+from reasoner.logic.clausification import Clausifier
+from reasoner.logic.extraction import extract
+from reasoner.logic.finder import Finder
+from reasoner.logic.grounding import Grounding
+from reasoner.logic.models import Model
+from reasoner.logic.relevance import Relevance
+from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
+from reasoner.logic.strategies import Strategy, schedule, symbol_table
+from reasoner.syntax.formulas import Atom, atoms, evaluate
+
+TURN = 2_000_000
+# The model finder's share of the work, where each strategy has 1.
+FINDER_SHARE = 2.5
+MOST_GROUND_INSTANCES = 100_000
+WORK_PER_INSTANCE = 6 * WORK_PER_CLAUSE
+WORK_PER_INPUT = 2500
+
+
+@dataclass(frozen=True)
+class Refuted:
+    """The proof has been checked. It is None only for a propositional problem, when none was wanted."""
+
+    proof: list[Inference] | None
+
+
+@dataclass(frozen=True)
+class Satisfied:
+    """The model has been evaluated. It is None when a complete search ran out of inferences."""
+
+    model: Model | dict[Atom, bool] | None
+
+
+Outcome = Refuted | Satisfied
+# It yields the work that it has done since it last did, or what it has found.
+Search = Iterator[int | Outcome]
+
+
+@dataclass
+class Problem:
+    """Premises, among them the negated goal, whose free variables `asked` are to get values."""
+
+    premises: Sequence[Premise]
+    limits: Limits
+    asked: tuple[str, ...] = ()
+    signature: Signature = field(default_factory=Signature)
+
+    def __post_init__(self) -> None:
+        self.signature.arities[ANSWER] = len(self.asked)
+        clausify = Clausifier(self.signature, self.limits).clausify
+        self.inputs = [item for p in self.premises for item in clausify(p, self.asked if p.from_goal else ())]
+        self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
+        self.is_ground = min(self.symbols, default=2) > ANSWER
+
+    @cached_property
+    def relevance(self) -> Relevance:
+        return Relevance(self.premises, self.limits)
+
+    @cached_property
+    def useful(self) -> list[Input]:
+        """A clause is of no use if one of its predicates never occurs with the other sign."""
+        inputs = self.inputs
+        for _ in range(20):
+            signs = {(positive, atom[0]) for item in inputs for positive, atom in item.clause}
+            pure = {symbol for positive, symbol in signs if (not positive, symbol) not in signs and symbol > ANSWER}
+            if not pure:
+                break
+            inputs = [item for item in inputs if not any(atom[0] in pure for _, atom in item.clause)]
+        return inputs
+
+    def checked(self, proof: list[Inference]) -> Refuted:
+        Checker(self.signature.arities).check(proof, {item.clause for item in self.inputs}, self.limits)
+        return Refuted(proof)
+
+    def saturate(self, strategy: Strategy, memory: int) -> Search:
+        inputs = self.useful
+        if strategy.tolerance:
+            chosen = {id(premise) for layer in self.relevance.layers(strategy.tolerance) for premise in layer}
+            inputs = [item for item in inputs if id(item.premise) in chosen]
+        table = symbol_table(strategy, inputs, self.signature)
+        clauses = [(item.clause, item.premise.from_goal) for item in inputs]
+        variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
+        search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
+        yield WORK_PER_INPUT * len(inputs)
+        while search.memory < memory:
+            before = search.work
+            found = search.run(TURN)
+            if found is None:
+                if search.complete and len(inputs) == len(self.useful):
+                    yield Satisfied(None)
+                return
+            if found:
+                yield self.checked(extract(search, found, inputs, self.signature, self.limits))
+            yield search.work - before
+
+    def find_model(self) -> Search:
+        clauses: list[Clause] = [tuple(x for x in item.clause if x[1][0] != ANSWER) for item in self.inputs]
+        model = yield from Finder(clauses, self.signature, self.limits).search(TURN)
+        if model:
+            if not all(model.satisfies(premise.formula, self.limits) for premise in self.premises):
+                raise FaultyProof("the model that was found does not satisfy the formulas")
+            yield Satisfied(model)
+
+    def instantiate(self) -> Search:
+        """For clauses with no function but constants. The SAT solver does well where there are many cases."""
+        yield 2 * TURN
+        grounding = Grounding(self.useful, self.signature)
+        if grounding.size <= MOST_GROUND_INSTANCES:
+            solver = SatSolver()
+            for clause in grounding.instantiate(self.limits):
+                solver.add([clause])
+                yield WORK_PER_INSTANCE
+            satisfiable = yield from solver.turns(self.limits, TURN)
+            yield Satisfied(None) if satisfiable else self.checked(grounding.proof(self.limits))
+
+    def decide_ground(self) -> tuple[Grounding, int] | Satisfied:
+        """A model, or else the clauses with the number of conflicts that refuting them took."""
+        grounding, solver = Grounding(self.inputs, self.signature), SatSolver()
+        solver.add(grounding.instantiate(self.limits))
+        if not solver.solve(self.limits):
+            return grounding, solver.conflicts
+        true = solver.true_variables()
+        values = {atom: False for premise in self.premises for atom in atoms(premise.formula)}
+        values |= {
+            self.signature.atom(flat): True
+            for flat, number in grounding.atoms.items()
+            if number in true and flat[0] not in self.signature.invented
+        }
+        if not all(evaluate(premise.formula, values) for premise in self.premises):
+            raise FaultyProof("the model that was found does not satisfy the formulas")
+        return Satisfied(values)
+
+    def searches(self, strategies: Sequence[Strategy] | None = None, with_models: bool = True) -> dict[Search, float]:
+        """Each with its share of the work."""
+        chosen = strategies or schedule(self.useful)
+        found = {self.saturate(strategy, self.limits.memory // 2 // len(chosen)): 1.0 for strategy in chosen}
+        if with_models:
+            found[self.find_model()] = FINDER_SHARE
+        signature = self.signature
+        functions = (s for s in self.symbols if s >= 0 and signature.arities[s] and not signature.is_predicate[s])
+        if not strategies and self.symbols.isdisjoint((EQUALITY, ANSWER)) and not any(functions):
+            found[self.instantiate()] = FINDER_SHARE
+        return found
+
+
+class Turns:
+    """Gives the next turn to the search that has had the least of its share."""
+
+    def __init__(self, shares: dict[Search, float]) -> None:
+        self.shares = shares
+        self.spent = dict.fromkeys(shares, 0.0)
+        self.work = 0
+
+    def outcomes(self, work: float = float("inf")) -> Generator[Outcome, None, None]:
+        """What the searches find within this much more work. It ends early when they all have."""
+        work += self.work
+        while self.spent and self.work < work:
+            search = min(self.spent, key=self.spent.__getitem__)
+            start = self.work
+            for event in search:
+                if not isinstance(event, int):
+                    yield event
+                    continue
+                self.work += event
+                if self.work - start >= TURN:
+                    self.spent[search] += (self.work - start) / self.shares[search]
+                    break
+            else:
+                del self.spent[search]
+
+    def first(self) -> Outcome:
+        for outcome in self.outcomes():
+            return outcome
+        raise LimitReached("every search ran out of memory, or met terms too large to keep")

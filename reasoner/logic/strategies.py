@@ -1,0 +1,119 @@
+"""How a search orders terms, selects literals and chooses clauses, and which searches a problem gets."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reasoner.logic._ordering import Selection
+from reasoner.logic._saturation import Preference
+from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Signature
+
+SYMBOL_COST = 10
+PLAIN, GOAL_DIRECTED = 0, 1
+
+
+class Queue(NamedTuple):
+    """It has `turns` in each round. Preferred clauses go first, then the lightest, then the oldest.
+
+    A clause's weight is the sum of its literals' costs, each times the factor for its sign, plus `heaviest` times
+    its dearest atom or side of an equation. `GOAL_DIRECTED` costs favour the goal's symbols and terms.
+    """
+
+    turns: int
+    preference: int = Preference.NONE
+    costs: int = PLAIN
+    positive: int = 2
+    negative: int = 2
+    heaviest: int = 0
+
+
+def oldest(turns: int = 1, preference: int = Preference.NONE) -> Queue:
+    return Queue(turns, preference, PLAIN, 0, 0, 0)
+
+
+class Strategy(NamedTuple):
+    """`tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete."""
+
+    queues: tuple[Queue, ...]
+    selection: int = Selection.MAXIMAL
+    precedence: str = "rarity"
+    weights: str = "equal"
+    by_paths: bool = False
+    by_predicate: bool = False
+    variable_costs: tuple[int, int] = (5, 5)
+    goal_symbol_cost: int = 5
+    goal_term_cost: int = 0
+    tolerance: float = 0
+
+
+FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (
+    Preference.FROM_GOAL,
+    Preference.POSITIVE,
+    Preference.NEGATIVE,
+    Preference.GROUND,
+    Preference.UNIT,
+)
+LIGHTEST = (Queue(5), oldest())
+GUIDED = (Queue(6, costs=GOAL_DIRECTED), oldest())
+BALANCED = (
+    Queue(1, FROM_GOAL, GOAL_DIRECTED, heaviest=1),
+    Queue(4, costs=GOAL_DIRECTED, heaviest=1),
+    oldest(),
+    Queue(1, POSITIVE, GOAL_DIRECTED, heaviest=1),
+    Queue(4, FROM_GOAL, heaviest=1),
+)
+SUPPORTED = (Queue(8, FROM_GOAL, GOAL_DIRECTED), Queue(2), oldest(1, FROM_GOAL), oldest())
+
+LINEAR = Strategy((Queue(3, POSITIVE), oldest()), Selection.LINEAR)
+GENERAL = (Strategy(BALANCED),)
+HORN = GENERAL
+EQUATIONAL = GENERAL
+
+
+def is_horn(clause: Clause) -> bool:
+    return sum(positive and atom[0] != ANSWER for positive, atom in clause) <= 1
+
+
+def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:
+    """The searches to run in turns. They depend only on the shape of the clauses."""
+    if all(len(item.clause) == 1 and item.clause[0][1][0] == EQUALITY for item in inputs):
+        return EQUATIONAL
+    return HORN if all(is_horn(item.clause) for item in inputs) else GENERAL
+
+
+def commuting_symbols(inputs: Sequence[Input]) -> set[int]:
+    """Those that unit clauses make both associative and commutative."""
+    units = {item.clause[0][1] for item in inputs if len(item.clause) == 1 and item.clause[0][0]}
+    x, y, z = -1, -2, -3
+    return {
+        f
+        for f in {atom[1] for atom in units if atom[0] == EQUALITY}
+        if (EQUALITY, f, x, y, f, y, x) in units
+        and not units.isdisjoint([(EQUALITY, f, f, x, y, z, f, x, f, y, z), (EQUALITY, f, x, f, y, z, f, f, x, y, z)])
+    }
+
+
+def symbol_table(
+    strategy: Strategy, inputs: Sequence[Input], signature: Signature
+) -> list[tuple[int, int, int, int, int, bool]]:
+    """For each symbol its arity, weight, rank, two costs, and whether it commutes."""
+    arities = signature.arities
+    uses = Counter([symbol for item in inputs for _, atom in item.clause for symbol in atom])
+    in_goal = {symbol for item in inputs if item.premise.from_goal for _, atom in item.clause for symbol in atom}
+    keys = {
+        "rarity": lambda s: (arities[s] > 0, -uses[s], arities[s]),
+        "arity": lambda s: (arities[s], -uses[s]),
+        "unary": lambda s: (arities[s] == 1, arities[s], -uses[s]),
+        "frequency": lambda s: (arities[s] > 0, uses[s]),
+        "goal": lambda s: (s not in in_goal, -uses[s]),
+        "order": lambda s: (s not in signature.invented, s),
+    }
+    ranks = {symbol: rank for rank, symbol in enumerate(sorted(range(len(arities)), key=keys[strategy.precedence]))}
+    rarities = {number: rank for rank, number in enumerate(sorted({*uses.values(), 0}, reverse=True), 1)}
+    commuting = commuting_symbols(inputs)
+    table = []
+    for symbol, arity in enumerate(arities):
+        weight = {"equal": 1, "arity": arity + 1, "rarity": rarities[uses[symbol]] if arity else 1}[strategy.weights]
+        cost = strategy.goal_symbol_cost if symbol in in_goal or symbol == EQUALITY else SYMBOL_COST
+        table.append((arity, min(weight, 1000), ranks[symbol], SYMBOL_COST, cost, symbol in commuting))
+    return table

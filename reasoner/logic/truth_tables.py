@@ -1,0 +1,63 @@
+"""Truth tables: the row in which every atom is true comes first, and each subformula has a column."""
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits
+from reasoner.logic.results import TruthTable
+from reasoner.syntax.formulas import (
+    And,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    atoms,
+    check_depth,
+    children,
+    is_propositional,
+)
+
+MOST_ATOMS = 16
+
+
+def truth_table(*formulas: Formula, limits: Limits | None = None) -> TruthTable:
+    limits = limits or Limits()
+    if not all(is_propositional(check_depth(formula)) for formula in formulas):
+        raise ReasonerError("a formula with variables or equations has no truth table", hint="`valid` takes them")
+    names = list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
+    if len(names) > MOST_ATOMS:
+        message = f"a table for {len(names)} atoms would have 2^{len(names)} rows; the limit is {MOST_ATOMS} atoms"
+        raise ReasonerError(message, hint="`valid` and `satisfiable` have no such limit")
+    rows = range(1 << len(names))
+    columns: dict[Formula, list[bool]] = {
+        atom: [not row >> shift & 1 for row in rows] for atom, shift in zip(names, reversed(range(len(names))), strict=True)
+    }
+
+    def column(formula: Formula) -> list[bool]:
+        if formula not in columns:
+            parts = [column(part) for part in children(formula)]
+            limits.poll()
+            limits.require(16 * len(rows) * len(columns), "the truth table")
+            columns[formula] = [combined(formula, values) for _, *values in zip(rows, *parts, strict=True)]
+        return columns[formula]
+
+    for formula in formulas:
+        column(formula)
+    return TruthTable(columns=list(map(str, columns)), rows=list(map(list, zip(*columns.values(), strict=True))))
+
+
+def combined(formula: Formula, values: list[bool]) -> bool:
+    match formula:
+        case Truth(value):
+            return value
+        case Not():
+            return not values[0]
+        case And():
+            return all(values)
+        case Or():
+            return any(values)
+        case Implies():
+            return values[0] <= values[1]
+        case Iff():
+            return values[0] == values[1]
+    raise ReasonerError("a formula with quantifiers has no truth table")
