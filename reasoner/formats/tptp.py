@@ -138,7 +138,9 @@ class TptpReader:
         self.permit(path)
         selection = node.first("selection")
         chosen = {word(name) for name in selection.children} if selection and selection.children else None
-        names = self.read(read_source(path), wanted if chosen is None else chosen & (chosen if wanted is None else wanted), outer)
+        names = self.read(
+            read_source(path), wanted if chosen is None else chosen & (chosen if wanted is None else wanted), outer
+        )
         if missing := sorted((chosen or set()) - names):
             raise ReadError(f"{node.children[0].text} has no formula called `{missing[0]}`", node.span)
         return names

@@ -4,7 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reasoner.logic.proofs import Line
-from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, children, closure
+from reasoner.syntax.formulas import (
+    EQUALS,
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    children,
+    closure,
+)
 from reasoner.syntax.terms import Compound, Term, Variable
 
 SIGNS: dict[type, str] = {And: " & ", Or: " | ", Implies: " => ", Iff: " <=> "}

@@ -49,7 +49,9 @@ def chains(clauses: list, inputs: Size, variables: Size, limits) -> dict:
 
 
 @cython.cfunc
-def propagate(watched: list, watches: list, units: list, true: bytearray, trail: list, reasons: dict, end: Size) -> Size:
+def propagate(
+    watched: list, watches: list, units: list, true: bytearray, trail: list, reasons: dict, end: Size
+) -> Size:
     """Extend the trail by the clauses before `end`, and return one that is false. Later ones are dropped."""
     middle: Size = len(true) // 2
     literal: Size

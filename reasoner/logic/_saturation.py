@@ -46,7 +46,7 @@ def cheapen(term, cost):
 
 
 class Saturation:
-    """Each clause is (literals, whether it comes from the goal), and each literal (positive, symbols in prefix order)."""
+    """Each clause is given as (literals, whether it comes from the goal), in the form of `clauses.py`."""
 
     def __init__(self, symbols: list, clauses: list, variables: Size, has_equality: bint, strategy, limits):
         variables = max(variables, 60)
@@ -54,7 +54,7 @@ class Saturation:
         ordering = Ordering(self.bank, strategy.by_paths, strategy.by_predicate, strategy.selection)
         self.calculus = Calculus(self.bank, ordering, variables)
         self.simplifier = Simplifier(self.calculus, limits)
-        self.simplifier.has_commutative = any([symbol[5] for symbol in symbols])
+        self.simplifier.has_commutative = True in [symbol[5] for symbol in symbols]
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
         self.passive, self.refutations = Stack(), Stack()
         self.has_equality = has_equality
@@ -71,7 +71,7 @@ class Saturation:
                         cheapen(self.bank.read(flat), strategy.goal_term_cost)
         for number in range(len(clauses)):
             literals, from_goal = clauses[number]
-            if len(literals) > MAX_LITERALS or any([len(flat) > MAX_SIZE for _, flat in literals]):
+            if len(literals) > MAX_LITERALS or max([len(flat) for _, flat in literals], default=0) > MAX_SIZE:
                 self.calculus.lost = True
                 continue
             for positive, flat in literals:

@@ -104,7 +104,10 @@ def instance(clause: Clause, substitution: Mapping[int, Flat]) -> Clause:
     if not substitution:
         return clause
     return tuple(
-        (positive, tuple([s for symbol in atom for s in (substitution.get(symbol, (symbol,)) if symbol < 0 else (symbol,))]))
+        (
+            positive,
+            tuple([s for symbol in atom for s in (substitution.get(symbol, (symbol,)) if symbol < 0 else (symbol,))]),
+        )
         for positive, atom in clause
     )
 

@@ -105,7 +105,9 @@ class Clausifier:
             case Or(parts):
                 return negated(self.conjoin([negated(self.convert(part, signs)) for part in parts], opposite))
             case Implies(left, right):
-                return negated(self.conjoin([self.convert(left, opposite), negated(self.convert(right, signs))], opposite))
+                return negated(
+                    self.conjoin([self.convert(left, opposite), negated(self.convert(right, signs))], opposite)
+                )
             case Iff(left, right):
                 return self.equate(self.convert(left, (False, True)), self.convert(right, (False, True)), signs)
             case ForAll(names, body) | Exists(names, body):
@@ -163,7 +165,9 @@ class Clausifier:
             if not sign:
                 outer = {s for variable in part.free for s in values.get(variable, (variable,)) if s < 0}
                 arguments = sorted(outer, reverse=True)
-                values = values | {v: (self.signature.invent("sk", len(outer), False), *arguments) for v in part.symbols}
+                values = values | {
+                    v: (self.signature.invent("sk", len(outer), False), *arguments) for v in part.symbols
+                }
             return self.clauses(part.parts[0], sign, values)
         if part.kind == SAME:
             left, right = part.parts

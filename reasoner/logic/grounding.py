@@ -29,7 +29,7 @@ class Grounding:
             for symbol, is_predicate in enumerate(signature.is_predicate):
                 if not is_predicate:
                     constants[sorts.of((symbol, 0))].append((symbol,))
-            anything = [(signature.invent("sk", 0, False),)]
+            anything: list[Flat] = [(signature.invent("sk", 0, False),)]
             for number, domain in enumerate(self.domains):
                 domain.update({variable: constants[sorts.of((variable, number))] or anything for variable in domain})
         self.size = sum(prod(map(len, domain.values())) for domain in self.domains)

@@ -6,7 +6,20 @@ from itertools import product
 
 from reasoner.core.limits import Limits
 from reasoner.syntax.formula_text import write_argument, write_name
-from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, free_variables
+from reasoner.syntax.formulas import (
+    EQUALS,
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    free_variables,
+)
 from reasoner.syntax.terms import Compound, Term, Variable
 
 Row = tuple[int, ...]

@@ -81,7 +81,11 @@ def negate_quantifier(formula: Formula) -> Formula | None:
     return None
 
 
-INWARD = (("Double negation", double_negation), ("De Morgan", de_morgan), ("Move ¬ past a quantifier", negate_quantifier))
+INWARD = (
+    ("Double negation", double_negation),
+    ("De Morgan", de_morgan),
+    ("Move ¬ past a quantifier", negate_quantifier),
+)
 
 
 def rewritten(formula: Formula, rule: Rule, limits: Limits) -> Formula:
@@ -216,7 +220,10 @@ def transform(
     outer, inner = (And, Or) if form == "cnf" else (Or, And)
     refuse_if_enormous(distributed_size(formula, outer)[1], form.upper())
     rows = distributed(formula, outer)
-    step("Distribute ∨ over ∧" if form == "cnf" else "Distribute ∧ over ∨", joined(outer, [joined(inner, r) for r in rows]))
+    step(
+        "Distribute ∨ over ∧" if form == "cnf" else "Distribute ∧ over ∨",
+        joined(outer, [joined(inner, r) for r in rows]),
+    )
     if simplify:
         rows = simplified(rows, limits)
         step("Simplify", joined(outer, [joined(inner, row) for row in rows]))

@@ -28,7 +28,9 @@ def refute_numbered(clauses: Sequence[Sequence[int]], variables: int, limits: Li
         if not solver.solve(limits):
             return Proof(status="proved", szs="Unsatisfiable", notes=[UNWRITTEN])
     except LimitReached as error:
-        return Proof(status="unknown", reason=error.message, szs="Timeout" if error.limit == "timeout" else "ResourceOut")
+        return Proof(
+            status="unknown", reason=error.message, szs="Timeout" if error.limit == "timeout" else "ResourceOut"
+        )
     true = solver.true_variables()
     holding = {number if number in true else -number for number in range(1, variables + 1)}
     if any(map(holding.isdisjoint, clauses)):

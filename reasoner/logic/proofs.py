@@ -48,7 +48,9 @@ def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequ
         text = " ∨ ".join(write_atom(atom, positive) for positive, atom in literals) or "□"
         rule, premise = step.rule, step.source.premise if step.source else None
         if step.source:
-            rule = "Definition" if step.source.defines else "Negated query" if premise and premise.from_goal else "Premise"
+            rule = (
+                "Definition" if step.source.defines else "Negated query" if premise and premise.from_goal else "Premise"
+            )
         parents = tuple(sorted(numbers[parent] for parent in step.parents))
         lines.append(Line(numbers[place], text, rule, parents, substitution, literals, premise))
     return lines

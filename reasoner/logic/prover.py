@@ -86,7 +86,9 @@ def selections(relevance: Relevance) -> Iterator[list[Premise]]:
 class Attempt:
     """What has been found so far. A limit that is reached later takes none of it away."""
 
-    def __init__(self, limits: Limits, asked: tuple[str, ...], wanted: int, linear: bool, insists: bool, has_goal: bool):
+    def __init__(
+        self, limits: Limits, asked: tuple[str, ...], wanted: int, linear: bool, insists: bool, has_goal: bool
+    ):
         self.limits, self.asked, self.linear, self.insists, self.has_goal = limits, asked, linear, insists, has_goal
         self.wanted = wanted if asked else 1
         self.best: Proof | None = None
@@ -183,14 +185,17 @@ class Attempt:
             }
             for _, atom in dict.fromkeys(steps[-1].clause)
         ]
-        if any(symbol in signature.invented for _, atom in steps[-1].clause for symbol in atom):
+        nameless = any(symbol in signature.invented for _, atom in steps[-1].clause for symbol in atom)
+        if nameless:
             notes.append("a name that starts with `sk` stands for something that the premises only say exists")
         if len(options) > 1:
             either = " or ".join(", ".join(f"{k} = {v}" for k, v in option.items()) for option in options)
             notes.append(f"no single value was found; the proof shows that {either}")
-        if self.best is None or self.best.proof is None or (len(options) < 2 and not self.answers):
-            self.best = Proof(status="proved", proof=lines, szs=szs, notes=notes)
-        if len(options) == 1 and options[0] not in self.answers:
+        # A value that has a name is better than one that only exists, and either than a choice of several.
+        definite = len(options) < 2 and not nameless
+        if self.best is None or self.best.proof is None or (definite and not self.answers):
+            self.best = Proof(status="proved", proof=lines, szs=szs, notes=notes, answers=options * (len(options) < 2))
+        if definite and options and options[0] not in self.answers:
             self.answers.append(options[0])
 
     def result(self) -> Proof:
@@ -201,10 +206,14 @@ class Attempt:
         notes = list(self.best.notes)
         if self.stopped and self.best.status == "proved":
             if self.best.proof is None:
-                notes = [f"the SAT solver refuted the clauses, but before the steps were written {self.stopped.message}"]
+                notes = [
+                    f"the SAT solver refuted the clauses, but before the steps were written {self.stopped.message}"
+                ]
             elif self.wanted > 1:
                 notes.append(f"there may be more answers: {self.stopped.message}")
-        return replace(self.best, answers=self.answers if self.asked else None, notes=notes)
+        return replace(
+            self.best, answers=(self.answers or self.best.answers or []) if self.asked else None, notes=notes
+        )
 
 
 def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:

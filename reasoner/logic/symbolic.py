@@ -3,7 +3,20 @@
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
-from reasoner.syntax.formulas import MAX_DEPTH, TOO_DEEP, And, Atom, Formula, Iff, Implies, Not, Or, Truth, children, is_propositional
+from reasoner.syntax.formulas import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    And,
+    Atom,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    children,
+    is_propositional,
+)
 
 
 def to_sympy(formula: Formula) -> Any:

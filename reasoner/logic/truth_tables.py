@@ -30,7 +30,8 @@ def truth_table(*formulas: Formula, limits: Limits | None = None) -> TruthTable:
         raise ReasonerError(message, hint="`valid` and `satisfiable` have no such limit")
     rows = range(1 << len(names))
     columns: dict[Formula, list[bool]] = {
-        atom: [not row >> shift & 1 for row in rows] for atom, shift in zip(names, reversed(range(len(names))), strict=True)
+        atom: [not row >> shift & 1 for row in rows]
+        for atom, shift in zip(names, reversed(range(len(names))), strict=True)
     }
 
     def column(formula: Formula) -> list[bool]:

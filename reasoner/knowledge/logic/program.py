@@ -12,7 +12,22 @@ from reasoner.prolog._program import Flag
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
 from reasoner.prolog.modules import autoloads
-from reasoner.syntax.formulas import CONS, EQUALS, FALSE, MAX_DEPTH, NIL, TRUE, And, Atom, Formula, Implies, Or, atoms, free_variables, joined
+from reasoner.syntax.formulas import (
+    CONS,
+    EQUALS,
+    FALSE,
+    MAX_DEPTH,
+    NIL,
+    TRUE,
+    And,
+    Atom,
+    Formula,
+    Implies,
+    Or,
+    atoms,
+    free_variables,
+    joined,
+)
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, operands
 
 Indicator = tuple[str, int]
@@ -100,7 +115,9 @@ class ProgramPremises:
         for head, body, _, _ in clauses:
             self.limits.poll()
             try:
-                premises.append(Premise(as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1))))
+                premises.append(
+                    Premise(as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1)))
+                )
             except Impure as impure:
                 self.left_out.setdefault(indicator, f"has a clause that uses {impure}")
         return premises

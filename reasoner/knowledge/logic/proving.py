@@ -53,10 +53,16 @@ def prove_formula(
         return quick
     axioms, program = all_axioms(question), ProgramPremises(question.kb.prolog, limits)
     given = [*axioms, *program.premises]
-    result = prover.prove(goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits, facts=program.tables)
+    result = prover.prove(
+        goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits, facts=program.tables
+    )
     if result.status == "not_entailed" and (missing := program.missing(goal, axioms)):
         return Proof(status="unknown", reason=missing)
-    if result.status == "proved" and len(result.answers or ()) < answers > 1 and (missing := program.missing(goal, axioms)):
+    if (
+        result.status == "proved"
+        and len(result.answers or ()) < answers > 1
+        and (missing := program.missing(goal, axioms))
+    ):
         result = replace(result, notes=[*result.notes, f"there may be more answers: {missing}"])
     return annotated(question, result, goal, given, not program.tables and not program.left_out)
 
@@ -122,5 +128,7 @@ def satisfiable(question: Question) -> Result:
     result = None if question.subject else numbered_only(question, question.explain)
     if result is None:
         given = [Premise(formula) for formula in question.subject] or all_axioms(question)
-        result = annotated(question, prover.prove(None, given, proof=question.explain, limits=question.limits), None, given)
+        result = annotated(
+            question, prover.prove(None, given, proof=question.explain, limits=question.limits), None, given
+        )
     return prover.as_verdict("satisfiable", result, question.explain)
