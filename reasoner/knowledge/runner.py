@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -62,13 +62,39 @@ class Runner:
         for warning in script.warnings:
             self.warn(warning)
         last: list[Statement] = []
-        for statement in script.statements:
+        for statement in self.selected(script.statements):
             self.attempt(statement, script.source)
             span = Span(script.source, 0, 0) if isinstance(statement, Clauses) else statement.span
             last += [Directive(span, goal) for goal in modules.postponed]
             modules.postponed.clear()
         for statement in last:
             self.attempt(statement, script.source)
+
+    def selected(self, statements: list[Statement]) -> Iterator[Statement]:
+        """The statements that `:- if(Goal)`, `elif`, `else` and `endif` leave in."""
+        states: list[str] = []  # For each open `if`: this branch is "taken", one is "sought", or one is "past".
+        for statement in statements:
+            match statement:
+                case Directive(span, Compound("if", (goal,))):
+                    states.append(self.branch(goal, span) if set(states) <= {"taken"} else "past")
+                case Directive(span, Compound("elif", (goal,))) if states:
+                    states[-1] = self.branch(goal, span) if states[-1] == "sought" else "past"
+                case Directive(_, "else") if states:
+                    states[-1] = "taken" if states[-1] == "sought" else "past"
+                case Directive(_, "endif") if states:
+                    states.pop()
+                case _ if set(states) <= {"taken"}:
+                    yield statement
+        if states:
+            self.report(Failure(verb="directive", error=ReasonerError("a `:- if` has no `:- endif`", span)))
+
+    def branch(self, goal: Term, span: Span) -> str:
+        engine = self.kb.prolog
+        try:
+            return "taken" if engine.holds(engine.modules.qualified(goal), {}, self.limits()) else "sought"
+        except ReasonerError as error:
+            self.report(Failure(verb="directive", error=error.at(span)))
+            return "sought"
 
     def attempt(self, statement: Statement, source: Source) -> None:
         if isinstance(statement, Clauses):

@@ -265,7 +265,7 @@ class Query:
         writer = Writer(self.m.program.notation)
         writer.limits, writer.budget = self.m.limits, self.m.memory >> 3
         for hidden in (True, False):
-            for index in range(len(self.names) - 1, -1, -1):
+            for index in range(len(self.names)):
                 if tag(self.binding(index)) == REF and self.names[index].startswith("_") == hidden:
                     writer.names[self.binding(index)] = self.names[index]
         texts = {}

@@ -15,7 +15,17 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".pl", ".kb", "")
 # Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
-BUILT_IN_LIBRARIES = ("tabling", "strings", "system", "debug", "dialect", "arithmetic", "apply_macros", "backcomp")
+BUILT_IN_LIBRARIES: tuple[str, ...] = (
+    "tabling",
+    "strings",
+    "system",
+    "debug",
+    "dialect",
+    "arithmetic",
+    "apply_macros",
+    "backcomp",
+)
+BUILT_IN_LIBRARIES += ("gensym", "when", "dif", "occurs", "statistics", "edinburgh", "ansi_term")
 
 
 def path_text(name: Term) -> str:

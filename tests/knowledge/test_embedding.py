@@ -103,7 +103,8 @@ def test_an_unbound_value_cannot_stand_for_a_user_by_accident():
 
 @pytest.mark.parametrize(
     "goal",
-    ["halt", "open('inside/new', write, _)", "open('secret.pl', read, _)", "consult(secret)", "consult('inside/../secret')",
+    ["halt", "open('inside/new', write, _)", "open('secret.pl', read, _)", "consult(secret)",
+     "consult('inside/../secret')",
      "consult('inside/link.pl')",
      "tell('inside/new')", "system:'$tracing'(true)", "'$load'(secret, true, all)"],
 )  # fmt: skip

@@ -108,3 +108,9 @@ def test_plunit_reports_each_failure(tmp_path):
     done = reasoner(tmp_path / "t.pl", "-e", "run_tests")
     assert done.stdout == "false\n"
     assert done.stderr == "test double:wrong, line 9: wrong answer: 4==5 is false\n% 1 tests failed, 7 passed\n"
+
+
+def test_conditional_compilation():
+    kb = KnowledgeBase()
+    kb.tell(":- if(fail). p(1). :- if(true). p(2). :- endif. :- elif(true). p(3). :- else. p(4). :- endif. p(5).")
+    assert kb.ask("p(X)").answers == [{"X": "3"}, {"X": "5"}]

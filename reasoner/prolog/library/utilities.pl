@@ -1,7 +1,7 @@
 % Counters, timing, messages, and a few conveniences for text.
 
 :- module(utilities, [flag/3, gensym/2, nb_current/2, recorda/2, recordz/2, recorded/2, time/1, statistics/0,
-    garbage_collect/0, print_message/2, debug/3, concat_atom/2, concat_atom/3, text_concat/3,
+    garbage_collect/0, print_message/2, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3,
     atomics_to_string/2, normalize_space/2]).
 
 :- meta_predicate((time(0))).
@@ -51,6 +51,10 @@ message_text(Message, Text) :-
 
 % No topic of debug/3 is ever on.
 debug(_, _, _).
+
+% Colours and mode declarations are accepted, and have no effect.
+ansi_format(_, Template, Arguments) :- format(Template, Arguments).
+mode(_).
 
 concat_atom(Parts, Atom) :- atomic_list_concat(Parts, Atom).
 concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom).
