@@ -211,7 +211,11 @@ class Script:
             except UnexpectedToken as failure:
                 failures.append(failure)
         if not trees:
-            raise max(failures, key=lambda failure: failure.span.start)
+            furthest = max(failures, key=lambda failure: failure.span.start)
+            for other in failures:
+                if other.span.start == furthest.span.start:
+                    furthest.expected = other.expected | furthest.expected
+            raise furthest
         end = next(iter(trees.values())).end
         readings = [
             Reading(row, node, self.checked(function(row, row.read), node) if row.read else node)

@@ -14,12 +14,13 @@ from reasoner.core.views import Text
 from reasoner.language.automaton import Automaton
 from reasoner.language.failure import Obstacle, few, obstacle, unknown_words
 from reasoner.language.forest import Forest
-from reasoner.language.results import Generated, Parse
+from reasoner.language.results import Generated, Meaning, Parse
 from reasoner.language.rules import Category, Rule
 from reasoner.language.sentences import Lexicon
 
 if TYPE_CHECKING:
     from reasoner.language.features import Features
+    from reasoner.language.readings import Refuter
 
 Strategy = Literal["bottom_up", "top_down", "left_corner"]
 Sentence = str | Sequence[str]
@@ -81,6 +82,24 @@ class Grammar:
             exact=str(value) if is_exact else None,
             log_value=-cost if (cost := math.fsum(self.costs[rule] for rule in walk.rules())) < NEVER else None,
         )
+
+    def meaning(
+        self,
+        sentence: Sentence,
+        *,
+        contradicts: "Refuter | None" = None,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Meaning:
+        """The inequivalent readings. `contradicts(formula, limits)` says if one is ruled out, or None for unknown."""
+        from reasoner.language.readings import interpret
+
+        keys = self.analyse(sentence, "left_corner", False, limits or Limits())
+        forest: Forest | None = keys["forest"]
+        if not forest:
+            return Meaning(status="no", count=0, trees=[], readings=[], **keys)
+        unread = Meaning(status="yes", count=0, trees=forest.first(TREES), readings=[], **keys)
+        return interpret(unread, forest, contradicts, explain)
 
     def generate(self, count: int, *, limits: Limits | None = None) -> Generated:
         """`count` different sentences, the shortest first, or all of them if there are fewer."""

@@ -12,7 +12,8 @@ from reasoner.core.errors import LimitReached, ReadErrors, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.language import Category, Grammar, Group, Rule, Word
 from tests.language.oracle import grammar
-from tests.support import ask, json_lines, reasoner
+from tests.support import ROOT, ask, json_lines, reasoner
+from tests.syntax.oracle import driver_shape, lark_shape
 
 ALLEN = """S → NP VP; NP → ART ADJ N | ART N | ADJ N; VP → AUX VP | V NP
 ART → the; ADJ → large; N → can | hold | water; AUX → can; V → can | hold | water"""
@@ -235,3 +236,10 @@ def test_the_grammar_with_the_words_is_chosen():
 def test_a_grammar_can_be_made_of_python_objects():
     rules = [Rule(Category("S"), (Word("x"), Group(((Category("S"),),), optional=True)))]
     assert Grammar(rules).parse(["x", "x"]).trees == ["(S x (S x))"]
+
+
+@pytest.mark.parametrize("name", ["grammar", "english"])
+def test_lark_reads_the_examples_as_the_driver_does(name):
+    text = (ROOT / "kb" / f"{name}.kb").read_text("utf-8")
+    model = text[text.index("\ngrammar ") + 1 : text.index("\n}") + 2]
+    assert driver_shape("grammar", model) == lark_shape("grammar", model)

@@ -1,4 +1,4 @@
-"""`parse`, `meaning` and `generate`."""
+"""`parse` and `generate`."""
 
 from reasoner.core.errors import ReasonerError
 from reasoner.knowledge.question import Question
