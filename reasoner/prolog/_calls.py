@@ -89,7 +89,8 @@ def load_goal(m: Machine) -> Predicates:
         m.X[0] = m.pair(shape, m.X[0], m.X[1]) if extra else goal
         m.X[1] = module
         return program.obtain(SYSTEM, CONTROL)
-    return program.obtain(USER if module == SYSTEM else module, shape)
+    hidden: bint = text_of(m.atoms, shape).startswith("$") and text_of(m.atoms, module) in program.libraries
+    return program.obtain(USER if module == SYSTEM or hidden else module, shape)
 
 
 def fallback(m: Machine) -> Predicates:

@@ -24,8 +24,8 @@ class Emitter:
         return instruction
 
     def move(self, target: Size, origin: Size) -> cython.int:
-        last = code_of(self) + self.length - 1
-        if self.length > self.fence and last.op == MOVE:
+        if self.length > self.fence and code_of(self)[self.length - 1].op == MOVE:
+            last = code_of(self) + self.length - 1
             last.op, last.c, last.k = MOVE_TWO, target, origin
             self.live |= self.defined
             self.defined = 0

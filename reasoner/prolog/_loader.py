@@ -37,6 +37,7 @@ class Batch(Holder):
         return self.clauses.size
 
     def mark(self, marked: Bytes, count: Size) -> cython.void:
+        mark_atoms(marked, count, address(self.module), 1)
         for index in range(self.done, self.clauses.size):
             clause = cast(Clauses, self.clauses.cells[index])
             mark_atoms(marked, count, clause.cells, clause.size)

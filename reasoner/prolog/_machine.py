@@ -562,7 +562,7 @@ def above(m: Machine, level: Cell, keeps_next: bint) -> Choices:
     """The choice point at this level, or the one after it. Walking there is safe even if it is already gone."""
     choice = following = m.B
     target = cast(Choices, m.choices + small_value(level))
-    while choice > target:
+    while choice > target and choice != first_choice(m):
         following, choice = choice, previous(choice)
     return following if keeps_next else choice
 

@@ -118,7 +118,7 @@ class Program:
                 file(self, as_predicate(number))
         predicate = cast(Predicates, zeroed(sizeof(Predicate)))
         predicate.module, predicate.functor = module, shape
-        if module == SYSTEM and text_of(self.atoms, shape).startswith("$"):
+        if text_of(self.atoms, shape).startswith("$") and text_of(self.atoms, module) in self.libraries:
             predicate.flags = PRIVATE
         enter_at(predicate, shared(PREPARE, 0))
         file(self, predicate)

@@ -309,7 +309,8 @@ def change_case(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def character_classes(m: Machine, a: Cells) -> cython.int:
     """'$classes'(Character, Code, Bits): 1 letter, 2 digit, 4 space, 8 capital, 16 small, 32 printable."""
-    character = need_code(m, a[0]) if tag(a[0]) == INT else need_character(m, a[0] & ~STRING_BIT)
+    term = name_of(a[0]) if is_string(a[0]) else a[0]
+    character = need_code(m, term) if tag(term) == INT else need_character(m, term)
     bits: Size = (1 if character.isalpha() else 0) | (2 if character.isdigit() else 0)
     bits |= 4 if character.isspace() else 8 if character.isupper() else 16 if character.islower() else 0
     if " " <= character <= "~" or (character > "~" and chr(character).isprintable()):

@@ -106,7 +106,8 @@ def test_an_unbound_value_cannot_stand_for_a_user_by_accident():
     ["halt", "open('inside/new', write, _)", "open('secret.pl', read, _)", "consult(secret)",
      "consult('inside/../secret')",
      "consult('inside/link.pl')",
-     "tell('inside/new')", "system:'$tracing'(true)", "'$load'(secret, true, all)"],
+     "tell('inside/new')", "system:'$tracing'(true)", "'$load'(secret, true, all)",
+     "member(_, [a]), 'library(lists)':'$consume'(1, x)"],
 )  # fmt: skip
 def test_untrusted_code_stays_in_its_folder(goal, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
