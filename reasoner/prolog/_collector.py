@@ -33,6 +33,7 @@ def collect(m: Machine, arity: Size) -> cython.int:
             slot = m.frames + (word << 6) + lowest_bit(bits)
             slot[0] = forwarded(collection, slot[0])
             bits &= bits - 1
+    m.frozen = below(collection, m.frozen)
     collection.slide()
     m.forget_marks()
     m.watched = m.TR
@@ -136,7 +137,7 @@ class Collection:
                 entry -= 1
                 assignment: cython.bint = tag(m.trail[entry]) == STR
                 cell = arguments(m.cells, m.trail[entry])[0] if assignment else m.trail[entry]
-                if place(cell) >= choice.H:
+                if place(cell) >= max(choice.H, m.frozen):
                     m.trail[entry] = 0
                 elif assignment:
                     self.mark(m.trail[entry])

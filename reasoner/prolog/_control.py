@@ -126,10 +126,10 @@ def close_bag(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
-def binding_of(m: Machine, key: Cell) -> Size:
-    """The heap cell with a global variable's backtrackable value, or 0."""
+def binding_of(m: Machine, key: Cell, root: Size) -> Size:
+    """The heap cell with the key's value in the list BINDINGS or GLOBALS, or 0."""
     need_atom(m, key)
-    entries = m.cells[BINDINGS]
+    entries = m.cells[root]
     while entries != NIL:
         entry = arguments(m.cells, entries)[0]
         if m.cells[place(entry)] == key:
@@ -140,7 +140,7 @@ def binding_of(m: Machine, key: Cell) -> Size:
 
 @cfunc
 def set_until_backtracking(m: Machine, a: Cells) -> cython.int:
-    cell = binding_of(m, a[0])
+    cell = binding_of(m, a[0], BINDINGS)
     if cell:
         return assign(m, cell, a[1])
     entries = m.pair(CONS, m.pair(CONS, a[0], a[1]), m.cells[BINDINGS])
@@ -149,12 +149,12 @@ def set_until_backtracking(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def set_for_good(m: Machine, a: Cells) -> cython.int:
-    cell = binding_of(m, a[0])
+    cell = binding_of(m, a[0], BINDINGS)
     if cell:
         assign(m, cell, SUPERSEDED)
     name = text_of(m.atoms, a[0])
     area: Area = m.program.globals.get(name)
-    if area is None or points(a[1]):
+    if area is None or points(a[1]) or area.size > 1:
         area = Area()
     record(m, area, a[1])
     m.program.globals[name] = area
@@ -163,13 +163,43 @@ def set_for_good(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def get_global(m: Machine, a: Cells) -> cython.int:
-    cell = binding_of(m, a[0])
+    cell = binding_of(m, a[0], BINDINGS)
     if cell and m.cells[cell] != SUPERSEDED:
         return unify(m, a[1], m.cells[cell])
     area: Area = m.program.globals.get(text_of(m.atoms, a[0]))
     if area is None:
         refuse(m, "existence_error", ("variable",), a[0])
-    return unify(m, a[1], restore(m, area.cells, area.size, area.cells[0]))
+    if not is_compound(area.cells[0]):
+        return unify(m, a[1], restore(m, area.cells, area.size, area.cells[0]))
+    return unify(m, a[1], borrow(m, a[0], area))
+
+
+@cfunc
+def borrow(m: Machine, key: Cell, area: Area) -> Cell:
+    """A query copies a compound value once, so that reading it again is free and nb_setarg/3 changes it."""
+    name = text_of(m.atoms, key)
+    cell = binding_of(m, key, GLOBALS)
+    if not cell:
+        entry = m.pair(CONS, key, NIL)
+        entries = m.pair(CONS, entry, m.cells[GLOBALS])
+        m.cells[GLOBALS], cell = entries, place(entry) + 1
+        m.borrowed = m.borrowed or {}
+    if m.borrowed.get(name) is not area:
+        value = restore(m, area.cells, area.size, area.cells[0])
+        m.cells[cell], m.borrowed[name] = value, area
+        freeze(m)
+    return m.cells[cell]
+
+
+def give_back(m: Machine) -> cython.int:
+    """Record what nb_setarg/3 has made of the borrowed values, for later queries."""
+    undo(m, 0)
+    for name, area in m.borrowed.items():
+        if m.program.globals.get(name) is area:
+            changed = Area()
+            record(m, changed, m.cells[binding_of(m, m.atoms.intern(name), GLOBALS)])
+            m.program.globals[name] = changed
+    return 0
 
 
 @cfunc

@@ -401,13 +401,14 @@ def backtrack(m: Machine) -> Code:
     choice = m.B
     if m.TR > choice.TR:
         undo(m, choice.TR)
-    m.size, m.E, m.CP = choice.H, choice.E, choice.CP
+    top = max(choice.H, m.frozen)
+    m.size, m.E, m.CP = top, choice.E, choice.CP
     registers = saved(choice)
     for index in range(choice.arity):
         m.X[index] = registers[index]
-    if m.marked > choice.H:
-        memset(m.marks + choice.H, 0, m.marked - choice.H)
-        m.marked = choice.H
+    if m.marked > top:
+        memset(m.marks + top, 0, m.marked - top)
+        m.marked = top
     if rarely(m.watching):
         m.watched = m.TR
         clear_registers(m, choice.arity)

@@ -38,6 +38,8 @@ def compare_numbers(m: Machine, left: Cell, right: Cell) -> cython.int:
 
 
 def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
+    if is_atom(left) and is_atom(right) and left != NIL and right != NIL:
+        return compare_names(m, left, right)
     heap, work = m.cells, m.work
     floor = work.size
     steps: Size = 0

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import cython
 from cython import bint, cast, cfunc, declare
+from cython.cimports.reasoner.prolog._control import give_back
 from cython.cimports.reasoner.prolog._machine import run
 from cython.cimports.reasoner.prolog._sweeper import sweep
 from cython.cimports.reasoner.syntax._objects import from_object, to_object
@@ -134,6 +135,9 @@ class Query:
         if m is not None:
             if m.watching and deref(m.cells, m.cells[CLEANUPS]) != NIL:
                 self.run_cleanups()
+            if m.mutated and m.borrowed:
+                with suppress(LimitReached):
+                    give_back(m)
             self.m = None
             program = m.program
             program.machines.remove(m)

@@ -24,7 +24,8 @@ cdef enum:
     # Heap cells with a fixed meaning. Cell 0 is the variable that register ZERO refers to.
     BINDINGS = 1        # the list of backtrackable global variables
     CLEANUPS = 2        # the list of pending cleanup goals, newest first
-    FIXED_CELLS = 3
+    GLOBALS = 3         # the list of the compound values of other global variables that this query has read
+    FIXED_CELLS = 4
     # What a built-in may return beside 0 and 1.
     DEFER = 2           # its fallback predicate takes over
     THROWN = 3
@@ -39,6 +40,9 @@ cdef class Machine(Area):
     cdef Predicates predicate
     cdef Cells trail
     cdef Size TR
+    cdef Size frozen    # backtracking frees no heap below this
+    cdef dict borrowed  # the record behind each entry of GLOBALS
+    cdef bint mutated   # whether nb_setarg/3 may have changed one
     cdef Bytes marks
     cdef Size marked
     cdef bint watching, cramped
@@ -85,6 +89,11 @@ cdef inline Cells frames_top(Machine m, Cells E) noexcept: return E if E > m.B.t
 cdef inline void cut_to(Machine m, Choices B) noexcept:
     m.B = B
     m.HB = B.H << 3 | m.trail_all
+
+cdef inline void freeze(Machine m) noexcept:
+    # Keep all that is on the heap from backtracking. Any of its cells may then need to be trailed.
+    m.frozen = m.size
+    m.trail_all = m.HB = <Cell>1 << 62
 
 cdef inline void bind(Machine m, Cell variable, Cell value) noexcept:
     # The trail cannot overflow: it is as long as the heap, and no cell is on it twice.

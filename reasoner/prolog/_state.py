@@ -47,7 +47,8 @@ class Machine(Area):
         self.watching = False
         self.trail_all = 0
         self.forget_marks()
-        self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS] = 0, NIL, NIL
+        self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
+        self.frozen, self.borrowed, self.mutated = 0, None, False
         self.size = FIXED_CELLS
         self.TR = self.bags.size = self.ball.size = self.inferences = self.collections = self.fuel = self.tank = 0
         self.collect_at = 0 if self.program.stress else FIRST_COLLECTION

@@ -123,7 +123,7 @@ def setarg(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def setarg_for_good(m: Machine, a: Cells) -> cython.int:
-    """A compound value is copied, and kept by raising the heap's top in every choice point."""
+    """A compound value is copied, and kept by freezing the heap."""
     cell = argument_cell(m, a)
     if not cell:
         return 0
@@ -133,11 +133,8 @@ def setarg_for_good(m: Machine, a: Cells) -> cython.int:
         record(m, m.scratch, value)
         value = restore(m, m.scratch.cells, m.scratch.size, m.scratch.cells[0])
         inherit_mark(m, pointer(cell, REF), start)
-        choice = m.B
-        while choice != first_choice(m):
-            choice.H = m.size
-            choice = previous(choice)
-        cut_to(m, m.B)
+        freeze(m)
+    m.mutated = True
     m.cells[cell] = value
     return 1
 

@@ -21,7 +21,7 @@ def atomic_text(m: Machine, term: Cell) -> str:
 @cfunc
 def name_text(m: Machine, term: Cell) -> str:
     """Where ISO wants an atom. Without the flag `iso`, anything atomic will do."""
-    if m.atoms.iso or is_compound(term):
+    if (m.atoms.iso and not is_string(term)) or is_compound(term):
         need_atom(m, term)
     return atomic_text(m, term)
 
@@ -85,8 +85,15 @@ def unify_text(m: Machine, term: Cell, text: str, form: cython.int) -> bint:
 @cfunc
 def number_in(m: Machine, text: str) -> Cell:
     """The number that the text spells, or NIL."""
-    if len(text) < 19 and text.isdigit() and text.isascii():
-        return small(int(text))
+    points_seen: Size = 0
+    for index in range(len(text) if len(text) < 19 else 0):
+        inner: bint = 0 < index < len(text) - 1 and text[index - 1] != "-"
+        if text[index] == "." and inner and not points_seen:
+            points_seen = 1
+        elif not ("0" <= text[index] <= "9" or (text[index] == "-" and index == 0 and len(text) > 1)):
+            break
+        elif index == len(text) - 1:
+            return m.box(FLOAT, float_word(float(text))) if points_seen else small(int(text))
     if not text or text[0].isalpha():
         return NIL
     number = read_number(text, m.atoms.iso)

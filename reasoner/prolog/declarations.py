@@ -137,7 +137,7 @@ def predicate_property(engine: "Engine", head: Term, wanted: Term) -> Answers:
         found += ["interpreted", Compound("number_of_clauses", _catalogue.clause_count(engine.program, key))]
     if key[0] != module:
         found.append(Compound("imported_from", key[0].removeprefix("library(").removesuffix(")")))
-    return [(head, item) for item in found]
+    return wanted in found if isinstance(wanted, str) else [(head, item) for item in found]
 
 
 PROPERTIES = {"multifile": Flag.MULTIFILE, "tabled": Flag.TABLED, "foreign": Flag.NATIVE, "iso": Flag.PROTECTED}
@@ -179,4 +179,4 @@ def current_op(engine: "Engine", priority: Term, kind: Term, name: Term) -> Answ
     if not isinstance(kind, Variable) and kind not in KINDS:
         raise domain_error("operator_specifier", kind)
     wanted = None if isinstance(name, Variable) or name == [] else need_atom(name)
-    return [entry for entry in engine.notation.operators() if wanted in (None, entry[2])]
+    return engine.notation.operators(wanted)

@@ -143,7 +143,7 @@ class Engine:
             raise iso_error("permission_error", "modify", "static_procedure", Compound("/", name, arity))
 
     def has(self, key: Key, flag: int = Flag.DEFINED) -> bool:
-        return bool(_catalogue.flags_of(self.program, key) & flag)
+        return bool(int.__and__(_catalogue.flags_of(self.program, key), flag))
 
     def predicates(self) -> list[Key]:
         """The program's own predicates, in the order of their first clauses."""

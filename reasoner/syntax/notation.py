@@ -48,11 +48,13 @@ class Notation:
         else:
             self.table(kind).pop(name, None)
 
-    def operators(self) -> list[tuple[int, str, str]]:
+    def operators(self, only: str | None = None) -> list[tuple[int, str, str]]:
         return [
             (priority, shape.format("xy"[left == priority], "xy"[right == priority]), name)
             for table, shape in ((self.prefix, "f{1}"), (self.infix, "{0}f{1}"), (self.postfix, "{0}f"))
-            for name, (priority, left, right) in table.items()
+            for name, (priority, left, right) in (
+                table.items() if only is None else [(only, table[only])] if only in table else ()
+            )
         ]
 
     def copy(self) -> "Notation":

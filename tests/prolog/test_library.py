@@ -114,3 +114,9 @@ def test_conditional_compilation():
     kb = KnowledgeBase()
     kb.tell(":- if(fail). p(1). :- if(true). p(2). :- endif. :- elif(true). p(3). :- else. p(4). :- endif. p(5).")
     assert kb.ask("p(X)").answers == [{"X": "3"}, {"X": "5"}]
+
+
+def test_a_global_that_nb_setarg_changed_outlives_the_query():
+    kb = KnowledgeBase()
+    assert kb.holds("nb_setval(k, c(0, _)), nb_getval(k, _T), nb_setarg(1, _T, f(1)), arg(2, _T, bound)")
+    assert kb.holds("nb_getval(k, c(_X, _Y)), _X == f(1), var(_Y)")

@@ -49,8 +49,12 @@ def load_file(runner: Runner, path: str, format: str | None = None, question: Qu
     read = function(row, row.load)
     with kb.lock:
         install = read(question, path, name_of(named) if named else stem, **check_options(read, given))
-        with kb.loading(path):
-            install()
+        outer, kb.runner = kb.runner, runner
+        try:
+            with kb.loading(path):
+                install()
+        finally:
+            kb.runner = outer
 
 
 def load_program(runner: Runner, path: str) -> None:

@@ -1,6 +1,5 @@
 """Grammars enter the knowledge base: written in it, or loaded from NLTK's files."""
 
-import warnings
 from collections.abc import Callable
 
 from reasoner.core.files import read_source
@@ -16,12 +15,9 @@ def build(node: Node) -> Grammar:
 
 
 def define(question: Question, name: str, grammar: Grammar) -> None:
-    runner = question.kb.runner
+    assert question.kb.runner is not None
     for warning in grammar.warnings():
-        if runner:
-            runner.warn(warning)
-        else:
-            warnings.warn(warning, stacklevel=2)
+        question.kb.runner.warn(warning)
 
 
 def load(question: Question, path: str, name: str) -> Callable[[], None]:

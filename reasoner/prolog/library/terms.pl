@@ -4,7 +4,8 @@
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
-numbervars(Term, Start, End) :- must_be(integer, Start), term_variables(Term, Variables), numbered(Variables, Start, End).
+numbervars(Term, Start, End) :-
+    ( integer(Start) -> true ; must_be(integer, Start) ), term_variables(Term, Variables), numbered(Variables, Start, End).
 
 numbered([], End, End).
 numbered(['$VAR'(N)|Variables], N, End) :- Next is N + 1, numbered(Variables, Next, End).

@@ -8,7 +8,7 @@
 :- dynamic((record/2)).
 
 flag(Key, Old, Expression) :-
-    format(atom(Name), "flag ~q", [Key]),
+    ( atomic(Key) -> atom_concat('flag ', Key, Name) ; format(atom(Name), "flag ~q", [Key]) ),
     ( nb_current(Name, Value) -> Old = Value ; Old = 0 ),
     ( atom(Expression) -> New = Expression ; New is Expression ), nb_setval(Name, New).
 
