@@ -70,7 +70,7 @@ def compare(cases: Iterable[Case], peer: str, repeats: int = 3, only: Sequence[s
         ours, theirs = (min(side, key=lambda run: run.seconds) for side in zip(*runs, strict=True))
         ratios.append(theirs.seconds / ours.seconds)
         memory = (
-            f"   {ours.megabytes:.0f} MB / {theirs.megabytes:.0f} MB" if ours.megabytes and theirs.megabytes else ""
+            f"   {ours.megabytes:.1f} MB / {theirs.megabytes:.1f} MB" if ours.megabytes and theirs.megabytes else ""
         )
         print(f"{case.name:28}{ours.seconds:10.4f} s{theirs.seconds:14.4f} s{ratios[-1]:7.2f}x{memory}", flush=True)
     if len(ratios) > 1:

@@ -263,7 +263,11 @@ def big_result(m: Machine, value) -> Cell:
 @cfunc
 @inline
 def operand(m: Machine, x: Cell):
-    return long_value(m, x) if is_long(m, x) else value_of(m.atoms, box_word(m.cells, x))
+    if is_long(m, x):
+        return long_value(m, x)
+    value = value_of(m.atoms, box_word(m.cells, x))
+    charge(m, abs(limbs_of(value)) >> 2)
+    return value
 
 
 @cfunc

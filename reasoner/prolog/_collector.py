@@ -7,6 +7,7 @@ A cell's new place is the number of live cells below it.
 import cython
 from cython import NULL, cast, cfunc, declare, exceptval, inline
 from cython.cimports.cpython.mem import PyMem_Free
+from cython.cimports.libc.string import memset
 
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 LEAST_GAP = declare(Size, 1 << 18)
@@ -35,7 +36,6 @@ def collect(m: Machine, arity: Size) -> cython.int:
             bits &= bits - 1
     m.frozen = below(collection, m.frozen)
     collection.slide()
-    m.forget_marks()
     m.watched = m.TR
     m.collections += 1
     cut_to(m, m.B)
@@ -183,15 +183,20 @@ class Collection:
         return 0
 
     def slide(self) -> cython.void:
-        heap = self.m.cells
+        """The occurs check's marks move with their cells, so that it need not scan them again."""
+        heap, marks = self.m.cells, self.m.marks
         free: Size = 0
         raw: cython.bint = False
         for word in range((self.m.size >> 6) + 1):
             bits = self.live[word]
             while bits:
-                cell = heap[(word << 6) + lowest_bit(bits)]
+                old: Size = (word << 6) + lowest_bit(bits)
+                cell, marks[free] = heap[old], marks[old]
                 bits &= bits - 1
                 heap[free] = cell if raw else forwarded(self, cell)
                 raw = tag(cell) == HEADER and not raw
                 free += 1
+        if self.m.marked > free:
+            memset(marks + free, 0, self.m.marked - free)
+            self.m.marked = free
         self.m.size = free

@@ -1,7 +1,7 @@
 """Clauses in bulk: from the reader into a batch, and later from the batch, or from Python rows, into the program."""
 
 import cython
-from cython import NULL, address, bint, cast, cfunc, declare
+from cython import NULL, address, bint, cfunc, declare
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.reasoner.prolog._flatten import invalid_part
@@ -30,21 +30,38 @@ class Batch(Holder):
 
     def __init__(self, program: Program):
         self.program = program
-        self.clauses, self.work = Area(), Area()
+        self.work = Area()
         program.holders.append(self)
 
     def __len__(self):
-        return self.clauses.size
+        return self.count
+
+    def append(self, clause: Clauses) -> cython.void:
+        clause.link = Link(clause, NULL)
+        if self.first == NULL:
+            self.first = clause
+        else:
+            self.newest.link.next = address(clause.link)
+        self.newest = clause
+        self.count += 1
+
+    def take(self) -> Clauses:
+        clause = self.first
+        self.first = NULL if clause.link.next == NULL else clause.link.next.clause
+        self.done += 1
+        self.line = clause.line
+        return clause
 
     def mark(self, marked: Bytes, count: Size) -> cython.void:
         mark_atoms(marked, count, address(self.module), 1)
-        for index in range(self.done, self.clauses.size):
-            clause = cast(Clauses, self.clauses.cells[index])
-            mark_atoms(marked, count, clause.cells, clause.size)
+        link: Links = NULL if self.first == NULL else address(self.first.link)
+        while link != NULL:
+            mark_atoms(marked, count, link.clause.cells, link.clause.size)
+            link = link.next
 
     def discard(self):
-        while self.done < self.clauses.size:
-            PyMem_Free(cast(Address, pop(self.clauses)))
+        while self.first != NULL:
+            PyMem_Free(self.take())
         if self in self.program.holders:
             self.program.holders.remove(self)
 
@@ -64,7 +81,7 @@ class Batch(Holder):
                 if keywords and (arity_of(shape) <= 1 or shape == BAR) and first_word(reader) in keywords:
                     return True
             self.keep(reader, singletons, checked)
-            if not self.clauses.size & 0xFFF:
+            if not self.count & 0xFFF:
                 PyErr_CheckSignals()
         return False
 
@@ -79,10 +96,10 @@ class Batch(Holder):
         if reader.lonely and len(singletons) < 100:
             singletons.extend([item for item in reader.lonely.items() if item[0][0] != "_"])
         module: Cell = 0
-        reserve(self.clauses, 1)
         clause = clause_from(area, term, address(module))
         clause.birth, clause.death, clause.line = term, module, reader.line()
-        return push(self.clauses, cast(Cell, clause))
+        self.append(clause)
+        return 0
 
     def fault(self, area: Area, term: Cell) -> str:
         module: Cell = USER
@@ -108,15 +125,14 @@ class Batch(Holder):
 
     def add_trusted(self) -> bool:
         """Add a library file's clauses, up to the first that needs expansion. True if that is all of them."""
-        while self.done < self.clauses.size and not needs_expansion(cast(Clauses, self.clauses.cells[self.done])):
+        while self.first != NULL and not needs_expansion(self.first):
             self.add_next(None)
-        return self.done == self.clauses.size
+        return self.first == NULL
 
     def add_next(self, m: Machine) -> cython.int:
-        clause = cast(Clauses, self.clauses.cells[self.done])
+        clause = self.take()
         module, shape = clause.death or self.module, functor_of(clause.cells, clause.head)
         predicate = self.last
-        self.line = clause.line
         if predicate == NULL or predicate.functor != shape or predicate.module != module:
             predicate = self.program.find(module, shape)
             is_new: bint = predicate == NULL or not predicate.flags & DEFINED
@@ -126,14 +142,12 @@ class Batch(Holder):
                 try:
                     predicate = modifiable(m, module, shape, True)
                 except BaseException:
-                    self.done += 1
                     PyMem_Free(clause)
                     raise
             if is_new and self.is_open:
                 predicate.flags |= DYNAMIC
             self.last = predicate
         clause.source = self.source
-        self.done += 1
         return self.program.add(predicate, clause, True)
 
 
@@ -159,14 +173,12 @@ def needs_expansion(clause: Clauses) -> bint:
 def next_to_expand(m: Machine, a: Cells) -> cython.int:
     """'$next_to_expand'(Batch, Term) adds clauses up to one that must be expanded first. Term is [] at the end."""
     batch: Batch = m.number(a[0])
-    while batch.done < batch.clauses.size:
-        clause = cast(Clauses, batch.clauses.cells[batch.done])
+    while batch.first != NULL:
+        clause = batch.first
         hook = m.program.find(USER, EXPANSION)
         if needs_expansion(clause) or (hook != NULL and hook.count and batch.source):
             term = restore(m, clause.cells, clause.size, clause.birth)
-            batch.line = clause.line
-            batch.done += 1
-            PyMem_Free(clause)
+            PyMem_Free(batch.take())
             return unify(m, a[1], term)
         batch.add_next(m if batch.source else None)
         if not batch.done & 0xFFF:
@@ -206,14 +218,13 @@ def add_rows(program: Program, name: str, rows) -> int:
             for index in range(arity):
                 cell = from_object(area, values[index], variables)
                 arguments(area.cells, head)[index] = cell
-            reserve(batch.clauses, 1)
             clause = new_clause(area.cells, area.size, head, 0)
             clause.death = module
-            push(batch.clauses, cast(Cell, clause))
+            batch.append(clause)
         if arity > 0:
             program.host.check_modifiable(name, arity)
         batch.aim("user", 0, True)
-        while batch.done < batch.clauses.size:
+        while batch.first != NULL:
             batch.add_next(None)
         return batch.done
     finally:

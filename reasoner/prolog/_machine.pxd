@@ -1,8 +1,8 @@
 from reasoner.prolog._arithmetic cimport *
 from reasoner.prolog._calls cimport *
-from reasoner.prolog._compiler cimport compiled
 from reasoner.prolog._order cimport compare
 from reasoner.prolog._plans cimport Plans, candidates, first_of
+from reasoner.prolog._selection cimport between, retry_chain, select_chain
 
 cdef int run(Machine m, Code P) except -1
 

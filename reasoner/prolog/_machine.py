@@ -9,7 +9,6 @@ from cython.cimports.libc.string import memset
 
 RETRYING_PLAN = declare(Code, shared(RETRY_PLAN, 0))
 FAILING = declare(Code, shared(FAIL, 0))
-CHAIN_RETRIES = declare(Code, shared(RETRY_CHAIN, 0))
 
 
 def run(m: Machine, P: Code) -> cython.int:
@@ -585,58 +584,6 @@ def soft_cut(m: Machine, level: Cell) -> cython.int:
         # The alternative stays, since it tells the collector which slots are live. Its TRUST will fail.
         choice.stamp = True
     return 0
-
-
-@cfunc
-def select_chain(m: Machine, predicate: Predicates, purpose: cython.int) -> Code:
-    wanted: Filter
-    arity = arity_of(predicate.functor)
-    generation = m.program.generation
-    make_filter(address(wanted), m.cells, m.X, arity)
-    link = next_match(shortest_chain(predicate, m.cells, m.X).first, address(wanted), generation)
-    if link == NULL:
-        return FAILING
-    following = next_match(link.next, address(wanted), generation)
-    if following != NULL:
-        choice = push_choice(m, CHAIN_RETRIES + purpose, arity + (purpose != TO_CALL))
-        choice.cursor, choice.stamp, choice.owner = cast(Bits, following), generation, predicate
-    return try_clause(m, predicate, link.clause, purpose)
-
-
-@cfunc
-def retry_chain(m: Machine, purpose: cython.int) -> Code:
-    wanted: Filter
-    choice = m.B
-    predicate, link = cast(Predicates, choice.owner), cast(Links, choice.cursor)
-    count_step(m)
-    make_filter(address(wanted), m.cells, m.X, arity_of(predicate.functor))
-    choice.cursor = cast(Bits, next_match(link.next, address(wanted), choice.stamp))
-    m.B0 = previous(choice)
-    if not choice.cursor:
-        cut_to(m, m.B0)
-    return try_clause(m, predicate, link.clause, purpose)
-
-
-@cfunc
-@inline
-def try_clause(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.int) -> Code:
-    if purpose == TO_CALL and clause.body:
-        return clause.code if clause.code != NULL else compiled(m.program, predicate, clause)
-    return m.CP if match(m, predicate, clause, purpose) else FAILING
-
-
-@cfunc
-def between(m: Machine) -> Code:
-    for index in range(3):
-        m.X[index] = deref(m.cells, m.X[index])
-    low, high, term = m.X[0], m.X[1], m.X[2]
-    if is_atom(high) and text_of(m.atoms, high) in ("inf", "infinite"):
-        high = m.X[1] = small((cast(Long, 1) << 60) - 1)
-    if not (both_small(low, high) and (tag(term) == REF or tag(term) == INT)):
-        return entry_of(m, fallback(m))
-    if tag(term) == INT or low > high:
-        return m.CP if tag(term) == INT and low <= term <= high else FAILING
-    return push_choice(m, shared(RETRY_BETWEEN, 0), 3).alternative
 
 
 def install(program: Program):

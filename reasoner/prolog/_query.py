@@ -49,8 +49,8 @@ class Template(Holder):
         m.queue.size = 0
         for name, cell in self.variables.items():
             variable = cast(Cell, cell) + distance
-            if name in values:
-                value = values[name]
+            value = values.get(name, values)
+            if value is not values:
                 term = m.atoms.intern(value) if type(value) is str else from_object(m, value, {})
                 m.cells[place(variable)] = term
             else:

@@ -30,6 +30,7 @@ def sweep(program: Program) -> cython.int:
         mark_atoms(marked, count, m.frames, frames_top(m, m.E) - m.frames)
         mark_atoms(marked, count, m.choices, level_of(m, m.B))
         mark_atoms(marked, count, m.bags.cells, m.bags.size)
+        mark_atoms(marked, count, m.scratch.cells, m.scratch.size)
         mark_atoms(marked, count, m.ball.cells, m.ball.size)
         work += 8 * (m.size + m.bags.size)
     area: Area

@@ -11,11 +11,11 @@ from reasoner.syntax.text import read_number
 
 
 def atomic_text(m: Machine, term: Cell) -> str:
-    if tag(term) == ATOM:
-        return text_of(m.atoms, term)
     if tag(term) == REF or is_compound(term):
         type_error(m, "atomic", term)
-    return number_text(m, term)
+    text = text_of(m.atoms, term) if tag(term) == ATOM else number_text(m, term)
+    charge(m, len(text) >> 6 if tag(term) == ATOM else len(text))
+    return text
 
 
 @cfunc

@@ -1,15 +1,21 @@
 """Terms as flat cells: the atom table, and a growing area to build terms in. `_cells.pxd` has the layout."""
 
+import mmap
+
 import cython
 from cython import NULL, bint, cast, cfunc, declare, sizeof
 from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
 from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.libc.string import memset
+from cython.cimports.posix.mman import madvise
 
 from reasoner.syntax.known import KNOWN
 
 DOT = declare(Cell, known("."))
 ENTRY_BYTES = declare(Size, 72)
+LARGE_BLOCK = declare(Size, 4 << 20)
+PAGE_SIZE = declare(Size, mmap.PAGESIZE)
+HUGE_PAGES = declare(cython.int, getattr(mmap, "MADV_HUGEPAGE", 0))
 
 
 def known(name: str) -> Cell:
@@ -20,6 +26,10 @@ def resized(block: Address, size: Size) -> Address:
     block = PyMem_Realloc(block, size)
     if block == NULL:
         raise MemoryError
+    if size >= LARGE_BLOCK and HUGE_PAGES:
+        # Taking page faults four kilobytes at a time can cost more than the work that fills a large stack.
+        skew = cast(Size, block) % PAGE_SIZE
+        madvise(cast(Bytes, block) - skew, size + skew, HUGE_PAGES)
     return block
 
 

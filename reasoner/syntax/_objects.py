@@ -42,19 +42,27 @@ def to_object(area: Area, term: Cell, variables: dict, budget: Size):
     if not is_compound(term):
         return leaf_object(area, term, variables)
     done: list = []
-    pending = Area()  # Terms to convert; or a FUNCTOR, or a list's length as a HEADER, to assemble from `done`.
+    # Terms to convert; or a term under its FUNCTOR, or under its list's length as a HEADER, to assemble from `done`.
+    pending = Area()
+    # After more steps than there are cells, parts must be shared. From then on their objects are too.
+    shared: dict = {}
+    steps: Size = 0
     push(pending, term)
     while pending.size:
-        budget -= 48
-        if budget < 0 or pending.size > 2 * area.size + 2:
+        steps += 1
+        if 48 * steps > budget or pending.size > 3 * area.size + 3:
             too_large()
         cell = deref(area.cells, pop(pending))
-        if tag(cell) == STR:
+        if shared and cell in shared:
+            done.append(shared[cell])
+        elif tag(cell) == STR:
             PyErr_CheckSignals()
+            push(pending, cell)
             push(pending, functor_of(area.cells, cell))
             for index in range(arity_of(functor_of(area.cells, cell)) - 1, -1, -1):
                 push(pending, arguments(area.cells, cell)[index])
         elif tag(cell) == LIS:
+            push(pending, cell)
             push_items(area, pending, cell)
         elif tag(cell) == FUNCTOR:
             start = len(done) - arity_of(cell)
@@ -70,6 +78,10 @@ def to_object(area: Area, term: Cell, variables: dict, budget: Size):
             done[start:] = [tail]
         else:
             done.append(leaf_object(area, cell, variables))
+        if tag(cell) >= FUNCTOR:
+            cell = pop(pending)
+            if steps > 2 * area.size:
+                shared[cell] = done[len(done) - 1]
     return done[0]
 
 

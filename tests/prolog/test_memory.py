@@ -102,3 +102,18 @@ def test_a_copy_keeps_a_variable_that_is_met_before_the_structure_it_lives_in():
         "t(C, L, A) :- T = g(Y, [Z]), copy_term(f(Y, Z, h(T)), C), findall(Y-Z-T, true, L), assertz(s(Y, T)), s(1, A)."
     )
     assert kb.holds("t(C, L, A), C =@= f(P, Q, h(g(P, [Q]))), L =@= [P-Q-g(P, [Q])], A =@= g(1, [_])")
+
+
+def test_a_term_that_shares_its_parts_reaches_python_at_once():
+    kb = KnowledgeBase()
+    kb.tell("dag(0, a) :- !. dag(N, f(T, [T])) :- M is N - 1, dag(M, T).")
+    term, depth = next(kb.query("dag(60, T)"))["T"], 0
+    while term != "a":
+        term, depth = term.args[1][0] if depth % 2 else term.args[0], depth + 1
+    assert depth == 60
+
+
+@pytest.mark.parametrize("work", ["atom_length(X, _)", "_ is X mod 7", "length(_, 100000)"])
+def test_a_loop_of_slow_built_ins_still_stops_at_its_timeout(work):
+    with pytest.raises(LimitReached, match="time limit"):
+        KnowledgeBase().holds(f"X is 3 ** 3000000, repeat, {work}, fail", timeout=0.2)

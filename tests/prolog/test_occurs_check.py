@@ -41,10 +41,12 @@ def random_term(rng, depth):
 
 
 @pytest.mark.filterwarnings("ignore::reasoner.ReasonerWarning")
-def test_the_check_agrees_with_a_naive_one():
+@pytest.mark.parametrize("stress", [False, True], ids=["plain", "collecting at every chance"])
+def test_the_check_agrees_with_a_naive_one(stress):
     kb = KnowledgeBase()
+    kb.prolog.program.stress = stress
     kb.tell("same(X, X).")
-    for seed in range(1500):
+    for seed in range(300 if stress else 1500):
         rng, bindings, expected, goals = random.Random(seed), {}, [], []
         for step in range(14):
             left, right, trial = random_term(rng, rng.randrange(2)), random_term(rng, 2), dict(bindings)
