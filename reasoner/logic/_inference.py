@@ -48,6 +48,8 @@ class Calculus:
         atom = literal.atom
         other = (left if step.right == NULL else step.right).literals + step.second
         if step.rule == Rule.RESOLUTION:
+            if step.first_side:
+                atom = equation(bank, atom.args[1], atom.args[0])
             if not bank.unify(atom, 0, other.atom, 1):
                 return NULL
             self.carry(left, 0, step.first)

@@ -51,5 +51,6 @@ cdef class Ordering:
     cdef void mark(self, Clauses clause) noexcept
 
 cdef inline bint is_equation(Literals literal) noexcept: return literal.atom.symbol == EQUALITY
+cdef inline Size is_variable(Terms atom, Size side) noexcept: return atom.args[side].symbol < 0
 cdef inline bint is_rule(Clauses clause) noexcept:
     return clause.count == 1 and clause.literals[0].positive and is_equation(clause.literals)

@@ -19,7 +19,7 @@ cdef class Saturation:
     cdef Calculus calculus
     cdef Simplifier simplifier
     cdef Index positives, negatives, equations, subterms
-    cdef Stack passive, refutations
+    cdef Stack passive, refutations, extensional
     cdef list heaps
     cdef Queue[MAX_QUEUES] queues
     cdef Size queue, turn, waiting
@@ -33,6 +33,7 @@ cdef class Saturation:
     cdef int superpose_into(self, Terms term, Clauses clause, Int literal, Int side) except -1
     cdef int resolve(self, Clauses clause, Int index) except -1
     cdef int superpose_from(self, Clauses clause, Int index, Int side) except -1
+    cdef int resolve_extensionality(self, Clauses clause, Int index) except -1
     cdef int activate(self, Clauses clause) except -1
 
 cdef Long key_of(Clauses clause, Queues queue) noexcept

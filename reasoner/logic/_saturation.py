@@ -56,7 +56,8 @@ class Saturation:
         self.simplifier = Simplifier(self.calculus, limits)
         self.simplifier.has_commutative = True in [symbol[5] for symbol in symbols]
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
-        self.passive, self.refutations = Stack(), Stack()
+        self.passive, self.refutations, self.extensional = Stack(), Stack(), Stack()
+        self.simplifier.eliminates = strategy.eliminates
         self.has_equality = has_equality
         self.heaps = [Stack() for _ in strategy.queues[:MAX_QUEUES]]
         for number in range(len(self.heaps)):
@@ -79,8 +80,13 @@ class Saturation:
             step = step_of(Rule.INPUT, NULL, number, NULL, 0)
             clause = self.calculus.finish(address(step))
             clause.from_goal = from_goal
-            self.enqueue(clause)
+            clause = self.simplifier.tidied(clause)
+            if clause != NULL:
+                self.enqueue(clause)
+                if 1 < clause.count <= strategy.extensionality:
+                    push(self.extensional, clause)
             self.simplifier.poll()
+        self.simplifier.eliminates = False
 
     @property
     def complete(self):
@@ -228,6 +234,24 @@ class Saturation:
                 self.infer(address(step))
         return 0
 
+    def resolve_extensionality(self, clause, index):
+        """To prove s = t, try each premise that concludes x = …, as "sets with the same members are equal" does.
+
+        The ordering never lets superposition use that literal until the premise's others have been resolved.
+        """
+        for number in range(self.extensional.size):
+            premise = cast(Clauses, self.extensional.items[number])
+            for at in range(premise.count):
+                literal = premise.literals + at
+                if literal.positive and is_equation(literal):
+                    variables: Size = is_variable(literal.atom, 0) + is_variable(literal.atom, 1)
+                    # x = y need not be tried both ways round.
+                    for side in range(3 - variables if variables else 0):
+                        step = step_of(Rule.RESOLUTION, premise, at, clause, index)
+                        step.first_side = side
+                        self.infer(address(step))
+        return 0
+
     def activate(self, clause):
         self.given += 1
         self.calculus.ordering.mark(clause)
@@ -252,6 +276,8 @@ class Saturation:
             else:
                 step = step_of(Rule.EQUALITY_RESOLUTION, clause, index, NULL, 0)
                 self.infer(address(step))
+                if clause.from_goal and not literal.atom.variables:
+                    self.resolve_extensionality(clause, index)
         while self.simplifier.changed.size:
             self.keep(cast(Clauses, pop(self.simplifier.changed)))
         return 0

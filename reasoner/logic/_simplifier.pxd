@@ -19,7 +19,7 @@ cdef class Simplifier:
     cdef object limits
     cdef Long polled
     cdef Int clock, cuts
-    cdef bint has_commutative
+    cdef bint has_commutative, eliminates
     cdef dict variants, history
     cdef int poll(self) except -1
     cdef Terms normal(self, Terms term) except NULL

@@ -123,7 +123,7 @@ class Simplifier:
         return False
 
     def tidied(self, clause):
-        """The clause without repeated literals, t ≠ t and x ≠ t. NULL for a tautology."""
+        """The clause without repeated literals, t ≠ t and x ≠ y, or if it `eliminates` x ≠ t. NULL for a tautology."""
         calculus = self.calculus
         index: Int = 0
         while index < clause.count:
@@ -134,7 +134,8 @@ class Simplifier:
                 useless = atom.args[0] == atom.args[1]
                 if useless and literal.positive:
                     return NULL
-                if not (useless or literal.positive) and atom.args[0].symbol < 0 and atom.args[1].symbol < 0:
+                variables: Size = 0 if useless or literal.positive else is_variable(atom, 0) + is_variable(atom, 1)
+                if variables == 2 or (variables and self.eliminates):
                     step = step_of(Rule.EQUALITY_RESOLUTION, clause, index, NULL, 0)
                     shorter = calculus.derive(address(step))
                     if shorter != NULL:

@@ -32,7 +32,10 @@ def oldest(turns: int = 1, preference: int = Preference.NONE) -> Queue:
 
 
 class Strategy(NamedTuple):
-    """`tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete."""
+    """`tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
+
+    `eliminates` removes x ≠ t from the inputs. Those of up to `extensionality` literals are tried on goals s = t.
+    """
 
     queues: tuple[Queue, ...]
     selection: int = Selection.MAXIMAL
@@ -44,6 +47,8 @@ class Strategy(NamedTuple):
     goal_symbol_cost: int = 5
     goal_term_cost: int = 0
     tolerance: float = 0
+    eliminates: bool = True
+    extensionality: int = 0
 
 
 FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (

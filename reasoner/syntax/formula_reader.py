@@ -94,15 +94,17 @@ class FormulaReader:
             *prefixes, unit = operand.children
             own = set() if unit.kind == "term" and len(unit.children) == 1 else self.free_names(unit, depth + 1)
             reaches = False
+            run: list[Node] = []
             for prefix in reversed(prefixes):
                 if prefix.kind == "negation":
-                    reaches = False
+                    reaches, run = False, []
                     continue
+                run.append(prefix)
                 variables = binders(prefix)
                 reaches = reaches or bool(prefix.first("dot")) or not names.isdisjoint(variables)
                 if reaches:
-                    self.reaching.add(prefix)
-                    own, names = own | names, set()
+                    self.reaching.update(run)
+                    own, names, run = own | names, set(), []
                 if absent := [binder for binder in prefix.all("binder") if binder.text not in own]:
                     message = f"the variable `{absent[0].text}` does not occur in what its quantifier covers"
                     raise ReadError(message, absent[0].span, "a space must follow the variable, as in `∀x P(x)`")

@@ -38,6 +38,11 @@ class Atom(Printable):
     name: str
     args: tuple[Term, ...] = ()
 
+    def __eq__(self, other: object) -> bool:
+        """Python's 1 and 1.0 are equal, but the terms are not."""
+        same = isinstance(other, Atom) and (self.name, self.args) == (other.name, other.args)
+        return same and [*map(type, self.args)] == [*map(type, other.args)]  # type: ignore[attr-defined]
+
 
 @dataclass(frozen=True, slots=True)
 class Not(Printable):
