@@ -13,11 +13,13 @@ cdef class Calculus:
     cdef Arena arena
     cdef Literal[2 * MAX_LITERALS + 1] draft
     cdef char[MAX_LITERALS] used
-    cdef Size count, max_variables, attempts
+    cdef Size count, max_variables, attempts, size_limit
     cdef Int opposed
     cdef bint lost
     cdef Clauses finish(self, Steps step) except NULL
     cdef int carry(self, Clauses clause, Int side, Int omitted) except -1
+    cdef Size size_under(self, Terms term, Int side) noexcept
+    cdef bint is_too_large(self, Steps step) noexcept
     cdef Clauses derive(self, Steps step) except? NULL
     cdef Clauses without(self, Clauses clause, Int omitted, Clauses reason) except NULL
     cdef bint embeds(self, Clauses general, Size at, Clauses special, Int opposable) except -1

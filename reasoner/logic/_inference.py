@@ -38,6 +38,40 @@ class Calculus:
                 draw_up(self, self.bank.instance(clause.literals[index].atom, side), clause.literals[index].positive)
         return 0
 
+    def size_under(self, term, side):
+        """The size of the term's instance, without making it. Past the limit it is not exact."""
+        while term.symbol < 0:
+            slot = slot_of(self.bank, term, side)
+            if slot.value == NULL:
+                return 1
+            term, side = slot.value, slot.side
+        if not term.variables:
+            return term.size
+        self.bank.work += 1
+        self.attempts += 1
+        size: Size = 1
+        for index in range(term.arity if self.attempts < MAX_SIZE else 0):
+            size += self.size_under(term.args[index], side)
+        return size
+
+    def is_too_large(self, step):
+        """Whether a resolvent or superposition, for which the unifier is ready, would pass `size_limit`."""
+        if not self.size_limit:
+            return False
+        self.attempts = 0
+        size: Size = 0
+        for index in range(step.left.count):
+            atom = step.left.literals[index].atom
+            if index != step.first:
+                size += self.size_under(atom, 0)
+            elif step.rule == Rule.SUPERPOSITION:
+                size += self.size_under(atom.args[1 - step.first_side], 0) - self.size_under(step.target, 1)
+        for index in range(step.right.count):
+            if index != step.second or step.rule == Rule.SUPERPOSITION:
+                size += self.size_under(step.right.literals[index].atom, 1)
+        self.lost = self.lost or size > self.size_limit
+        return size > self.size_limit
+
     def derive(self, step):
         """The step's conclusion, or NULL if it has none. The unifier stays in the bank, until `reset`."""
         bank = self.bank
@@ -50,7 +84,7 @@ class Calculus:
         if step.rule == Rule.RESOLUTION:
             if step.first_side:
                 atom = equation(bank, atom.args[1], atom.args[0])
-            if not bank.unify(atom, 0, other.atom, 1):
+            if not bank.unify(atom, 0, other.atom, 1) or self.is_too_large(step):
                 return NULL
             self.carry(left, 0, step.first)
             self.carry(step.right, 1, step.second)
@@ -65,6 +99,8 @@ class Calculus:
         else:
             factoring: bint = step.rule == Rule.EQUALITY_FACTORING
             if not bank.unify(atom.args[step.first_side], 0, step.target, 0 if factoring else 1):
+                return NULL
+            if not factoring and self.is_too_large(step):
                 return NULL
             old = bank.instance(atom.args[step.first_side], 0)
             new = bank.instance(atom.args[1 - step.first_side], 0)

@@ -36,6 +36,7 @@ def substitutions(search: Saturation, handle: Size) -> list:
     if step.rule == Rule.CUT:
         calculus.subsumes(step.right, step.left, step.first)
         return [{}, substitution(bank, step.right, 0, True)]
+    calculus.size_limit = 0
     calculus.derive(cast(Steps, handle))
     first = substitution(bank, step.left, 0, False)
     return [first] if step.right == NULL else [first, substitution(bank, step.right, 1, False)]

@@ -6,6 +6,8 @@ cpdef enum Preference:
 
 cdef enum:
     MAX_QUEUES = 8
+    SIZE_CLASSES = 400
+    BACKLOG = 2000
 
 cdef struct Queue:
     Int turns, preference, costs, positive, negative, heaviest
@@ -22,7 +24,8 @@ cdef class Saturation:
     cdef Stack passive, refutations, extensional
     cdef list heaps
     cdef Queue[MAX_QUEUES] queues
-    cdef Size queue, turn, waiting
+    cdef Size queue, turn, waiting, leeway
+    cdef Size[SIZE_CLASSES] sizes
     cdef bint has_equality
     cdef readonly Size given, generated
     cdef int enqueue(self, Clauses clause) except -1
@@ -34,8 +37,10 @@ cdef class Saturation:
     cdef int resolve(self, Clauses clause, Int index) except -1
     cdef int superpose_from(self, Clauses clause, Int index, Int side) except -1
     cdef int resolve_extensionality(self, Clauses clause, Int index) except -1
+    cdef Size size_limit(self) noexcept
     cdef int activate(self, Clauses clause) except -1
 
 cdef Long key_of(Clauses clause, Queues queue) noexcept
+cdef Size size_class(Clauses clause) noexcept
 cdef bint only_answers(Clauses clause) noexcept
 cdef void cheapen(Terms term, Int cost) noexcept

@@ -30,6 +30,13 @@ def key_of(clause, queue):
     return (weight + (SATURATED if later else 0)) << 32
 
 
+def size_class(clause):
+    size: Size = 0
+    for index in range(clause.count):
+        size += clause.literals[index].atom.size
+    return min(size, SIZE_CLASSES - 1)
+
+
 def only_answers(clause):
     for index in range(clause.count):
         if clause.literals[index].atom.symbol != ANSWER:
@@ -58,7 +65,7 @@ class Saturation:
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
         self.passive, self.refutations, self.extensional = Stack(), Stack(), Stack()
         self.simplifier.eliminates = strategy.eliminates
-        self.has_equality = has_equality
+        self.has_equality, self.leeway = has_equality, strategy.leeway
         self.heaps = [Stack() for _ in strategy.queues[:MAX_QUEUES]]
         for number in range(len(self.heaps)):
             queue = self.queues + number
@@ -117,6 +124,7 @@ class Saturation:
             keys[at] = key
         self.bank.work += 6 * number
         self.waiting += 1
+        self.sizes[size_class(clause)] += 1
         return push(self.passive, clause)
 
     def choose(self):
@@ -145,6 +153,7 @@ class Saturation:
                 continue
             clause.taken = True
             self.waiting -= 1
+            self.sizes[size_class(clause)] -= 1
             origin = clause
             # Simplification leads back to the inference, or to the retired clause that this one replaces.
             while origin.step.rule >= Rule.REWRITING and not origin.step.left.dead:
@@ -252,8 +261,18 @@ class Saturation:
                         self.infer(address(step))
         return 0
 
+    def size_limit(self):
+        """When far more clauses wait than will be chosen soon, much larger ones are not worth making. 0 is no limit."""
+        smaller: Size = 0
+        for size in range(SIZE_CLASSES - 1 if self.leeway else 0):
+            smaller += self.sizes[size]
+            if smaller > BACKLOG + 2 * self.given:
+                return 1 + size * self.leeway // 100
+        return 0
+
     def activate(self, clause):
         self.given += 1
+        self.calculus.size_limit = self.size_limit()
         self.calculus.ordering.mark(clause)
         self.simplifier.add(clause, self.subterms)
         for index in range(clause.count if self.has_equality else 0):

@@ -5,8 +5,8 @@ n + 1. A clause with k variables has size^k instances, so clauses are split to h
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Hashable, Iterator, Sequence
-from itertools import combinations, compress, count, product
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
+from itertools import combinations, compress, count, islice, product
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import EQUALITY, Clause, Signature
@@ -17,7 +17,8 @@ from reasoner.logic.sorts import Sorts
 # (positive, relation, variables)
 Shallow = tuple[bool, int, tuple[int, ...]]
 BYTES_PER_INSTANCE = 200
-MOST_INSTANCES_OF_ONE = 1 << 20
+MOST_LITERALS_OF_ONE = 1 << 22
+BATCH = 4096
 WORK_PER_SYMBOL = 2000
 
 
@@ -102,27 +103,31 @@ class Finder:
         exponents = [len(variables) for variables, _ in self.clauses] + [self.widths[f] + 1 for f in self.functions]
         for size in count(1):
             sizes = [size**exponent for exponent in (*exponents, *self.widths.values(), 0)]
-            if max(sizes) > MOST_INSTANCES_OF_ONE or sum(sizes) * BYTES_PER_INSTANCE > self.limits.memory // 2:
+            widest = max((size ** len(variables) * len(literals) for variables, literals in self.clauses), default=0)
+            if widest > MOST_LITERALS_OF_ONE or sum(sizes) * BYTES_PER_INSTANCE > self.limits.memory // 2:
                 break
+            yield WORK_PER_SYMBOL * size
+            self.limits.poll()
             solver = SatSolver()
-            for batch in self.encoding(size, list(constants.values())):
-                self.limits.poll()
-                solver.add(batch)
-                yield WORK_PER_CLAUSE * (len(batch) + 20)
+            for rows in map(iter, self.encoding(size, list(constants.values()))):
+                while batch := list(islice(rows, BATCH)):
+                    self.limits.poll()
+                    solver.add(batch)
+                    yield WORK_PER_CLAUSE * (len(batch) + 20)
             if (yield from solver.turns(self.limits, turn)):
                 return self.model(size, solver.true_variables())
             if only_constants and size >= len(self.functions):
                 break
         return None
 
-    def encoding(self, size: int, constants: list[list[int]]) -> Iterator[Sequence[Sequence[int]]]:
+    def encoding(self, size: int, constants: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
         end = 1
         for symbol, width in self.widths.items():
             self.starts[symbol], end = end, end + size**width
         for symbol in self.functions:
             cells = range(self.starts[symbol], self.starts[symbol] + size ** self.widths[symbol], size)
             yield [range(cell, cell + size) for cell in cells]
-            yield [(-cell - a, -cell - b) for cell in cells for a, b in combinations(range(size), 2)]
+            yield ((-cell - a, -cell - b) for cell in cells for a, b in combinations(range(size), 2))
         # Individuals of one sort can be renamed, so a constant takes a new one only if it is the next.
         for group in constants:
             cells_before: list[int] = []
@@ -143,7 +148,7 @@ class Finder:
                     steps[variable] += sign * size**power
                 columns.append(column(sign * self.starts[symbol], list(steps.values()), size))
             rows = zip(*columns, strict=True) if columns else [()] * size ** len(variables)
-            yield list(compress(rows, map(all, zip(*equations, strict=True))) if equations else rows)
+            yield compress(rows, map(all, zip(*equations, strict=True))) if equations else rows
 
     def model(self, size: int, true: set[int]) -> Model:
         model = Model(size, {}, {})

@@ -7,13 +7,13 @@ from typing import Literal
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.logic.checker import Inference
-from reasoner.logic.clauses import EQUALITY, Premise
+from reasoner.logic.clauses import Premise
 from reasoner.logic.models import Model
 from reasoner.logic.proofs import as_steps, letter, write_lines
 from reasoner.logic.relevance import Facts, Relevance
 from reasoner.logic.results import Proof, Verdict
 from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
-from reasoner.logic.strategies import LINEAR, Strategy, is_horn, schedule
+from reasoner.logic.strategies import COMPLETE, LINEAR, Strategy, suits_linear
 from reasoner.syntax.formula_text import write_argument
 from reasoner.syntax.formulas import Formula, Iff, Not, check_depth, closure, free_variables, is_propositional
 
@@ -102,10 +102,10 @@ class Attempt:
 
     def strategies(self, problem: Problem) -> Sequence[Strategy] | None:
         if not self.linear:
-            # Several searches would each name the same answers, and one that saturates has found them all.
-            return schedule(problem.useful)[:1] if self.wanted > 1 else None
+            # Only a complete search can say that there are no more answers.
+            return [COMPLETE, *[LINEAR] * all(map(suits_linear, problem.useful))] if self.wanted > 1 else None
         for item in problem.inputs:
-            if not is_horn(item.clause) or any(positive and atom[0] == EQUALITY for positive, atom in item.clause):
+            if not suits_linear(item):
                 message = f"SLD resolution needs Horn clauses that assert no equation, and `{item.premise.formula}`"
                 raise ReasonerError(f"{message} gives another kind", hint="leave out `strategy = sld`")
         return [LINEAR]
@@ -147,7 +147,7 @@ class Attempt:
         grounding, conflicts = decided
         self.record(problem, Refuted(None))
         if len(problem.inputs) <= FEW_CLAUSES and conflicts <= FEW_CLAUSES:
-            for outcome in Turns(problem.searches(schedule(problem.useful)[:1], False)).outcomes(TURN):
+            for outcome in Turns(problem.searches([COMPLETE], False)).outcomes(TURN):
                 return self.record(problem, outcome)
         if self.insists or conflicts <= FEW_CONFLICTS:
             self.record(problem, problem.checked(grounding.proof(self.limits)))

@@ -23,8 +23,8 @@ from reasoner.logic.strategies import Strategy, schedule, symbol_table
 from reasoner.syntax.formulas import Atom, atoms, evaluate
 
 TURN = 2_000_000
-# The model finder's share of the work, where each strategy has 1.
-FINDER_SHARE = 2.5
+# The share of the work for each search that uses the SAT solver, where the strategies together have 1.
+FINDER_SHARE = 0.25
 MOST_GROUND_INSTANCES = 100_000
 WORK_PER_INSTANCE = 6 * WORK_PER_CLAUSE
 WORK_PER_INPUT = 2500
@@ -63,6 +63,7 @@ class Problem:
         clausify = Clausifier(self.signature, self.limits).clausify
         self.inputs = [item for p in self.premises for item in clausify(p, self.asked if p.from_goal else ())]
         self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
+        self.memory: dict[Strategy, int] = {}
         self.is_ground = min(self.symbols, default=2) > ANSWER
 
     @cached_property
@@ -85,7 +86,8 @@ class Problem:
         Checker(self.signature.arities).check(proof, {item.clause for item in self.inputs}, self.limits)
         return Refuted(proof)
 
-    def saturate(self, strategy: Strategy, memory: int) -> Search:
+    def saturate(self, strategy: Strategy) -> Search:
+        """When the searches together have too much memory, the one with most ends."""
         inputs = self.useful
         if strategy.tolerance:
             chosen = {id(premise) for layer in self.relevance.layers(strategy.tolerance) for premise in layer}
@@ -95,16 +97,20 @@ class Problem:
         variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
         search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
         yield WORK_PER_INPUT * len(inputs)
-        while search.memory < memory:
+        while True:
+            self.memory[strategy] = search.memory
+            if sum(self.memory.values()) > self.limits.memory * 2 // 3 and search.memory == max(self.memory.values()):
+                break
             before = search.work
             found = search.run(TURN)
             if found is None:
                 if search.complete and len(inputs) == len(self.useful):
                     yield Satisfied(None)
-                return
+                break
             if found:
                 yield self.checked(extract(search, found, inputs, self.signature, self.limits))
             yield search.work - before
+        self.memory.pop(strategy, None)
 
     def find_model(self) -> Search:
         clauses: list[Clause] = [tuple(x for x in item.clause if x[1][0] != ANSWER) for item in self.inputs]
@@ -146,7 +152,7 @@ class Problem:
     def searches(self, strategies: Sequence[Strategy] | None = None, with_models: bool = True) -> dict[Search, float]:
         """Each with its share of the work."""
         chosen = strategies or schedule(self.useful)
-        found = {self.saturate(strategy, self.limits.memory // 2 // len(chosen)): 1.0 for strategy in chosen}
+        found = {self.saturate(strategy): 1.0 / len(chosen) for strategy in chosen}
         if with_models:
             found[self.find_model()] = FINDER_SHARE
         signature = self.signature

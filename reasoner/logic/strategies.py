@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reasoner.logic._ordering import Selection
 from reasoner.logic._saturation import Preference
-from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Signature
+from reasoner.logic.clauses import ANSWER, EQUALITY, Input, Signature
 
 SYMBOL_COST = 10
 PLAIN, GOAL_DIRECTED = 0, 1
@@ -35,6 +35,7 @@ class Strategy(NamedTuple):
     """`tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
 
     `eliminates` removes x ≠ t from the inputs. Those of up to `extensionality` literals are tried on goals s = t.
+    `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.
     """
 
     queues: tuple[Queue, ...]
@@ -49,6 +50,7 @@ class Strategy(NamedTuple):
     tolerance: float = 0
     eliminates: bool = True
     extensionality: int = 0
+    leeway: int = 0
 
 
 FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (
@@ -70,20 +72,22 @@ BALANCED = (
 SUPPORTED = (Queue(8, FROM_GOAL, GOAL_DIRECTED), Queue(2), oldest(1, FROM_GOAL), oldest())
 
 LINEAR = Strategy((Queue(3, POSITIVE), oldest()), Selection.LINEAR)
-GENERAL = (Strategy(BALANCED),)
-HORN = GENERAL
+COMPLETE = Strategy(BALANCED)
+GENERAL = (COMPLETE,)
 EQUATIONAL = GENERAL
 
 
-def is_horn(clause: Clause) -> bool:
-    return sum(positive and atom[0] != ANSWER for positive, atom in clause) <= 1
+def suits_linear(item: Input) -> bool:
+    """Whether it is a Horn clause that asserts no equation."""
+    heads = [atom[0] for positive, atom in item.clause if positive and atom[0] != ANSWER]
+    return len(heads) <= 1 and EQUALITY not in heads
 
 
 def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:
     """The searches to run in turns. They depend only on the shape of the clauses."""
     if all(len(item.clause) == 1 and item.clause[0][1][0] == EQUALITY for item in inputs):
         return EQUATIONAL
-    return HORN if all(is_horn(item.clause) for item in inputs) else GENERAL
+    return (*GENERAL, LINEAR) if all(map(suits_linear, inputs)) else GENERAL
 
 
 def commuting_symbols(inputs: Sequence[Input]) -> set[int]:

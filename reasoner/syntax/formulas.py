@@ -159,11 +159,13 @@ def closure(formula: Formula) -> Formula:
 
 
 def is_propositional(formula: Formula) -> bool:
-    """Whether its atoms are independent: it has no variables and no equations."""
-    return not any(
-        atom.name == EQUALS or any(isinstance(term, Variable) for term in subterms(atom.args))
-        for atom in atoms(formula)
-    )
+    """Whether its atoms are independent: it has no quantifiers, variables or equations."""
+    for part in subformulas(formula):
+        if isinstance(part, ForAll | Exists):
+            return False
+        if isinstance(part, Atom) and (part.name == EQUALS or Variable in map(type, subterms(part.args))):
+            return False
+    return True
 
 
 def evaluate(formula: Formula, values: Mapping[Atom, bool]) -> bool:

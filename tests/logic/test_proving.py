@@ -16,7 +16,7 @@ from tests.logic.oracles import e_refutes, first_order, holds, proposition, rand
 from tests.support import ask, needs_peer
 
 GROUP = "m(e, x) = x, m(i(x), x) = e, m(m(x, y), z) = m(x, m(y, z))"
-STRATEGIES = list(dict.fromkeys([*strategies.GENERAL, *strategies.HORN, *strategies.EQUATIONAL]))
+STRATEGIES = list(dict.fromkeys([*strategies.GENERAL, *strategies.EQUATIONAL]))
 ATOMS = first_order([("p", 1), ("r", 2), ("=", 2)], [("f", 1), ("g", 2)])
 
 
@@ -159,7 +159,7 @@ def test_no_two_searches_disagree():
     random, seen = Random(1), []
     for _ in range(200):
         problem = Problem([Premise(f, "", n == 0) for n, f in enumerate(random_clauses(random))], Limits(20))
-        searches = [problem.find_model(), *(problem.saturate(strategy, 1 << 28) for strategy in STRATEGIES)]
+        searches = [problem.find_model(), *(problem.saturate(strategy) for strategy in STRATEGIES)]
         outcomes = [next(Turns({search: 1}).outcomes(TURN), None) for search in searches]
         kinds = {type(outcome) for outcome in outcomes if outcome}
         assert len(kinds) < 2

@@ -102,7 +102,7 @@ def unknown_name(goal: Formula, premises: Sequence[Premise]) -> str | None:
 
     known = {symbol for premise in premises for symbol in symbols_of(premise.formula)}
     names = {name_of(symbol).lower(): name_of(symbol) for symbol in sorted(known, key=repr)}
-    for symbol in sorted(symbols_of(goal) - known, key=repr):
+    for symbol in sorted((s for s in symbols_of(goal) - known if not isinstance(s, int | float)), key=repr):
         name = name_of(symbol)
         if any(name_of(other) == name for other in known):
             return f"the premises use `{name}` only with another number of arguments"
