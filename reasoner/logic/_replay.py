@@ -50,6 +50,11 @@ def rewrites(search: Saturation, handle: Size) -> list:
     for index in range(clause.count):
         start, end = clause.step.left.literals[index].atom, clause.literals[index].atom
         pending: list = [(cast(Size, start), cast(Size, end), 0, clause.step.first)]
+        if start.symbol == EQUALITY:
+            pending = [
+                (cast(Size, start.args[1]), cast(Size, end.args[1]), 1 + end.args[0].size, clause.step.first),
+                (cast(Size, start.args[0]), cast(Size, end.args[0]), 1, clause.step.first),
+            ]
         while pending:
             search.simplifier.limits.poll()
             here, goal, place, time = pending.pop()

@@ -2,6 +2,7 @@
 
 A term keeps a link to what it was rewritten to, so each is rewritten once. When a rule is retired, the links that it
 made from variants of its own sides move to `history`: its successor would otherwise be rewritten away by them.
+For the same reason an equation has no link of its own.
 """
 
 from cython import NULL, address, bint, cast, declare
@@ -166,7 +167,15 @@ class Simplifier:
             same: Size = 0
             calculus.count = 0
             for index in range(clause.count):
-                atom = self.normal(clause.literals[index].atom)
+                atom = clause.literals[index].atom
+                if atom.symbol != EQUALITY:
+                    atom = self.normal(atom)
+                else:
+                    left, right = self.normal(atom.args[0]), self.normal(atom.args[1])
+                    if left != atom.args[0] or right != atom.args[1]:
+                        atom = equation(self.bank, left, right)
+                        if atom.size > MAX_SIZE:
+                            atom = clause.literals[index].atom
                 same += atom == clause.literals[index].atom
                 draw_up(calculus, atom, clause.literals[index].positive)
             if same < clause.count:

@@ -19,7 +19,8 @@ from reasoner.logic.grounding import Grounding
 from reasoner.logic.models import Model
 from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
-from reasoner.logic.strategies import Strategy, schedule, symbol_table
+from reasoner.logic.schedules import schedule
+from reasoner.logic.strategies import Strategy, symbol_table
 from reasoner.syntax.formulas import Atom, atoms, evaluate
 
 TURN = 2_000_000

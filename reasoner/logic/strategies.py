@@ -1,4 +1,4 @@
-"""How a search orders terms, selects literals and chooses clauses, and which searches a problem gets."""
+"""How a search orders terms, selects literals and chooses clauses."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -53,7 +53,8 @@ class Strategy(NamedTuple):
     leeway: int = 0
 
 
-FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (
+NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (
+    Preference.NONE,
     Preference.FROM_GOAL,
     Preference.POSITIVE,
     Preference.NEGATIVE,
@@ -73,21 +74,12 @@ SUPPORTED = (Queue(8, FROM_GOAL, GOAL_DIRECTED), Queue(2), oldest(1, FROM_GOAL),
 
 LINEAR = Strategy((Queue(3, POSITIVE), oldest()), Selection.LINEAR)
 COMPLETE = Strategy(BALANCED)
-GENERAL = (COMPLETE,)
-EQUATIONAL = GENERAL
 
 
 def suits_linear(item: Input) -> bool:
     """Whether it is a Horn clause that asserts no equation."""
     heads = [atom[0] for positive, atom in item.clause if positive and atom[0] != ANSWER]
     return len(heads) <= 1 and EQUALITY not in heads
-
-
-def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:
-    """The searches to run in turns. They depend only on the shape of the clauses."""
-    if all(len(item.clause) == 1 and item.clause[0][1][0] == EQUALITY for item in inputs):
-        return EQUATIONAL
-    return (*GENERAL, LINEAR) if all(map(suits_linear, inputs)) else GENERAL
 
 
 def commuting_symbols(inputs: Sequence[Input]) -> set[int]:

@@ -7,7 +7,7 @@ import sympy
 
 from reasoner import KnowledgeBase, ReasonerError
 from reasoner.core.limits import Limits
-from reasoner.logic import Premise, parse_formula, prove, satisfiable, strategies, to_sympy, valid
+from reasoner.logic import Premise, parse_formula, prove, satisfiable, schedules, to_sympy, valid
 from reasoner.logic.checker import Checker, FaultyProof
 from reasoner.logic.numbered import as_premises
 from reasoner.logic.search import TURN, Problem, Refuted, Satisfied, Turns
@@ -16,7 +16,7 @@ from tests.logic.oracles import e_refutes, first_order, holds, proposition, rand
 from tests.support import ask, needs_peer
 
 GROUP = "m(e, x) = x, m(i(x), x) = e, m(m(x, y), z) = m(x, m(y, z))"
-STRATEGIES = list(dict.fromkeys([*strategies.GENERAL, *strategies.EQUATIONAL]))
+STRATEGIES = list(dict.fromkeys([*schedules.GENERAL, *schedules.EQUATIONAL]))
 ATOMS = first_order([("p", 1), ("r", 2), ("=", 2)], [("f", 1), ("g", 2)])
 
 
@@ -46,11 +46,10 @@ def test_the_smallest_group_that_does_not_commute_has_six_members():
 
 def test_a_limit_gives_unknown_in_time():
     start = time.monotonic()
-    result = ask(
-        "prove ∀x ∃y L(x, y), ¬L(x, x), L(x, y) ∧ L(y, z) → L(x, z), L(x, y) → L(f(y), f(x)) ∨ L(x, g(x, y)) ⊢ L(a, b) with timeout = 0.3"
-    )
-    assert result.status in ("unknown", "not_entailed")
-    assert result.model is None
+    # Every model is infinite, and transitivity never runs out of consequences.
+    order = "L(x, s(x)), ¬L(x, x), L(x, y) ∧ L(y, z) → L(x, z), L(x, y) ∨ L(y, x) ∨ x = y"
+    result = ask(f"satisfiable {order} with timeout = 0.3")
+    assert (result.status, result.reason) == ("unknown", "the time limit of 0.3 s was reached")
     assert time.monotonic() - start < 3
 
 
@@ -152,6 +151,13 @@ def random_clauses(random):
         return Not(ATOMS(random, "xyz")) if random.random() < 0.5 else ATOMS(random, "xy"[: random.randrange(3)])
 
     return [Or(tuple(literal() for _ in range(random.choice([1, 2, 2, 3])))) for _ in range(random.randrange(4, 11))]
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_a_retired_rule_does_not_rewrite_its_own_successor_away(strategy):
+    texts = ["b ≠ h(h(a))", "g(y, y) = y", "g(y, y) = y", "g(x, y) = b"]
+    problem = Problem([Premise(parse_formula(text), "", True) for text in texts], Limits(5))
+    assert isinstance(Turns({problem.saturate(strategy): 1}).first(), Refuted)
 
 
 def test_no_two_searches_disagree():
