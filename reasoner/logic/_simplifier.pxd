@@ -22,7 +22,7 @@ cdef class Simplifier:
     cdef bint has_commutative, eliminates
     cdef dict variants, history
     cdef int poll(self) except -1
-    cdef Terms normal(self, Terms term) except NULL
+    cdef Terms normal(self, Terms term, Size depth) except NULL
     cdef Terms rewritten_by(self, Terms term, Terms atom, Int side, bint oriented) except? NULL
     cdef Bits sum_hash(self, Terms term, Int outer) noexcept
     cdef bint is_joined(self, Terms atom) except -1

@@ -51,16 +51,17 @@ class Simplifier:
             self.limits.require(self.bank.arena.used + self.calculus.arena.used, "the search for a proof")
         return 0
 
-    def normal(self, term):
+    def normal(self, term, depth):
+        """Rewriting can dig without end before anything comes back too large, so it stops at a depth."""
         bank, rules = self.bank, self.rules
         while True:
             while term.rewritten != NULL:
                 term = term.rewritten
-            if term.symbol < 0 or term.normal_at == rules.stamp:
+            if term.symbol < 0 or term.normal_at == rules.stamp or depth > MAX_SIZE:
                 return term
             same: Size = 0
             for index in range(term.arity):
-                part = self.normal(term.args[index])
+                part = self.normal(term.args[index], depth + 1)
                 same += part == term.args[index]
                 push(bank.arguments, part)
             result: Terms = NULL
@@ -169,9 +170,9 @@ class Simplifier:
             for index in range(clause.count):
                 atom = clause.literals[index].atom
                 if atom.symbol != EQUALITY:
-                    atom = self.normal(atom)
+                    atom = self.normal(atom, 0)
                 else:
-                    left, right = self.normal(atom.args[0]), self.normal(atom.args[1])
+                    left, right = self.normal(atom.args[0], 0), self.normal(atom.args[1], 0)
                     if left != atom.args[0] or right != atom.args[1]:
                         atom = equation(self.bank, left, right)
                         if atom.size > MAX_SIZE:

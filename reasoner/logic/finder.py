@@ -95,10 +95,11 @@ class Finder:
                 self.clauses.append((sorted({variable for literal in part for variable in literal[2]}), part))
             yield WORK_PER_SYMBOL * sum(len(atom) for _, atom in clause)
         sorts = Sorts(self.given, self.signature)
-        constants: dict[Hashable, list[int]] = defaultdict(list)
+        # For each sort, its constants and the functions that stay within it.
+        families: dict[Hashable, list[int]] = defaultdict(list)
         for symbol in self.functions:
-            if self.widths[symbol] == 1:
-                constants[sorts.of((symbol, 0))].append(symbol)
+            if len({sorts.of((symbol, index)) for index in range(self.widths[symbol])}) == 1:
+                families[sorts.of((symbol, 0))].append(symbol)
         only_constants = all(self.widths[symbol] == 1 for symbol in self.functions)
         exponents = [len(variables) for variables, _ in self.clauses] + [self.widths[f] + 1 for f in self.functions]
         for size in count(1):
@@ -109,7 +110,7 @@ class Finder:
             yield WORK_PER_SYMBOL * size
             self.limits.poll()
             solver = SatSolver()
-            for rows in map(iter, self.encoding(size, list(constants.values()))):
+            for rows in map(iter, self.encoding(size, list(families.values()))):
                 while batch := list(islice(rows, BATCH)):
                     self.limits.poll()
                     solver.add(batch)
@@ -120,7 +121,7 @@ class Finder:
                 break
         return None
 
-    def encoding(self, size: int, constants: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
+    def encoding(self, size: int, families: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
         end = 1
         for symbol, width in self.widths.items():
             self.starts[symbol], end = end, end + size**width
@@ -128,12 +129,8 @@ class Finder:
             cells = range(self.starts[symbol], self.starts[symbol] + size ** self.widths[symbol], size)
             yield [range(cell, cell + size) for cell in cells]
             yield ((-cell - a, -cell - b) for cell in cells for a, b in combinations(range(size), 2))
-        # Individuals of one sort can be renamed, so a constant takes a new one only if it is the next.
-        for group in constants:
-            cells_before: list[int] = []
-            for cell in (self.starts[symbol] for symbol in group[: 4 * size]):
-                yield [[-cell - value, *(other + value - 1 for other in cells_before)] for value in range(1, size)]
-                cells_before.append(cell)
+        for family in families:
+            yield self.least_numbers(size, family)
         for variables, literals in self.clauses:
             columns, equations = [], []
             for positive, symbol, args in literals:
@@ -149,6 +146,21 @@ class Finder:
                 columns.append(column(sign * self.starts[symbol], list(steps.values()), size))
             rows = zip(*columns, strict=True) if columns else [()] * size ** len(variables)
             yield compress(rows, map(all, zip(*equations, strict=True))) if equations else rows
+
+    def least_numbers(self, size: int, family: list[int]) -> Iterator[list[int]]:
+        """Individuals of one sort can be renamed, so a cell takes an unmentioned one only if it is the next."""
+        cells = [(-1, self.starts[symbol]) for symbol in family if self.widths[symbol] == 1]
+        for largest in range(size):
+            for symbol in family:
+                if self.widths[symbol] == 2:
+                    cells.append((largest, self.starts[symbol] + largest * size))
+                elif self.widths[symbol] == 3:
+                    cells += [(largest, self.starts[symbol] + (row * size + largest) * size) for row in range(largest)]
+        before: list[int] = []
+        for largest, cell in cells[: 4 * size]:
+            for value in range(largest + 2, size):
+                yield [-cell - value, *(other + value - 1 for other in before)]
+            before.append(cell)
 
     def model(self, size: int, true: set[int]) -> Model:
         model = Model(size, {}, {})

@@ -24,8 +24,8 @@ from reasoner.logic.strategies import Strategy, symbol_table
 from reasoner.syntax.formulas import Atom, atoms, evaluate
 
 TURN = 2_000_000
-# The share of the work for each search that uses the SAT solver, where the strategies together have 1.
-FINDER_SHARE = 0.25
+# The share of the work for each search that uses the SAT solver, where each strategy has 1.
+FINDER_SHARE = 4.0
 MOST_GROUND_INSTANCES = 100_000
 WORK_PER_INSTANCE = 6 * WORK_PER_CLAUSE
 WORK_PER_INPUT = 2500
@@ -153,7 +153,7 @@ class Problem:
     def searches(self, strategies: Sequence[Strategy] | None = None, with_models: bool = True) -> dict[Search, float]:
         """Each with its share of the work."""
         chosen = strategies or schedule(self.useful)
-        found = {self.saturate(strategy): 1.0 / len(chosen) for strategy in chosen}
+        found = {self.saturate(strategy): 1.0 for strategy in chosen}
         if with_models:
             found[self.find_model()] = FINDER_SHARE
         signature = self.signature

@@ -53,6 +53,12 @@ def test_a_limit_gives_unknown_in_time():
     assert time.monotonic() - start < 3
 
 
+def test_terms_that_grow_without_end_meet_a_limit():
+    rules = "a(o, y) = s(y), a(s(x), o) = a(x, s(o)), a(s(x), s(y)) = a(x, a(s(x), y)), s(x) ≠ o, s(x) = s(y) → x = y"
+    assert ask(f"prove {rules} ⊢ a(s(s(o)), s(o)) = s(s(s(s(s(o)))))").status == "proved"
+    assert ask(f"prove {rules} ⊢ a(s(s(s(s(s(o))))), s(s(s(o)))) = s(o) with timeout = 1").status != "proved"
+
+
 def test_a_proof_has_only_the_lines_used():
     lines = ask("prove man(x) → mortal(x), man(c), tall(c) ⊢ mortal(c)").proof
     assert [line.rule for line in lines] == ["Premise", "Premise", "Negated query", "Resolution", "Resolution"]
