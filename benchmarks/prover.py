@@ -26,8 +26,8 @@ SATISFIED = ("Satisfiable", "CounterSatisfiable", "Completion")
 
 def refutes(prover: str, problem: str) -> bool | None:
     done = subprocess.run(
-        [*COMMANDS[prover], problem],
-        cwd=DATA,
+        [*COMMANDS[prover], DATA / problem],
+        cwd=(DATA / problem).parent,
         env=os.environ | {"TPTP": str(DATA)},
         capture_output=True,
         text=True,
