@@ -10,7 +10,7 @@ from reasoner.logic.checker import FaultyProof
 # CaDiCaL cannot be interrupted, so it is given this many conflicts at a time, at first.
 FIRST_BUDGET = 300
 # How many of the prover's units of work take as long as one of these.
-WORK_PER_CLAUSE, WORK_PER_PROPAGATION, WORK_PER_CONFLICT = 220, 25, 1500
+WORK_PER_CLAUSE, WORK_PER_PROPAGATION, WORK_PER_CONFLICT = 110, 11, 700
 
 
 class SatSolver:
@@ -45,7 +45,7 @@ class SatSolver:
             yield work
 
     def solve(self, limits: Limits) -> bool:
-        turns = self.turns(limits, 1 << 27)
+        turns = self.turns(limits, 1 << 26)
         try:
             while True:
                 next(turns)

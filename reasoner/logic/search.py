@@ -27,7 +27,7 @@ TURN = 2_000_000
 # The share of the work for each search that uses the SAT solver, where each strategy has 1.
 FINDER_SHARE = 4.0
 MOST_GROUND_INSTANCES = 100_000
-WORK_PER_INSTANCE = 6 * WORK_PER_CLAUSE
+WORK_PER_INSTANCE = 12 * WORK_PER_CLAUSE
 WORK_PER_INPUT = 2500
 
 
