@@ -1,0 +1,71 @@
+"""Joint tables, Bayesian networks and hidden Markov models."""
+
+from reasoner.knowledge.table import Format, ModelKind, Verb
+
+ROWS = (
+    ModelKind(
+        "joint",
+        "chances",
+        "models.joint",
+        "defines a full joint distribution",
+        "joint coins {\n  P(A, B) = 1/4;  P(A, ¬B) = 1/4\n  P(¬A, B) = 1/4;  P(¬A, ¬B) = 1/4\n}",
+    ),
+    ModelKind(
+        "network",
+        "chances",
+        "models.network",
+        "defines a Bayesian network",
+        "network lawn {\n  P(Rain) = 0.2\n  P(Wet | Rain) = 0.9;  P(Wet | ¬Rain) = 0.1\n}",
+    ),
+    ModelKind(
+        "hmm",
+        "chances",
+        "models.hmm",
+        "defines a hidden Markov model",
+        'hmm pos {\n  P(N | start) = 1;  P(V | N) = 0.8\n  P("birds" | N) = 0.1;  P("fly" | V) = 0.2\n}',
+    ),
+    Verb(
+        "P",
+        "probability",
+        "questions.probability",
+        "gives a probability or a distribution",
+        "P(Rain | Wet).",
+        read="questions.read",
+        kind="probability",
+    ),
+    Verb(
+        "marginals",
+        "probability",
+        "questions.marginals",
+        "gives every variable's distribution",
+        "marginals given Wet.",
+        read="questions.read",
+    ),
+    Verb("mpe", "probability", "questions.mpe", "finds the likeliest world", "mpe given Wet.", read="questions.read"),
+    Verb("sample", "probability", "questions.sample", "draws worlds", "sample 5 given Wet.", read="questions.read"),
+    Verb("independent", "probability", "questions.independent", "tests independence", "independent Rain, Wet."),
+    Verb("save", "probability", "models.save", "writes a network", 'save lawn to "lawn.bif".', applies="models.saves"),
+    Verb("tag", "tagging", "tagging.tag", "finds a sentence's likeliest tags", 'tag "birds fly".'),
+    Verb("likelihood", "tagging", "tagging.likelihood", "gives a sentence's probability", 'likelihood "birds fly".'),
+    Verb("posteriors", "tagging", "tagging.posteriors", "weighs each word's tags", 'posteriors "birds fly".'),
+    Verb(
+        "learn",
+        "tagging",
+        "tagging.learn",
+        "counts a tagger from a treebank",
+        "learn tagger from corpus with method = hmm.",
+        applies="tagging.names_treebank",
+    ),
+    Verb(
+        "evaluate",
+        "tagging",
+        "tagging.evaluate",
+        "scores a tagger on a treebank",
+        "evaluate corpus using tagger.",
+        applies="tagging.names_treebank",
+    ),
+    Format("bif", (".bif",), "models.load_bif"),
+    Format("xmlbif", (".xmlbif", ".xml", ".bifxml"), "models.load_xmlbif"),
+    Format("conllu", (".conllu",), "models.load_conllu"),
+    Format("tagged", (".tagged", ".pos"), "models.load_tagged"),
+)

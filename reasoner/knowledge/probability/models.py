@@ -1,0 +1,56 @@
+"""Probabilistic models and treebanks enter the knowledge base, and networks leave it."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.files import read_source
+from reasoner.formats import bif, treebank, xmlbif
+from reasoner.knowledge.question import Question
+from reasoner.probability import notation
+from reasoner.syntax.values import name_of
+
+joint, network, hmm = notation.read_joint, notation.read_network, notation.read_hmm
+SUFFIXES = {".bif": "bif", ".xml": "xmlbif", ".xmlbif": "xmlbif", ".bifxml": "xmlbif"}
+
+
+def load_bif(question: Question, path: str, name: str) -> Callable[[], None]:
+    return partial(question.kb.define, name, "network", bif.read_bif(read_source(path)))
+
+
+def load_xmlbif(question: Question, path: str, name: str) -> Callable[[], None]:
+    return partial(question.kb.define, name, "network", xmlbif.read_xmlbif(read_source(path)))
+
+
+def load_conllu(
+    question: Question, path: str, name: str, *, tags: Literal["upos", "xpos"] = "upos"
+) -> Callable[[], None]:
+    return partial(question.kb.define, name, "treebank", treebank.read_conllu(read_source(path), tags))
+
+
+def load_tagged(question: Question, path: str, name: str) -> Callable[[], None]:
+    return partial(question.kb.define, name, "treebank", treebank.read_tagged(read_source(path)))
+
+
+def saves(question: Question) -> bool:
+    entry = question.kb.models.get(name_of(question.node.children[0]))
+    return entry is not None and entry.kind == "network"
+
+
+def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:
+    name, written = question.node.children[:2]
+    model = question.model("network", name=name)
+    if not question.kb.prolog.trusted:
+        raise ReasonerError("only a knowledge base made with `trusted=True` may write files", written.span)
+    path = written.source.resolve(name_of(written))
+    if not (chosen := format or SUFFIXES.get(os.path.splitext(path)[1].lower())):
+        raise ReasonerError("a network is saved as .bif or .xml", written.span, "or add `with format = bif`")
+    text = (bif.write_bif if chosen == "bif" else xmlbif.write_xmlbif)(model, name_of(name))
+    try:
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(text)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise ReasonerError(f"cannot write {name_of(written)}: {reason.lower()}", written.span) from None

@@ -1,0 +1,101 @@
+"""`P(…)`, `marginals`, `mpe`, `sample` and `independent`."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.knowledge.question import Question
+from reasoner.probability.inference import Method
+from reasoner.probability.network import SAMPLES, Joint, Network
+from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples
+from reasoner.syntax.formula_reader import read_formula
+from reasoner.syntax.formulas import And, Atom, Formula, joined
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import name_of, number_of
+
+
+class Subject(NamedTuple):
+    """`names` has a place for each variable that the question names."""
+
+    query: list[Formula]
+    given: Formula
+    names: Mapping[str, Node]
+
+
+def read(node: Node) -> Subject:
+    names: dict[str, Node] = {}
+    pending = list(node.all("conjuncts"))
+    while pending:
+        part = pending.pop()
+        if part.kind == "bar":
+            raise ReadError(
+                'here `|` means "given", so it cannot stand inside brackets', part.span, "write `∨` or `or`"
+            )
+        if part.kind == "term":
+            names[name_of(part.children[0])] = part
+        else:
+            pending += part.children[:1] if part.kind == "equation" else part.children
+    sides = [[read_formula(part, "model") for part in side.children] for side in node.all("conjuncts")]
+    query = sides.pop(0) if node.kind == "probability" else []
+    return Subject(query, joined(And, sides[0] if sides else ()), names)
+
+
+def model_for(question: Question, names: Mapping[str, Node]) -> Network | Joint:
+    model: Network | Joint = question.model("network", "joint", fits=lambda model: names.keys() <= model.numbers.keys())
+    for name, node in names.items():
+        try:
+            model.number(name)
+        except ReasonerError as error:
+            raise error.at(node.span) from None
+    return model
+
+
+def probability(
+    question: Question,
+    *,
+    method: Method | None = None,
+    exact: bool | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> Probability:
+    query, given, names = question.subject
+    model = model_for(question, names)
+    options: dict[str, Any] = {"method": method, "exact": exact, "samples": samples, "seed": seed}
+    options |= {"explain": question.explain, "limits": question.limits}
+    bare = [part.name for part in query if isinstance(part, Atom) and not part.args]
+    if len(bare) == len(query) and not all(model.is_true_or_false(model.number(name)) for name in bare):
+        return model.distribution(bare, given, **options)
+    return model.probability(joined(And, query), given, **options)
+
+
+def marginals(
+    question: Question,
+    *,
+    method: Method | None = None,
+    exact: bool | None = None,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> Marginals:
+    _, given, names = question.subject
+    return model_for(question, names).marginals(
+        given, method=method, exact=exact, samples=samples, seed=seed, explain=question.explain, limits=question.limits
+    )
+
+
+def mpe(question: Question, *, method: Method | None = None, exact: bool | None = None) -> MostProbable:
+    _, given, names = question.subject
+    model = model_for(question, names)
+    return model.mpe(given, method=method, exact=exact, explain=question.explain, limits=question.limits)
+
+
+def sample(question: Question, *, seed: int = 0) -> Samples:
+    _, given, names = question.subject
+    return model_for(question, names).sample(
+        number_of(question.node.children[0]), given, seed=seed, limits=question.limits
+    )
+
+
+def independent(question: Question) -> Independence:
+    sides = [{name_of(name): name for name in side.children} for side in question.node.children[:-1]]
+    model = model_for(question, {name: node for side in sides for name, node in side.items()})
+    return model.independent(*map(list, sides), explain=question.explain, limits=question.limits)

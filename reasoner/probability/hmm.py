@@ -1,0 +1,235 @@
+"""Hidden Markov models: the best tags for some words (Viterbi), their likelihood, and each word's posterior."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from reasoner.core.errors import ReasonerError, listed
+from reasoner.core.limits import Limits
+from reasoner.core.results import PRIVATE, Result
+from reasoner.core.views import Table, Text, View
+from reasoner.probability._tables import Floats, Objects
+from reasoner.probability._trellis import Column, Trellis, columns_of
+from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
+from reasoner.probability.results import Valued, valued
+
+START = "start"
+EXACT_WORDS = 200
+PUNCTUATED = re.compile(r"""([("“]*)(.*?\w)([.,;:!?)"”]*)""")
+Words = str | Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tagging(Valued):
+    """The value is the joint probability of the words and these tags."""
+
+    kind = "tag"
+    words: Sequence[str] = ()
+    tags: Sequence[str] | None = None
+
+    def summary(self) -> Sequence[View]:
+        if self.tags is None:
+            return [Text("no: every sequence of tags has probability 0")]
+        return [Text(" ".join(map("/".join, zip(self.words, self.tags, strict=True)))), Text(self.shown())]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Likelihood(Valued):
+    kind = "likelihood"
+
+    def summary(self) -> Sequence[View]:
+        return [Text(self.shown())]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Posteriors(Result):
+    kind = "posteriors"
+    words: Sequence[str] = field(metadata=PRIVATE)
+    posteriors: Sequence[Mapping[str, Number]]
+
+    def summary(self) -> Sequence[View]:
+        shown = (", ".join(f"{tag}: {decimal(share)}" for tag, share in row.items()) for row in self.posteriors)
+        return [Table(("word", "tags"), list(zip(self.words, shown, strict=True)))]
+
+
+class HiddenMarkovModel:
+    """`transitions` is over `order` tags, the last fastest, where one past the last tag stands for the start.
+
+    `emissions` gives each word's probability under each tag's number. Words outside it take a column from `folded` or
+    `suffixes` (see `tagger.py`), or else `unknown`.
+    """
+
+    def __init__(
+        self,
+        tags: Sequence[str],
+        transitions: list[Number],
+        emissions: Mapping[str, Mapping[int, Number]],
+        order: int = 2,
+    ) -> None:
+        self.tags, self.transitions, self.emissions, self.order = list(tags), transitions, emissions, order
+        self.width = len(tags) + 1
+        if order not in (2, 3) or len(transitions) != self.width**order:
+            raise ReasonerError("`order` must be 2 or 3, with a transition for each run of that many tags")
+        if not all(0 <= tag < len(tags) for row in emissions.values() for tag in row):
+            raise ReasonerError("an emission names a tag that the model lacks")
+        cells = [*transitions, *(cell for row in emissions.values() for cell in row.values())]
+        self.exact = not any(isinstance(cell, float) for cell in cells)
+        symbol = next(filter(is_symbolic, cells), None) if self.exact else None
+        self.symbolic = symbol is not None
+        self.one: Number = Fraction(1) if symbol is None else symbol.field.one
+        self.moves = Floats([] if self.symbolic else transitions)
+        self.known = {word: float_column({} if self.symbolic else row) for word, row in emissions.items()}
+        self.folded: dict[str, Column] = {}
+        self.suffixes: dict[str, Column] = {}
+        self.unknown = float_column({})
+        self.opening = [float_column({len(tags): 1})] * (order - 1)
+
+    @classmethod
+    def of(
+        cls, transitions: Mapping[str, Mapping[str, Number]], emissions: Mapping[str, Mapping[str, Number]]
+    ) -> "HiddenMarkovModel":
+        """A bigram model from P(tag | previous tag or "start") and P(word | tag), each keyed by its condition first."""
+        named = [*(tag for row in transitions.values() for tag in row), *transitions, *emissions]
+        tags = [tag for tag in dict.fromkeys(named) if tag != START]
+        for rows in transitions, emissions:
+            for tag, row in rows.items():
+                values = [value for cell in row.values() if (value := constant(cell)) is not None]
+                if min(values, default=0) < 0 or (total := sum(values)) > 1 + 1e-9 * isinstance(total, float):
+                    raise ReasonerError(f"the probabilities given `{tag}` must be at least 0, and sum to at most 1")
+        words: dict[str, dict[int, Number]] = {}
+        for number, tag in enumerate(tags):
+            for word, cell in emissions.get(tag, {}).items():
+                words.setdefault(word, {})[number] = cell
+        moves = [0 if b == START else transitions.get(a, {}).get(b, 0) for a in (*tags, START) for b in (*tags, START)]
+        return cls(tags, moves, words)
+
+    def split(self, sentence: Words) -> list[str]:
+        """Words lie between spaces. Punctuation is split from a word that the model does not know with it."""
+        if not isinstance(sentence, str):
+            return list(sentence)
+        words: list[str] = []
+        for word in sentence.split():
+            parts = None if word in self.known else PUNCTUATED.fullmatch(word)
+            words += [*parts[1], parts[2], *parts[3]] if parts else [word]
+        return words
+
+    def knows(self, sentence: Words) -> bool:
+        return bool(self.suffixes or self.unknown.tags) or all(word in self.known for word in self.split(sentence))
+
+    def exactly(self, cell: Number) -> Number:
+        return self.one * (Fraction(str(cell)) if isinstance(cell, float) else cell)
+
+    @cached_property
+    def exact_moves(self) -> Objects:
+        return Objects([*map(self.exactly, self.transitions)])
+
+    def trellis(self, words: list[str], maximise: bool, exact: bool, limits: Limits) -> tuple[Trellis, list[Column]]:
+        columns = self.opening + columns_of(words, self.known, self.folded, self.suffixes, self.unknown)
+        moves: Floats | Objects = self.moves
+        if exact:
+            moves, columns = self.exact_moves, converted(columns, self.exactly)
+            for at, word in enumerate(words, self.order - 1):
+                if row := self.emissions.get(word):
+                    columns[at] = Column(list(row), Objects([*map(self.exactly, row.values())]))
+        trellis = Trellis(columns, moves, self.width, self.order, maximise, limits)
+        if trellis.underflowed:
+            moves, columns = Objects([*map(wide, self.transitions)]), converted(columns, wide)
+            trellis = Trellis(columns, moves, self.width, self.order, maximise, limits)
+        return trellis, columns
+
+    def asked(
+        self, words: list[str], maximise: bool, exact: bool | None, limits: Limits | None
+    ) -> tuple[Trellis, list[Column]]:
+        if self.symbolic and (maximise or exact is False):
+            raise ReasonerError("the answer depends on the values of this model's symbols")
+        if not words:
+            raise ReasonerError("this sentence has no words")
+        if exact is None:
+            exact = self.symbolic or (self.exact and len(words) <= EXACT_WORDS)
+        return self.trellis(words, maximise, exact, limits or Limits())
+
+    def strangers(self, words: list[str]) -> list[str]:
+        absent = [] if self.knows(words) else [f"`{word}`" for word in dict.fromkeys(words) if word not in self.known]
+        return [f"no tag emits {listed(absent[:10])}"] if absent else []
+
+    def best_tags(self, words: Sequence[str], limits: Limits | None = None) -> list[str] | None:
+        """Just the tags, in floats: the quick way through a corpus."""
+        if self.symbolic:
+            raise ReasonerError("the answer depends on the values of this model's symbols")
+        trellis, _ = self.trellis(list(words), True, False, limits or Limits())
+        return trellis.path(self.tags) if trellis.value else None
+
+    def tag(
+        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+    ) -> Tagging:
+        words = self.split(sentence)
+        trellis, columns = self.asked(words, True, exact, limits)
+        working = self.working(words, trellis, columns, True) if explain else ()
+        if not trellis.value:
+            return Tagging(status="no", words=words, notes=self.strangers(words), explanation=working)
+        number = scaled(trellis.value, trellis.exponent)
+        return Tagging(**valued(number), words=words, tags=trellis.path(self.tags), explanation=working)
+
+    def likelihood(
+        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+    ) -> Likelihood:
+        """The probability of the words, summed over all their tags."""
+        words = self.split(sentence)
+        trellis, columns = self.asked(words, False, exact, limits)
+        working = self.working(words, trellis, columns, False) if explain else ()
+        number = scaled(trellis.value, trellis.exponent)
+        return Likelihood(**valued(number), notes=self.strangers(words), explanation=working)
+
+    def posteriors(
+        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+    ) -> Posteriors:
+        """Each word's distribution over tags, given the whole sentence."""
+        words = self.split(sentence)
+        trellis, columns = self.asked(words, False, exact, limits)
+        if not trellis.value:
+            raise ReasonerError(": ".join(["these words are impossible in this model", *self.strangers(words)]))
+        found = [
+            {self.tags[tag]: public(share) for tag, share in zip(column.tags, row, strict=True) if share}
+            for column, row in zip(columns[self.order - 1 :], trellis.posteriors(limits or Limits()), strict=True)
+        ]
+        working = self.working(words, trellis, columns, False) if explain else ()
+        return Posteriors(status="yes", words=words, posteriors=found, explanation=working)
+
+    def working(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Sequence[View]:
+        """A row for each cell that is not 0, with the numbers that made it."""
+        names = [*self.tags, START]
+        rows: list[tuple[str, ...]] = []
+        before: list[Number] = [1]
+        for at, word in enumerate(words, self.order - 1):
+            column, oldest = columns[at], columns[at - self.order + 1].tags
+            middle = columns[at - 1].tags if self.order == 3 else [0]
+            cells, shift, backs = trellis.cells(at)
+            cells = [scaled(cell, shift) for cell in cells]
+            for cell, value in enumerate(cells):
+                i, j = divmod(cell, len(column.tags))
+                parts = {}
+                for h in [backs[cell] // len(middle)] if maximise and value else range(len(oldest)):
+                    context = oldest[h] * self.width + middle[i] if self.order == 3 else oldest[h]
+                    earlier, move = before[h * len(middle) + i], self.transitions[context * self.width + column.tags[j]]
+                    if earlier and move:
+                        parts[names[oldest[h]]] = f"{decimal(earlier)} × {decimal(move)}"
+                if value:
+                    arriving = " + ".join(parts.values())
+                    arriving = f"({arriving})" if len(parts) > 1 else arriving
+                    state = (f"{names[middle[i]]} " if self.order == 3 else "") + names[column.tags[j]]
+                    line = f"{arriving} × {decimal(column.weights.part(j, 1)[0])} = {decimal(value)}"
+                    rows.append((word, state, ", ".join(parts), line))
+            before = cells
+        headings = ("word", "tag", "back" if maximise else "from", "earlier × transition × emission")
+        return [Table(headings, rows, "Viterbi trellis" if maximise else "Forward trellis")]
+
+
+def float_column(row: Mapping[int, Number]) -> Column:
+    return Column(list(row), Floats(list(row.values())))
+
+
+def converted(columns: list[Column], convert: Callable[[Any], Number]) -> list[Column]:
+    return [Column(own.tags, Objects([*map(convert, own.weights.part(0, len(own.tags)))])) for own in columns]

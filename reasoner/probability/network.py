@@ -1,0 +1,388 @@
+"""Joint tables and Bayesian networks, and the questions that both answer."""
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise, product
+from typing import Any
+
+from reasoner.core.errors import ReasonerError, listed, near
+from reasoner.core.limits import Limits
+from reasoner.core.views import Text, View
+from reasoner.probability import tutor
+from reasoner.probability._tables import Floats, Objects
+from reasoner.probability.inference import Method, Solver
+from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, logarithm, public
+from reasoner.probability.problem import Event, Problem, formula_of
+from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples, valued
+from reasoner.probability.separation import open_path
+
+BOOLEAN = ("true", "false")
+SAMPLES = 100_000
+# How far from 1 a row of floats may sum. It is then divided by its sum.
+TOLERANCE = 0.005
+
+
+class TableError(ReasonerError):
+    """A fault in one variable's table, and perhaps in one of its rows, which a reader can give a place."""
+
+    def __init__(self, message: str, variable: str, row: int | None = None) -> None:
+        super().__init__(message)
+        self.variable = variable
+        self.row = row
+
+
+class Model:
+    """A product of tables, one a variable. Variables are numbered; table `v` ranges over `scopes[v]`, last fastest."""
+
+    scopes: list[tuple[int, ...]]
+    tables: list[list[Number]]
+    order: list[int]
+    always: tuple[int, ...] = ()  # Tables that no query may leave out.
+
+    def __init__(self, states: Mapping[str, Sequence[str]]) -> None:
+        if not states:
+            raise ReasonerError("a model needs at least one variable")
+        self.names = list(states)
+        self.numbers = {name: number for number, name in enumerate(states)}
+        self.states = [tuple(own) for own in states.values()]
+        self.sizes = [len(own) for own in self.states]
+        for name, own in zip(self.names, self.states, strict=True):
+            if not own or len(set(own)) < len(own):
+                raise TableError(f"`{name}` needs at least one value, and each only once", name)
+
+    def adopt(self, tables: list[list[Number]]) -> None:
+        """One float makes the model compute in floats, and one symbol makes it symbolic."""
+        self.tables = tables
+        self.exact = not any(isinstance(cell, float) for table in tables for cell in table)
+        symbol = next((cell for table in tables for cell in table if is_symbolic(cell)), None) if self.exact else None
+        self.symbolic = symbol is not None
+        self.one: Number = Fraction(1) if symbol is None else symbol.field.one
+        self.floats = [] if self.symbolic else [Floats(table) for table in tables]
+
+    @cached_property
+    def fractions(self) -> list[Objects]:
+        if self.exact:
+            return [Objects([self.one * cell for cell in table]) for table in self.tables]
+        tables = []
+        for variable, table in enumerate(self.tables):
+            # A float stands for its shortest decimal, and each row is made to sum to exactly 1.
+            cells = [Fraction(str(cell)) for cell in table]
+            size = self.sizes[variable]
+            for at in () if self.always else range(0, len(cells), size):
+                total = sum(cells[at : at + size])
+                cells[at : at + size] = [cell / total for cell in cells[at : at + size]]
+            tables.append(Objects(cells))
+        return tables
+
+    def number(self, name: str) -> int:
+        if name not in self.numbers:
+            hint = next((f"did you mean `{other}`?" for other in near(str(name), self.names)), None)
+            raise ReasonerError(f"this model has no variable `{name}`", hint=hint)
+        return self.numbers[name]
+
+    def state(self, variable: int, value: Any) -> int:
+        states = self.states[variable]
+        if value in states:
+            return states.index(value)
+        text = str(value).lower()
+        for index, state in enumerate(states):
+            if (text in BOOLEAN or not isinstance(value, str)) and state.lower() == text:
+                return index
+        if isinstance(value, bool) and self.is_boolean(variable):
+            return self.true_state(variable) ^ (not value)
+        values = listed([f"`{state}`" for state in states[:20]], "and")
+        raise ReasonerError(f"`{self.names[variable]}` has no value `{value}`: it has {values}")
+
+    def is_true_or_false(self, variable: int) -> bool:
+        return sorted(state.lower() for state in self.states[variable]) == ["false", "true"]
+
+    def is_boolean(self, variable: int) -> bool:
+        """Whether its bare name can stand in a formula."""
+        return sorted(state.lower() for state in self.states[variable]) in (["false", "true"], ["no", "yes"])
+
+    def true_state(self, variable: int) -> int:
+        name, first = self.names[variable], self.states[variable][0]
+        if not self.is_boolean(variable):
+            raise ReasonerError(f"`{name}` is not true or false", hint=f"give it a value, as in `{name} = {first}`")
+        return int(first.lower() in ("false", "no"))
+
+    def literal(self, variable: int, state: int) -> str:
+        return literal_text(self.names[variable], self.states[variable], state)
+
+    def probability(
+        self,
+        query: Event,
+        given: Event = None,
+        *,
+        method: Method | None = None,
+        exact: bool | None = None,
+        samples: int = SAMPLES,
+        seed: int = 0,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Probability:
+        """P(query | given). Each is a formula, its text, or a dictionary of variables' values."""
+        problem = Problem(self, given)
+        variable, states = problem.test(formula := formula_of(query))
+        solver = Solver(problem, method, exact, limits)
+        if method == "likelihood_weighting":
+            gate = problem.gate((variable,), [state in states for state in range(problem.sizes[variable])])
+            ((number, _),), extra = estimated(solver, [(gate,)], samples, seed, explain)
+            return Probability(**valued(number), **extra)
+        shares = solver.posterior((variable,))
+        number = sum((shares[state] for state in states), 0 * shares[0])
+        working = tutor.probability(solver, formula, formula_of(given), (variable, states)) if explain else ()
+        return Probability(**valued(number), notes=solver.notes, explanation=working)
+
+    def distribution(
+        self,
+        variables: str | Sequence[str],
+        given: Event = None,
+        *,
+        method: Method | None = None,
+        exact: bool | None = None,
+        samples: int = SAMPLES,
+        seed: int = 0,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Probability:
+        """The joint distribution of some variables. Its keys are their values, joined by commas."""
+        names = [variables] if isinstance(variables, str) else list(dict.fromkeys(variables))
+        kept = tuple(map(self.number, names))
+        solver = Solver(Problem(self, given), method, exact, limits)
+        solver.limits.require(200 * math.prod([self.sizes[v] for v in kept]), "this distribution")
+        if method == "likelihood_weighting":
+            (shares,), extra = estimated(solver, [kept], samples, seed, explain)
+        else:
+            shares = solver.posterior(kept)
+            extra = {"notes": solver.notes, "explanation": tutor.distribution(solver, kept) if explain else ()}
+        keys = map(", ".join, product(*[self.states[v] for v in kept]))
+        found = dict(zip(keys, map(public, shares), strict=True))
+        return Probability(status="yes", variables=names, distribution=found, **extra)
+
+    def marginals(
+        self,
+        given: Event = None,
+        *,
+        method: Method | None = None,
+        exact: bool | None = None,
+        samples: int = SAMPLES,
+        seed: int = 0,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Marginals:
+        solver = Solver(Problem(self, given), method, exact, limits)
+        free = [v for v in range(len(self.names)) if v not in solver.problem.observed]
+        if method == "likelihood_weighting":
+            shares, extra = estimated(solver, [(v,) for v in free or [0]], samples, seed, explain)
+            found = dict(zip(free, shares, strict=False))
+        else:
+            found, evidence = solver.marginals()
+            extra = {"evidence": public(evidence), "log_evidence": logarithm(evidence), "notes": solver.notes}
+            if explain:
+                extra["explanation"] = tutor.marginals(solver)
+        marginals = {}
+        for v in free:
+            row = found[v]
+            marginals[self.names[v]] = dict(zip(self.states[v], row if type(row[0]) is float else map(public, row)))  # noqa: B905
+        return Marginals(status="yes", marginals=marginals, **extra)
+
+    def mpe(
+        self,
+        given: Event = None,
+        *,
+        method: Method | None = None,
+        exact: bool | None = None,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> MostProbable:
+        """The most probable explanation: the likeliest values of all the unobserved variables together."""
+        self.need_numbers("the most probable explanation")
+        if method == "likelihood_weighting":
+            raise ReasonerError("likelihood weighting cannot find the most probable explanation")
+        solver = Solver(Problem(self, given), method, exact, limits)
+        world, number = solver.most_probable()
+        free = [v for v in range(len(self.names)) if v not in solver.problem.observed]
+        return MostProbable(
+            **valued(number),
+            assignment={self.names[v]: self.states[v][world[v]] for v in free},
+            notes=solver.notes,
+            explanation=tutor.most_probable(solver, world, number) if explain else (),
+        )
+
+    def sample(self, count: int, given: Event = None, *, seed: int = 0, limits: Limits | None = None) -> Samples:
+        """Independent draws from the exact posterior. Only the evidence's ancestors need a plan."""
+        self.need_numbers("a sample")
+        if not isinstance(count, int) or count < 0:
+            raise ReasonerError("the number of samples must be a whole number, at least 0")
+        solver = Solver(Problem(self, given), None, False, limits)
+        solver.limits.require(count * (64 + 8 * len(self.names)), "this sample")
+        plan = solver.plan(solver.problem.relevant(()))
+        run = solver.propagate(plan)
+        generator = random.Random(seed)
+
+        def choose(cells: list[Number]) -> int:
+            top = max(cells)
+            return generator.choices(range(len(cells)), [float(cell / top) for cell in cells])[0]
+
+        rows = []
+        for _ in range(count):
+            solver.limits.poll()
+            world = solver.trace(plan, run, choose)
+            for variable in self.order:
+                if variable not in world:
+                    world[variable] = choose(tutor.row_of(self, variable, world))
+            rows.append([states[world[v]] for v, states in enumerate(self.states)])
+        return Samples(status="yes", columns=self.names, rows=rows)
+
+    def need_numbers(self, what: str) -> None:
+        if self.symbolic:
+            raise ReasonerError(f"{what} depends on the values of this model's symbols")
+
+    def sides(self, *sides: str | Sequence[str]) -> list[tuple[int, ...]]:
+        found = [tuple(map(self.number, [side] if isinstance(side, str) else dict.fromkeys(side))) for side in sides]
+        every = [variable for side in found for variable in side]
+        if len(set(every)) < len(every):
+            raise ReasonerError(f"`{self.names[max(every, key=every.count)]}` is named twice in this question")
+        return found
+
+
+class Network(Model):
+    """`tables[name]` lists a row for each assignment to `parents[name]`, the last parent changing fastest."""
+
+    def __init__(
+        self,
+        states: Mapping[str, Sequence[str]],
+        parents: Mapping[str, Sequence[str]],
+        tables: Mapping[str, Sequence[Number]],
+    ) -> None:
+        super().__init__(states)
+        for name in *parents, *tables:
+            self.number(name)
+        self.scopes = [(*map(self.number, parents.get(name, ())), v) for v, name in enumerate(self.names)]
+        self.order = [self.numbers[name] for name in parents_first({name: parents.get(name, ()) for name in states})]
+        self.adopt([self.checked(v, list(tables.get(name, ()))) for v, name in enumerate(self.names)])
+
+    def checked(self, variable: int, table: list[Number]) -> list[Number]:
+        name, size, scope = self.names[variable], self.sizes[variable], self.scopes[variable]
+        if len(set(scope)) < len(scope):
+            raise TableError(f"`{name}` has the same parent twice", name)
+        if len(table) != (wanted := math.prod([self.sizes[v] for v in scope])):
+            raise TableError(f"the table of `{name}` needs {wanted} numbers, and has {len(table)}", name)
+        floats = any(isinstance(cell, float) for cell in table)
+        plain = table if floats else [value for cell in table if (value := constant(cell)) is not None]
+        if plain and (min(plain) < 0 or max(plain) > 1):
+            bad = next(cell for cell in plain if cell < 0 or cell > 1)
+            raise self.fault(variable, table.index(bad) // size, f"holds {decimal(bad)}, which is outside 0..1")
+        for row, total in enumerate(map(sum, zip(*[iter(table)] * size, strict=True))):
+            if total != 1 and not (floats and abs(total - 1) < 1e-14):
+                if not (floats and abs(total - 1) <= TOLERANCE):
+                    raise self.fault(variable, row, f"sums to {decimal(total)}, not 1")
+                table[row * size : (row + 1) * size] = [cell / total for cell in table[row * size : (row + 1) * size]]
+        return table
+
+    def fault(self, variable: int, row: int, problem: str) -> TableError:
+        parts, rest = [], row
+        for parent in reversed(self.scopes[variable][:-1]):
+            rest, state = divmod(rest, self.sizes[parent])
+            parts.append(self.literal(parent, state))
+        name = self.names[variable]
+        return TableError(f"{tutor.written(name, ', '.join(reversed(parts)))} {problem}", name, row)
+
+    def independent(
+        self,
+        first: str | Sequence[str],
+        second: str | Sequence[str],
+        given: str | Sequence[str] = (),
+        *,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Independence:
+        """d-separation: whether the arrows alone make them independent, whatever the numbers."""
+        starts, ends, known = map(frozenset, self.sides(first, second, given))
+        path = open_path(self.scopes, sorted(starts), ends, known)
+        if path is None:
+            unblocked = open_path(self.scopes, sorted(starts), ends, ()) if explain else None
+            working = tutor.path(self, unblocked, known) if explain else ()
+            return Independence(status="yes", because="every path between them is blocked", explanation=working)
+        text = self.names[path[0]]
+        text += "".join(f" {'→' if a in self.scopes[b] else '←'} {self.names[b]}" for a, b in pairwise(path))
+        return Independence(
+            status="no",
+            path=[self.names[v] for v in path],
+            because=f"the path {text} is open",
+            explanation=tutor.path(self, path, known) if explain else (),
+        )
+
+
+class Joint(Model):
+    """`table` has a cell for each assignment to all the variables, the last changing fastest."""
+
+    def __init__(self, states: Mapping[str, Sequence[str]], table: Sequence[Number]) -> None:
+        super().__init__(states)
+        self.order = list(range(len(states)))
+        if len(table) != math.prod(self.sizes):
+            raise ReasonerError(f"this joint table needs {math.prod(self.sizes)} numbers, and has {len(table)}")
+        if any((value := constant(cell)) is not None and not 0 <= value <= 1 for cell in table):
+            raise ReasonerError("a probability must be within 0..1")
+        if (total := sum(table)) != 1 and not (isinstance(total, float) and abs(total - 1) <= TOLERANCE):
+            raise ReasonerError(f"the rows of this joint table sum to {decimal(total)}, not 1")
+        self.always = (self.order[-1],)
+        self.scopes = [*((v,) for v in self.order[:-1]), tuple(self.order)]
+        ones: list[list[Number]] = [[1] * size for size in self.sizes[:-1]]
+        self.adopt([*ones, list(table) if total == 1 else [cell / total for cell in table]])
+
+    def independent(
+        self,
+        first: str | Sequence[str],
+        second: str | Sequence[str],
+        given: str | Sequence[str] = (),
+        *,
+        explain: bool = False,
+        limits: Limits | None = None,
+    ) -> Independence:
+        """Whether P(x, y | z) = P(x | z) P(y | z) for all values."""
+        xs, ys, zs = self.sides(first, second, given)
+        cells = iter(Solver(Problem(self), None, self.exact, limits).posterior(zs + xs + ys))
+        x_values, y_values, z_values = ([*tutor.assignments(self, side)] for side in (xs, ys, zs))
+        for z in z_values:
+            block = [[next(cells) for _ in y_values] for _ in x_values]
+            rows, columns = [*map(sum, block)], [*map(sum, zip(*block, strict=True))]
+            total = sum(rows)
+            for (i, x), (j, y) in product(enumerate(x_values), enumerate(y_values)) if total else ():
+                both, apart = block[i][j] / total, rows[i] * columns[j] / total**2
+                if both != apart and (self.exact or not math.isclose(both, apart)):
+                    together, each = tutor.written(f"{x}, {y}", z), f"{tutor.written(x, z)} × {tutor.written(y, z)}"
+                    return Independence(
+                        status="no", because=f"{together} = {decimal(both)}, but {each} = {decimal(apart)}"
+                    )
+        return Independence(status="yes", because="their joint probability is the product, for all values")
+
+
+def literal_text(name: str, states: Sequence[str], state: int) -> str:
+    return "¬" * state + name if tuple(states) == BOOLEAN else f"{name} = {states[state]}"
+
+
+def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    try:
+        return list(TopologicalSorter(parents).static_order())
+    except CycleError as error:
+        cycle = error.args[1]
+        raise TableError(f"a network cannot have a cycle: {' → '.join(cycle)}", cycle[0]) from None
+
+
+def estimated(
+    solver: Solver, groups: Sequence[tuple[int, ...]], samples: int, seed: int, explain: bool
+) -> tuple[list[list[float]], dict[str, Any]]:
+    """Likelihood weighting's distributions, and the other fields of its result."""
+    from reasoner.probability.weighting import estimate
+
+    shares, error, effective = estimate(solver.problem, groups, samples, seed, solver.limits)
+    worth = f"the {samples:,} weighted samples are worth {effective:,.0f} plain ones"
+    notes = (f"{worth}, so even the error is uncertain",) if effective < 100 else ()
+    working: Sequence[View] = [Text(f"Likelihood weighting with seed {seed}: {worth}.")] if explain else ()
+    return shares, {"standard_error": error, "notes": notes, "explanation": working}

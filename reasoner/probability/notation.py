@@ -1,0 +1,277 @@
+"""From the rows of `grammars/chances.lark` to models. Each error names its row."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import islice, product
+from typing import NamedTuple
+
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, listed, near
+from reasoner.probability._planning import ancestors
+from reasoner.probability.hmm import START, HiddenMarkovModel
+from reasoner.probability.inference import Solver
+from reasoner.probability.network import BOOLEAN, Joint, Network, TableError, literal_text, parents_first
+from reasoner.probability.numbers import Number, constant, decimal, symbols_named
+from reasoner.probability.problem import Problem
+from reasoner.probability.tutor import written
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import MAX_NESTING, name_of, number_of
+
+MOST_ERRORS = 10
+States = dict[str, list[str]]
+
+
+class Entry(NamedTuple):
+    node: Node
+    events: list[Node]
+    given: list[Node]
+    value: Number
+
+    @property
+    def head(self) -> str:
+        last = (self.given or self.events)[-1]
+        return self.node.source.text[self.node.start : last.end] + ")"
+
+
+class Row(NamedTuple):
+    entry: Entry
+    events: dict[str, str]
+    given: dict[str, str]
+
+    def error(self, problem: str, hint: str | None = None) -> ReadError:
+        return ReadError(f"{self.entry.head} {problem}", self.entry.node.span, hint)
+
+
+def report(errors: Sequence[ReasonerError]) -> None:
+    if errors:
+        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:MOST_ERRORS])
+
+
+def read_entries(model: Node) -> list[Entry]:
+    names = list(dict.fromkeys(name.text for line in model.all("symbols") for name in line.children))
+    ratios, symbols = symbols_named(names) if names else (Fraction, {})
+
+    def amount(node: Node, depth: int) -> Number:
+        if depth > MAX_NESTING:
+            raise ReadError(f"a value may be nested at most {MAX_NESTING // 2} deep", node.span)
+        if node.kind == "NUMBER":
+            number = Fraction(number_of(node))
+            return ratios(number.numerator) / number.denominator
+        if node.kind == "NAME":
+            if node.text not in symbols:
+                raise ReadError(f"unknown name `{node.text}`", node.span, f"declare it with `symbols {node.text}`")
+            return symbols[node.text]
+        value = amount(node.children[0], depth + 1)
+        for sign, operand in zip(node.children[1::2], node.children[2::2], strict=True):
+            other = amount(operand, depth + 1)
+            if sign.kind == "over" and not other:
+                raise ReadError("division by zero", operand.span)
+            if node.kind == "sum":
+                value = value + other if sign.kind == "plus" else value - other
+            else:
+                value = value * other if sign.kind == "times" else value / other
+        return -value if node.kind == "opposite" else value
+
+    entries, errors = [], []
+    for row in model.all("row"):
+        events, *given = (part.children for part in row.all("events"))
+        try:
+            entries.append(entry := Entry(row, events, given[0] if given else [], amount(row.children[-1], 0)))
+            if (value := constant(entry.value)) is not None and not 0 <= value <= 1:
+                text = row.children[-1].text
+                raise ReadError(f"{entry.head} is {text}, which is outside 0..1", row.children[-1].span)
+        except ReadError as error:
+            errors.append(error)
+    report(errors)
+    if not entries:
+        raise ReadError("this model has no rows", model.span, "a row is written `P(A | B) = 0.5`")
+    return entries
+
+
+def read_rows(model: Node) -> tuple[list[Row], States]:
+    """The rows, and each variable's values in the order that rows about it give them."""
+    rows = [Row(entry, literals(entry.events), literals(entry.given)) for entry in read_entries(model)]
+    states: States = {}
+    for row in rows:
+        for name, state in row.events.items():
+            own = states.setdefault(name, list(BOOLEAN) if state in BOOLEAN else [])
+            if state not in own:
+                own.append(state)
+                if "true" in own or "false" in own:
+                    raise row.error(f"uses `{name}` both as true or false and with other values")
+    return rows, states
+
+
+def literals(events: Sequence[Node]) -> dict[str, str]:
+    found = {}
+    for event in events:
+        negated = event.first("negation")
+        name, *value = event.children[bool(negated) :]
+        if name.kind == "text":
+            raise ReadError("a variable is a name; only an hmm has words in double quotes", name.span)
+        if negated and value:
+            raise ReadError("a row gives each variable one value, so it cannot deny one", event.span)
+        if name_of(name) in found:
+            raise ReadError(f"`{name_of(name)}` is named twice in this row", event.span)
+        found[name_of(name)] = name_of(value[0]) if value else BOOLEAN[bool(negated)]
+    return found
+
+
+def labelled(states: States, names: Sequence[str], values: Sequence[str]) -> str:
+    pairs = zip(names, values, strict=True)
+    return ", ".join(literal_text(name, states[name], states[name].index(value)) for name, value in pairs)
+
+
+def missing(
+    states: States, names: Sequence[str], present: Mapping[tuple[str, ...], object]
+) -> Iterator[tuple[str, ...]]:
+    return islice((key for key in product(*(states[name] for name in names)) if key not in present), MOST_ERRORS)
+
+
+def read_joint(model: Node) -> Joint:
+    rows, states = read_rows(model)
+    names = list(states)
+    cells: dict[tuple[str, ...], Row] = {}
+    errors = []
+    for row in rows:
+        if row.given:
+            errors.append(row.error("is conditional, and a joint table's rows are not", "did you mean a `network`?"))
+        elif absent := [f"`{name}`" for name in names if name not in row.events]:
+            errors.append(row.error(f"leaves out {listed(absent, 'and')}: each row names every variable"))
+        elif (first := cells.setdefault(tuple(row.events[name] for name in names), row)) is not row:
+            errors.append(row.error(f"repeats the row on line {first.entry.node.span.line}"))
+    report(errors)
+    absences = (labelled(states, names, key) for key in missing(states, names, cells))
+    report([ReadError(f"the row P({label}) is missing", model.span) for label in absences])
+    return Joint(states, [cells[key].entry.value for key in product(*states.values())])
+
+
+def read_network(model: Node) -> Network:
+    rows, states = read_rows(model)
+    families: dict[str, list[Row]] = {name: [] for name in states}
+    errors: list[ReasonerError] = []
+    for row in rows:
+        if len(row.events) > 1:
+            errors.append(row.error("is about several variables, and a network's row is about one"))
+        for (name, state), node in zip(row.given.items(), row.entry.given, strict=True):
+            if name not in states:
+                hint = next((f"did you mean `{other}`?" for other in near(name, states)), f"add a row P({name}) = …")
+                errors.append(ReadError(f"unknown name `{name}` in {row.entry.head}", node.span, hint))
+            elif state not in states[name]:
+                values = listed(states[name], "and")
+                errors.append(ReadError(f"`{name}` has no value `{state}`: it has {values}", node.span))
+        families[next(iter(row.events))].append(row)
+    report(errors)
+    parents = {name: [*max(own, key=lambda row: len(row.given)).given] for name, own in families.items()}
+    try:
+        tables: dict[str, list[Number]] = {}
+        for name in parents_first(parents):
+            try:
+                tables[name] = table_of(name, families[name], states, parents, tables)
+            except ReadError as error:
+                errors += error.errors if isinstance(error, ReadErrors) else [error]
+        report(errors)
+        return Network(states, parents, tables)
+    except TableError as error:
+        raise error.at(families[error.variable][0].entry.node.span) from None
+
+
+def table_of(
+    name: str, rows: list[Row], states: States, parents: Mapping[str, list[str]], tables: Mapping[str, list[Number]]
+) -> list[Number]:
+    above = parents[name]
+    cases: dict[tuple[str, ...], dict[str, Row]] = {}
+    for row in rows:
+        if row.given and set(row.given) != set(above):
+            raise row.error(f"is not given the same variables as another row for `{name}`: {listed(above, 'and')}")
+        key = tuple(row.given[parent] for parent in above) if row.given else ()
+        if (first := cases.setdefault(key, {}).setdefault(row.events[name], row)) is not row:
+            raise row.error(f"repeats the row on line {first.entry.node.span.line}")
+    filled = {key: completed(name, own, states) for key, own in cases.items()}
+    marginal = filled.pop(()) if above and () in filled else None
+    gaps = list(missing(states, above, filled))
+    if len(gaps) > (marginal is not None):
+        event = labelled(states, [name], states[name][:1])
+        labels = (written(event, labelled(states, above, key)) for key in gaps)
+        report([ReadError(f"the row {label} is missing", rows[0].entry.node.span) for label in labels])
+    keys = list(product(*(states[parent] for parent in above)))
+    if marginal is not None:
+        row = next(iter(cases[()].values()))
+        weights = dict(zip(keys, parent_distribution(row, above, states, parents, tables), strict=True))
+        rest = [total - sum(weights[key] * filled[key][i] for key in filled) for i, total in enumerate(marginal)]
+        if gaps:
+            label = written(name, labelled(states, above, gaps[0]))
+            if not weights[gaps[0]]:
+                raise row.error(f"cannot stand in for {label}, whose condition has probability 0")
+            filled[gaps[0]] = solved = [part / weights[gaps[0]] for part in rest]
+            if any((value := constant(cell)) is not None and not 0 <= value <= 1 for cell in solved):
+                raise row.error(f"contradicts the other rows: {label} would be {decimal(solved[0])}")
+        elif any(rest):
+            state = states[name].index(row.events[name])
+            raise row.error(f"contradicts the other rows, which make it {decimal(marginal[state] - rest[state])}")
+    return [cell for key in keys for cell in filled[key]]
+
+
+def completed(name: str, rows: Mapping[str, Row], states: States) -> list[Number]:
+    """The distribution under one condition. A Boolean's complement is implied."""
+    first = next(iter(rows.values()))
+    values = {state: row.entry.value for state, row in rows.items()}
+    total = sum(values.values())
+    given = labelled(states, list(first.given), list(first.given.values()))
+    if absent := [state for state in states[name] if state not in rows]:
+        if tuple(states[name]) != BOOLEAN:
+            label = written(labelled(states, [name], absent[:1]), given)
+            raise ReadError(f"the row {label} is missing", first.entry.node.span)
+        values[absent[0]] = 1 - total
+    elif total != 1:
+        close = (value := constant(total)) is not None and math.isclose(value, 1, abs_tol=0.011)
+        hint = "numbers are exact here: write a third as 1/3" if close else None
+        raise ReadError(f"the rows {written(name, given)} sum to {decimal(total)}, not 1", first.entry.node.span, hint)
+    return [values[state] for state in states[name]]
+
+
+def parent_distribution(
+    row: Row, above: list[str], states: States, parents: Mapping[str, list[str]], tables: Mapping[str, list[Number]]
+) -> list[Number]:
+    names = list(states)
+    numbers = {name: number for number, name in enumerate(names)}
+    scopes = [tuple(numbers[parent] for parent in parents[name]) for name in names]
+    needed = [names[v] for v in ancestors(scopes, [numbers[name] for name in above])]
+    if not all(name in tables for name in needed):
+        raise row.error("cannot be used until the rows above it are mended")
+    top = Network({n: states[n] for n in needed}, {n: parents[n] for n in needed}, {n: tables[n] for n in needed})
+    return Solver(Problem(top), None, True, None).posterior(tuple(map(top.number, above)))
+
+
+def read_hmm(model: Node) -> HiddenMarkovModel:
+    transitions: dict[str, dict[str, Number]] = {}
+    emissions: dict[str, dict[str, Number]] = {}
+    sums: dict[tuple[str, bool], Number] = {}
+    entries = read_entries(model)
+    reached = {START, *(name_of(name) for entry in entries for name in entry.events[0].all("name"))}
+    errors = []
+    for entry in entries:
+        row = Row(entry, {}, {})
+        parts = [event.children for event in (*entry.events, *entry.given)]
+        if [*map(len, (entry.events, entry.given, *parts))] != [1] * 4 or parts[1][0].kind != "name":
+            errors.append(row.error("is not a row of an hmm", 'write `P(N | start)`, `P(V | N)` or `P("flies" | N)`'))
+            continue
+        outcome, tag, is_word = name_of(parts[0][0]), name_of(parts[1][0]), parts[0][0].kind == "text"
+        own = (emissions if is_word else transitions).setdefault(tag, {})
+        before = sums.get((tag, is_word), 0)
+        sums[tag, is_word] = total = before + (constant(entry.value) or 0)
+        if tag not in reached:
+            hint = next((f"did you mean `{other}`?" for other in near(tag, reached)), None)
+            errors.append(row.error(f"has the unknown name `{tag}`: no transition leads to it", hint))
+        elif START == (tag if is_word else outcome):
+            errors.append(row.error("misuses `start`, which emits no word and follows no tag"))
+        elif outcome in own:
+            errors.append(row.error("repeats an earlier row"))
+        elif before <= 1 < total:
+            what = "words of" if is_word else "transitions from"
+            errors.append(row.error(f"brings the sum of the {what} `{tag}` to {decimal(total)}, over 1"))
+        own[outcome] = entry.value
+    report(errors)
+    if START not in transitions:
+        raise ReadError("this hmm has no row that says how it starts", model.span, "write `P(N | start) = …`")
+    return HiddenMarkovModel.of(transitions, emissions)
