@@ -1,6 +1,5 @@
 """The programs in programs/, beside `swipl -O`. Each times its own run/1, so start-up is left out on both sides."""
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -29,5 +28,5 @@ def case(name: str, path: Path, goal: str = GOAL) -> Case:
 if __name__ == "__main__":
     programs = sorted(Path(__file__).with_name("programs").glob("*.pl"))
     compare(
-        (case(path.stem, path) for path in programs), "swipl -O", int(os.environ.get("REPEATS", 3)), only=sys.argv[1:]
+        (case(path.stem, path) for path in programs), "swipl -O", only=sys.argv[1:]
     )

@@ -13,4 +13,4 @@ if __name__ == "__main__":
     goals = {
         f"{name} {size}": GOAL.replace("run(", f"{name}({size}, ") for name, sizes in SIZES.items() for size in sizes
     }
-    compare((case(name, program, goal) for name, goal in goals.items()), "swipl -O", 1, sys.argv[1:])
+    compare((case(name, program, goal) for name, goal in goals.items()), "swipl -O", 2, sys.argv[1:])

@@ -49,10 +49,15 @@ class Limits:
 
     def within(self, timeout: float | None) -> "Limits":
         """Limits for a part of this work that has a timeout of its own."""
-        inner = Limits(timeout, self.steps, self.memory)
-        if self.deadline < inner.deadline:
-            inner.timeout, inner.deadline = self.timeout, self.deadline
-        return inner
+        return self.around(Limits(timeout, self.steps, self.memory))
+
+    def around(self, inner: "Limits") -> "Limits":
+        """`inner`, or a copy of it that ends no later than this work does."""
+        if self.deadline >= inner.deadline:
+            return inner
+        bounded = Limits(self.timeout, inner.steps, inner.memory)
+        bounded.deadline = self.deadline
+        return bounded
 
 
 def bytes_text(size: int) -> str:

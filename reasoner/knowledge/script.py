@@ -3,6 +3,7 @@
 Each statement is tried as Prolog first. Where that fails, its first word picks a grammar from the table.
 """
 
+import gc
 import os
 import re
 from collections.abc import Callable
@@ -29,7 +30,6 @@ from reasoner.syntax.values import name_of
 MAX_ERRORS = 50
 # Questions that would otherwise be valid Prolog.
 BARE = r"(prove|satisfiable|marginals|mpe)\s*\.[\s%]|prove\s*\|-"
-BARE_WORDS = frozenset(("prove", "satisfiable", "marginals", "mpe"))
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
 
 
@@ -80,6 +80,7 @@ class Script:
         self.source = source
         self.conversational = conversational
         self.is_prolog = (source.path or "").endswith(".pl")
+        self.verbs = frozenset(() if self.is_prolog else (row.name for row in rows(Verb)))
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
         self.seen: set[str | None] = outer.seen if outer else set()
         self.seen.add(source.path)
@@ -93,6 +94,9 @@ class Script:
         """Raises all the errors together, and then leaves nothing behind."""
         text = self.source.text
         position: int | None = text.index("\n") if text.startswith("#!") else 0
+        # Reading makes many objects and no cycles, so Python's collector would only scan them again and again.
+        collecting = gc.isenabled()
+        gc.disable()
         try:
             while position is not None and len(self.errors) < MAX_ERRORS:
                 position = self.read_from(position)
@@ -102,6 +106,8 @@ class Script:
             self.discard()
             raise
         finally:
+            if collecting:
+                gc.enable()
             self.engine.program.atoms.iso = self.engine.notation.iso
         for name, place in self.singletons:
             span = Span(self.source, place, place)
@@ -126,9 +132,10 @@ class Script:
         try:
             if self.conversational:
                 return self.prolog_statement() if reader.advance(position) else None
-            stops = frozenset() if self.is_prolog else BARE_WORDS
             return (
-                self.prolog_statement() if self.batch().read(reader, position, stops, self.singletons, True) else None
+                self.prolog_statement()
+                if self.batch().read(reader, position, self.verbs, self.singletons, True)
+                else None
             )
         except ReadError as error:
             start = reader.start
@@ -169,7 +176,17 @@ class Script:
                 self.obey_syntax(term)
             case _:
                 self.batch().keep(reader, self.singletons, True)
+                if isinstance(term, Compound) and term.name in self.verbs:
+                    self.note_lone_fact(term.name, span)
         return end
+
+    def note_lone_fact(self, verb: str, span: Span) -> None:
+        """`prove(p).` is a fact. With no other clause or caller, the question was probably meant."""
+        text, opening = self.source.text, verb + "("
+        alone = text.find(opening) == span.start and text.find(opening, span.start + 1) < 0
+        if alone and not self.engine.has(("user", verb, 1)):
+            hint = f"to ask, write `{verb} …` without the brackets"
+            self.warnings.append(ReasonerWarning(f"this adds a fact to {verb}/1, and asks nothing", span, hint))
 
     def other_statement(self, start: int, position: int, explain: bool) -> int | None:
         """Read a statement that is not Prolog, if a keyword at `position` says that it is one."""
@@ -209,7 +226,7 @@ class Script:
             try:
                 trees[grammar] = Driver(grammar, self.source).tree(position)
             except UnexpectedToken as failure:
-                failures.append(failure)
+                failures.append(failure.with_traceback(None))
         if not trees:
             furthest = max(failures, key=lambda failure: failure.span.start)
             for other in failures:

@@ -81,6 +81,7 @@ def keywords() -> set[str]:
     return {"explain", "tell", *(row.name for row in rows(Verb)), *(row.name for row in rows(ModelKind))}
 
 
+@cache
 def function(row: Verb | ModelKind | Format | Hook, path: str) -> Callable[..., Any]:
     module, _, name = path.rpartition(".")
     found: Callable[..., Any] = getattr(import_module(f"{topics()[row]}.{module}"), name)

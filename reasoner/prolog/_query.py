@@ -114,7 +114,7 @@ class Query:
             sweep(program)
         program.stale_tables |= program.unsteady_tables
         m: Machine = program.idle.pop() if program.idle else Machine(program)
-        m.reset(limits)
+        m.reset(limits if program.limits is None else program.limits.around(limits))
         self.m = m
         program.machines.append(m)
         try:

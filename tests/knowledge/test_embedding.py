@@ -135,3 +135,14 @@ def test_a_copy_is_whole_and_independent(duplicate):
     assert not kb.holds("allowed('Alice', read, payroll)")
     assert twin.holds("allowed('Alice', read, payroll), a likes \"s\", older(2, 1), nb_getval(k, f(1))")
     assert twin.holds("phrase(integer(7), `7`), deep(_T), nest(5000, _T)")
+
+
+def test_a_nested_query_ends_with_the_one_around_it():
+    kb = KnowledgeBase()
+
+    @kb.predicate
+    def endless():
+        return kb.holds("repeat, fail")
+
+    with pytest.raises(LimitReached):
+        kb.holds("endless", timeout=0.05)

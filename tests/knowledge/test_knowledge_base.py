@@ -1,4 +1,5 @@
 import os
+import warnings
 
 import pandas
 import pytest
@@ -131,3 +132,10 @@ def test_keywords_and_library_names_are_the_programs_to_use():
     kb = KnowledgeBase()
     kb.tell("t :- forall(a, b). :- catch(t, _, true). load(x). help :- load(x). append(_, _, mine). forall(_, _).")
     assert kb.holds("help, t, append([], [], mine), append([[a], [b]], [a, b])")
+
+
+def test_a_lone_fact_that_looks_like_a_question_gets_a_note():
+    with pytest.warns(ReasonerWarning, match="asks nothing"):
+        assert KnowledgeBase().tell("prove(mortal(socrates)).") == []
+    with warnings.catch_warnings(action="error"):
+        KnowledgeBase().tell("prove(a). go :- prove(a).")
