@@ -40,4 +40,7 @@ def agree(ours, theirs):
 
 ours = timed(lambda: [model.best_tags(words) for words in sentences])
 theirs = timed(lambda: peer.decode(observed, lengths)[1])
-compare([Case(f"bigram, {len(observed):,} words", ours, theirs, agree)], "hmmlearn", 5)
+parts = np.split(observed, np.cumsum(lengths)[:-1])
+each = timed(lambda: np.concatenate([peer.decode(part)[1] for part in parts]))
+print(f"the bigram model on {len(observed):,} words, with hmmlearn called for")
+compare([Case("each sentence", ours, each, agree), Case("the whole corpus", ours, theirs, agree)], "hmmlearn", 5)

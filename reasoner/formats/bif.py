@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import product
+from itertools import chain, product
 
 from reasoner.core.errors import ReadError, ReasonerError, listed, near
 from reasoner.core.sources import Source, Span
@@ -74,8 +74,8 @@ def read_table(
     count = math.prod([len(states[parent]) for parent in above])
     if count * size > MOST_CELLS:
         raise ReadError(f"the table of `{name}` has more than the limit of {MOST_CELLS:,} cells", block.span)
-    keys = product(*[states[parent] for parent in above])
-    usual = {f"({', '.join(key)})": row for row, key in enumerate(keys)} if count < 2 * len(block.children) else {}
+    if len(block.children) == 2 * count + 1 and (plain := plain_rows(block, above, states, size)):
+        return plain
     rows: list[list[float]] = [[] for _ in range(count)]
     origins: list[Node | None] = [None] * count
     default = None
@@ -94,8 +94,7 @@ def read_table(
             rows, origins = [whole[row::count] for row in range(count)], [node] * count
         else:
             label = node.children[0] if node.children else node
-            row = usual.get(text[label.start : label.end], -1)
-            row = row_of(label, above, states) if row < 0 else row
+            row = row_of(label, above, states)
             if origins[row]:
                 raise ReadError(f"the row {label.text} of `{name}` is repeated", label.span)
             origins[row], cells = label, rows[row]
@@ -109,6 +108,21 @@ def read_table(
             problem = f"needs {size} numbers, and has {len(rows[row])}" if origins[row] else "is missing"
             raise ReadError(f"the row ({', '.join(key)}) of `{name}` {problem}", (origins[row] or block).span)
     return [cell for own in rows for cell in own], origins
+
+
+def plain_rows(
+    block: Node, above: list[str], states: dict[str, list[str]], size: int
+) -> tuple[list[float], list[Node | None]] | None:
+    """A table as programs write it, each row `(a, b) 0.1, 0.9;`, is converted in one go."""
+    text, nodes = block.source.text, block.children
+    places = {text[nodes[at].start + 1 : nodes[at].end - 1]: at for at in range(1, len(nodes), 2)}
+    try:
+        order = [places[label] for label in map(", ".join, product(*[states[parent] for parent in above]))]
+        rows = [text[nodes[at + 1].start : nodes[at + 1].end].split(",") for at in order]
+        cells = [*map(float, chain.from_iterable(rows))]
+    except (KeyError, ValueError):
+        return None
+    return (cells, [nodes[at] for at in order]) if set(map(len, rows)) == {size} else None
 
 
 def row_of(label: Node, above: list[str], states: dict[str, list[str]]) -> int:

@@ -61,6 +61,8 @@ class Model:
         symbol = next((cell for table in tables for cell in table if is_symbolic(cell)), None) if self.exact else None
         self.symbolic = symbol is not None
         self.one: Number = Fraction(1) if symbol is None else symbol.field.one
+        roots = [] if self.always else [v for v, scope in enumerate(self.scopes) if len(scope) == 1]
+        self.certain = {v: tables[v].index(1) for v in roots if 1 in tables[v] and sum(map(bool, tables[v])) == 1}
         self.floats = [] if self.symbolic else [Floats(table) for table in tables]
 
     @cached_property
@@ -133,6 +135,8 @@ class Model:
             gate = problem.gate((variable,), [state in states for state in range(problem.sizes[variable])])
             ((number, _),), extra = estimated(solver, [(gate,)], samples, seed, explain)
             return Probability(**valued(number), **extra)
+        if not explain:
+            problem.assume((variable,))
         shares = solver.posterior((variable,))
         number = sum((shares[state] for state in states), 0 * shares[0])
         working = tutor.probability(solver, formula, formula_of(given), (variable, states)) if explain else ()
@@ -158,6 +162,8 @@ class Model:
         if method == "likelihood_weighting":
             (shares,), extra = estimated(solver, [kept], samples, seed, explain)
         else:
+            if not explain:
+                solver.problem.assume(kept)
             shares = solver.posterior(kept)
             extra = {"notes": solver.notes, "explanation": tutor.distribution(solver, kept) if explain else ()}
         keys = map(", ".join, product(*[self.states[v] for v in kept]))
@@ -181,7 +187,10 @@ class Model:
             shares, extra = estimated(solver, [(v,) for v in free or [0]], samples, seed, explain)
             found = dict(zip(free, shares, strict=False))
         else:
+            assumed = {} if explain else solver.problem.assume()
             found, evidence = solver.marginals()
+            for v, certain in assumed.items():
+                found[v] = [(int if solver.exact else float)(state == certain) for state in range(self.sizes[v])]
             extra = {"evidence": public(evidence), "log_evidence": logarithm(evidence), "notes": solver.notes}
             if explain:
                 extra["explanation"] = tutor.marginals(solver)
@@ -273,7 +282,7 @@ class Network(Model):
             raise TableError(f"`{name}` has the same parent twice", name)
         if len(table) != (wanted := math.prod([self.sizes[v] for v in scope])):
             raise TableError(f"the table of `{name}` needs {wanted} numbers, and has {len(table)}", name)
-        floats = any(isinstance(cell, float) for cell in table)
+        floats = type(table[0]) is float or any(isinstance(cell, float) for cell in table)
         plain = table if floats else [value for cell in table if (value := constant(cell)) is not None]
         if plain and (min(plain) < 0 or max(plain) > 1):
             bad = next(cell for cell in plain if cell < 0 or cell > 1)
@@ -368,6 +377,13 @@ def literal_text(name: str, states: Sequence[str], state: int) -> str:
 
 
 def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    earlier: set[str] = set()
+    for name, above in parents.items():
+        if not earlier.issuperset(above):
+            break
+        earlier.add(name)
+    else:
+        return list(parents)
     try:
         return list(TopologicalSorter(parents).static_order())
     except CycleError as error:

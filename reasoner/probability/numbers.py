@@ -10,7 +10,7 @@ TINY = 1e-300
 
 
 def is_symbolic(number: Number) -> bool:
-    return hasattr(number, "as_expr")
+    return hasattr(number, "numer")
 
 
 def symbols_named(names: Sequence[str]) -> tuple[Any, dict[str, Number]]:
@@ -49,6 +49,8 @@ def public(number: Number) -> Number:
         return number
     if is_symbolic(number):
         return number.as_expr() if (value := constant(number)) is None else value
+    if hasattr(number, "free_symbols"):
+        return number
     return Fraction(number) if isinstance(number, int) else float(number)
 
 
@@ -63,7 +65,7 @@ def exact_text(number: Number) -> str | None:
 
 def logarithm(number: Number) -> float | None:
     """The natural logarithm of a positive number that is too small for a float, and otherwise None."""
-    if is_symbolic(number) or not 0 < number < TINY:
+    if hasattr(number, "as_expr") or not 0 < number < TINY:
         return None
     from gmpy2 import log
 

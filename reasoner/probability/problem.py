@@ -5,7 +5,7 @@ formula, and a long one costs no more than a chain. State 0 of a gate is true.
 """
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reasoner.core.errors import ReasonerError
@@ -61,6 +61,13 @@ class Problem:
     def relevant(self, asked: Any) -> list[int]:
         """What is above neither the query nor the evidence sums to 1, and is left out."""
         return ancestors(self.scopes, [*asked, *self.observed, *self.model.always])
+
+    def assume(self, asked: Sequence[int] = ()) -> dict[int, int]:
+        """Observe the roots that have only one possible state, which takes their axes out of every table."""
+        certain = self.model.certain
+        assumed = {v: certain[v] for v in certain if v not in self.observed and v not in asked}
+        self.observed |= assumed
+        return assumed
 
     def observe(self, formula: Formula) -> None:
         pending = [formula]

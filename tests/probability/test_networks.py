@@ -111,8 +111,17 @@ def test_the_working_puts_the_numbers_in(kb, question, line):
     assert line in str(kb.ask(f"explain {question}").explanation)
 
 
+def test_a_certain_root_is_still_asked_about_and_contradicted():
+    model = "network n { P(A) = 1; P(B | A) = 0.25; P(B | ¬A) = 0.5 }"
+    assert ask("marginals given B", model).marginals == {"A": {"true": 1, "false": 0}}
+    assert (ask("P(¬A)", model).exact, ask("P(B)", model).exact) == ("0", "1/4")
+    with pytest.raises(ReasonerError, match="impossible"):
+        ask("P(B | ¬A)", model)
+
+
 def test_symbols_give_a_formula(kb):
     assert kb.ask("P(Ill | Positive)").exact == "18*p/(17*p + 1)"
+    assert "true: p" in str(kb.ask("marginals using screening").summary())
     assert str(kb.ask("marginals given Positive").marginals["Ill"]["true"]) == "18*p/(17*p + 1)"
 
 
