@@ -38,7 +38,7 @@ def agree(ours, theirs):
     return np.mean(np.array(model.tags)[theirs] == tags) > 0.999
 
 
-ours = timed(lambda: [model.best_tags(words) for words in sentences])
+ours = timed(lambda: model.best_tags(sentences))
 theirs = timed(lambda: peer.decode(observed, lengths)[1])
 parts = np.split(observed, np.cumsum(lengths)[:-1])
 each = timed(lambda: np.concatenate([peer.decode(part)[1] for part in parts]))

@@ -48,10 +48,14 @@ def shape_of(word: str) -> str:
     letters: Size = 0
     capitals: Size = 0
     digits: Size = 0
+    character: cython.Py_UCS4
     for character in word:
-        letters += character.isalpha()
-        capitals += character.isupper()
-        digits += character.isdigit()
+        if character.isalpha():
+            letters += 1
+            if character.isupper():
+                capitals += 1
+        elif character.isdigit():
+            digits += 1
     if not letters:
         return "9" if digits else "."
     if "@" in word or "/" in word:
@@ -63,9 +67,11 @@ def shape_of(word: str) -> str:
     return "A" if word[0].isupper() else "a"
 
 
+@cython.ccall
 def columns_of(words: list, known: dict, folded: dict, suffixes: dict, otherwise: Column) -> list:
     """Each word's column: its own, that of the same word in another case, or that of its longest known suffix."""
     columns: list = []
+    longest: Size = LONGEST_SUFFIX
     word: str
     for word in words:
         column = known.get(word)
@@ -73,7 +79,7 @@ def columns_of(words: list, known: dict, folded: dict, suffixes: dict, otherwise
             shape: str = shape_of(word)
             lower: str = word.lower()
             column = folded.get(shape + lower)
-            length: Size = min(len(lower), LONGEST_SUFFIX)
+            length: Size = min(len(lower), longest)
             while column is None and length >= 0:
                 column = suffixes.get(shape + lower[len(lower) - length :])
                 length -= 1
@@ -133,6 +139,7 @@ class Trellis:
     def __dealloc__(self):
         PyMem_Free(self.starts)
 
+    @cython.ccall
     def path(self, names: list) -> list:
         """The best tags, by the back pointers. There must be a path."""
         tags: list = []
@@ -154,6 +161,21 @@ class Trellis:
         if isinstance(self.storage, Floats):
             return backward(cast(Floats, self.storage), cast(Floats, Floats([0] * self.storage.size)), self, limits)
         return backward(cast(Objects, self.storage), cast(Objects, Objects([0] * self.storage.size)), self, limits)
+
+
+def best_paths(sentences, model, limits) -> list:
+    """Each sentence's best tags in floats. None stands where there are none, or where the floats underflowed."""
+    known, folded, suffixes, unknown = model.known, model.folded, model.suffixes, model.unknown
+    opening: list = model.opening
+    moves, width, order, names = model.moves, model.width, model.order, model.tags
+    paths: list = []
+    for words in sentences:
+        if len(paths) & 63 == 63:
+            limits.poll()
+        columns: list = opening + columns_of(list(words), known, folded, suffixes, unknown)
+        trellis: Trellis = Trellis(columns, moves, width, order, True, limits)
+        paths.append(trellis.path(names) if trellis.value and not trellis.underflowed else None)
+    return paths
 
 
 @cfunc
@@ -190,8 +212,9 @@ def forward(table: Table, trellis: Trellis, maximise: bint, limits):
                     term = cells[before + h * keeps + i] * moves[oldest.numbers[h] * stride + last]
                     if not maximise:
                         total = total + term
-                    elif term > total:
-                        total, back = term, h
+                    else:
+                        back = h if term > total else back
+                        total = term if term > total else total
                 cells[here + i * column.size + j] = total * weights.cells[j]
                 trellis.backs[here + i * column.size + j] = back * keeps + i
         if Table is Floats:

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from reasoner.core.limits import Limits
@@ -18,6 +19,7 @@ def columns_of(
     suffixes: dict[str, Column],
     otherwise: Column,
 ) -> list[Column]: ...
+def best_paths(sentences: Sequence[Sequence[str]], model: Any, limits: Limits) -> list[list[str] | None]: ...
 
 class Trellis:
     value: Any

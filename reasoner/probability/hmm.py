@@ -12,7 +12,7 @@ from reasoner.core.limits import Limits
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 from reasoner.probability._tables import Floats, Objects
-from reasoner.probability._trellis import Column, Trellis, columns_of
+from reasoner.probability._trellis import Column, Trellis, best_paths, columns_of
 from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
 from reasoner.probability.results import Valued, valued
 
@@ -155,12 +155,17 @@ class HiddenMarkovModel:
         absent = [] if self.knows(words) else [f"`{word}`" for word in dict.fromkeys(words) if word not in self.known]
         return [f"no tag emits {listed(absent[:10])}"] if absent else []
 
-    def best_tags(self, words: Sequence[str], limits: Limits | None = None) -> list[str] | None:
-        """Just the tags, in floats: the quick way through a corpus."""
+    def best_tags(self, sentences: Sequence[Sequence[str]], limits: Limits | None = None) -> list[list[str] | None]:
+        """Just each sentence's tags, in floats: the quick way through a corpus. None where there are none."""
         if self.symbolic:
             raise ReasonerError("the answer depends on the values of this model's symbols")
-        trellis, _ = self.trellis(list(words), True, False, limits or Limits())
-        return trellis.path(self.tags) if trellis.value else None
+        limits = limits or Limits()
+        paths = best_paths(sentences, self, limits)
+        for at, path in enumerate(paths):
+            if path is None:
+                trellis, _ = self.trellis(list(sentences[at]), True, False, limits)
+                paths[at] = trellis.path(self.tags) if trellis.value else None
+        return paths
 
     def tag(
         self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None

@@ -198,9 +198,8 @@ def evaluate(
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
     strangers: list[bool] = []
     impossible = 0
-    for sentence in treebank.sentences:
-        limits.poll()
-        tags = model.best_tags([word for word, _ in sentence], limits)
+    paths = model.best_tags([[word for word, _ in sentence] for sentence in treebank.sentences], limits)
+    for sentence, tags in zip(treebank.sentences, paths, strict=True):
         impossible += tags is None
         for (word, right), given in zip(sentence, tags or ["(none)"] * len(sentence), strict=True):
             confusion[right][given] += 1

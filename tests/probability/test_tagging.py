@@ -25,7 +25,9 @@ def test_the_trellis_agrees_with_every_path(seed, order):
         steps = (moves[padded[at : at + order]] * emits[word].get(tags[at], 0) for at, word in enumerate(words))
         paths["".join("ABC"[tag] for tag in tags)] = math.prod(steps)
     total, best = sum(paths.values()), model.tag(words, explain=True)
-    assert best.number == paths["".join(best.tags)] == max(paths.values()) == paths["".join(model.best_tags(words))]
+    assert (
+        best.number == paths["".join(best.tags)] == max(paths.values()) == paths["".join(model.best_tags([words])[0])]
+    )
     assert model.likelihood(words, explain=True).number == total
     floats = model.posteriors(words, exact=False).posteriors
     for at, row in enumerate(model.posteriors(words).posteriors):
@@ -39,6 +41,7 @@ def test_a_path_far_behind_can_still_win():
     model = HiddenMarkovModel.of(moves, {"A": {"x": 0.9}, "B": {"x": 0.001, "y": 0.5}})
     answer = model.tag(["x"] * 1000 + ["y"])
     assert set(answer.tags) == {"B"}
+    assert model.best_tags([answer.words, ["z"]]) == [answer.tags, None]
     assert answer.log_value == pytest.approx(math.log(0.25) + 1000 * math.log(0.001))
     assert model.likelihood(["x"] * 10000).log_value == pytest.approx(math.log(0.5) + 10000 * math.log(0.9))
 
