@@ -27,6 +27,4 @@ def case(name: str, path: Path, goal: str = GOAL) -> Case:
 
 if __name__ == "__main__":
     programs = sorted(Path(__file__).with_name("programs").glob("*.pl"))
-    compare(
-        (case(path.stem, path) for path in programs), "swipl -O", only=sys.argv[1:]
-    )
+    compare((case(path.stem, path) for path in programs), "swipl -O", only=sys.argv[1:])
