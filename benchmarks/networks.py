@@ -8,8 +8,7 @@ import json
 import sys
 from collections.abc import Iterator
 
-from harness import SHARED, Case, compare, timed
-
+from benchmarks.harness import SHARED, Case, compare, timed
 from reasoner.core.files import read_source
 from reasoner.formats.bif import read_bif
 

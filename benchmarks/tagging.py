@@ -4,9 +4,9 @@ Our time includes looking words up and guessing unknown ones; hmmlearn is given 
 """
 
 import numpy as np
-from harness import SHARED, Case, compare, timed
 from hmmlearn.hmm import CategoricalHMM
 
+from benchmarks.harness import SHARED, Case, compare, timed
 from reasoner.core.files import read_source
 from reasoner.formats.treebank import read_conllu
 from reasoner.probability import evaluate, learn

@@ -47,5 +47,6 @@ class Question:
         if len(suited) != 1:
             problem = "could each answer this" if suited else "each lack a name that this asks about"
             names = suited or list(models)
-            raise ReasonerError(f"{listed(names, 'and')} {problem}", self.node.span, f"add `using {names[0]}`")
+            hint = f"add `using {names[0]}`" if suited else "check the spelling, or add `using` to see which name"
+            raise ReasonerError(f"{listed(names, 'and')} {problem}", self.node.span, hint)
         return models[suited[0]]

@@ -1,6 +1,8 @@
 import pytest
 
+from reasoner import KnowledgeBase
 from reasoner.core.sources import Source
+from reasoner.knowledge.script import Ask, Definition, Script
 from reasoner.syntax._driver import Driver
 from reasoner.syntax.values import value_of
 from tests.support import ROOT
@@ -33,3 +35,15 @@ def test_written_values_are_exact():
     tree = Driver("commands", Source("load \"f\" with x = [0.95, 1/15000, -3, 'A b', (1, a)].")).tree(0)
     numbers = value_of(tree.first("ending").first("options").children[0].children[1])
     assert [str(item) for item in numbers] == ["19/20", "1/15000", "-3", "A b", "(1, 'a')"]
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("kb/*.kb")), ids=lambda path: path.stem)
+def test_the_driver_and_lark_agree_on_every_question_and_model_in_the_examples(path):
+    script = Script(KnowledgeBase().prolog, Source(path.read_text("utf-8"))).read()
+    script.discard()
+    for statement in script.statements:
+        for reading in (
+            statement.readings if isinstance(statement, Ask) else [statement] * isinstance(statement, Definition)
+        ):
+            grammar, text = reading.row.grammar, reading.node.text
+            assert driver_shape(grammar, text) == lark_shape(grammar, text), text
