@@ -4,10 +4,10 @@
 KNOWN = (
     *("[]", "[|]", "", ".", "{}", ",", "|", ";", "->", "*->", ":-", "?-", "-->", "=>", "\\+", "!", ":"),
     *"= \\= == \\== < > =< >= =:= =\\= @< @> @=< @>= is true false fail call error context user system".split(),
-    *"var nonvar atom number atomic compound callable integer float string arg end_of_file".split(),
-    *"not once ignore forall findall term_expansion library".split(),
+    *"var nonvar atom number atomic compound callable integer float arg end_of_file".split(),
+    *"not once ignore forall findall term_expansion".split(),
     *"$VAR $undo $attributed $saved $wake $control $level $cut $soft_cut $bag_open $bag_add $bag_close".split(),
-    *"$mark_catch $pop_catch $resume $cleanup $frame $answer".split(),
+    *"$mark_catch $pop_catch $resume $cleanup $answer".split(),
     *"+ - * / // mod rem div min max gcd lcm ** ^ >> << /\\ \\/ xor \\ abs sign succ msb truncate round".split(),
     *"ceiling floor float_integer_part float_fractional_part sqrt sin cos tan asin acos atan atan2 exp".split(),
     *"log log2 log10 sinh cosh tanh asinh acosh atanh copysign pi e inf infinite nan epsilon".split(),
