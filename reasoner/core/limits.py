@@ -44,9 +44,6 @@ class Limits:
         yield
         self.deadline += time.monotonic() - start
 
-    def remaining(self) -> float:
-        return max(0.0, self.deadline - time.monotonic())
-
     def within(self, timeout: float | None) -> "Limits":
         """Limits for a part of this work that has a timeout of its own."""
         return self.around(Limits(timeout, self.steps, self.memory))

@@ -18,7 +18,7 @@ from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import define_operators, unqualified
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.flags import set_syntax_flag
-from reasoner.prolog.system import check_readable, find_source
+from reasoner.prolog.system import SUFFIXES, locate
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, resume_after
@@ -289,10 +289,9 @@ class Script:
 
     def preview(self, name: Term) -> None:
         """Take the operators of a file that this one loads."""
-        path = find_source(name, os.path.dirname(self.source.path or ""))
-        if path and path.endswith((".pl", ".kb")) and os.path.abspath(path) not in self.seen:
-            with suppress(ReasonerError):
-                check_readable(self.engine, path, name)
+        with suppress(ReasonerError):
+            path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
+            if path.endswith((".pl", ".kb")) and os.path.abspath(path) not in self.seen:
                 source = read_source(path)
                 if re.search(r"op\(|consult|ensure_loaded|use_module|include\(|load |:- *\[", source.text):
                     quotes = self.notation.double_quotes

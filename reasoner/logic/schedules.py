@@ -28,6 +28,30 @@ from reasoner.logic.strategies import (
     suits_linear,
 )
 
+# Queues that several strategies share.
+GOALS_AND_UNITS = (
+    Queue(10, FROM_GOAL, PLAIN, 1, 1),
+    Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
+    Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
+    Queue(1, NONE, GOAL_DIRECTED),
+    oldest(1),
+)
+MOSTLY_GROUND = (
+    Queue(10, GROUND, GOAL_DIRECTED, 3, 1, 2),
+    Queue(4, NONE, GOAL_DIRECTED, 3, 1, 2),
+    Queue(1),
+    oldest(1, FROM_GOAL),
+)
+MOSTLY_POSITIVE = (Queue(10, POSITIVE, PLAIN, 3, 1, 1), Queue(2, FROM_GOAL), Queue(1, NONE, GOAL_DIRECTED), oldest(1))
+PARTLY_GROUND = (
+    Queue(6, NONE, GOAL_DIRECTED, 1, 2, 1),
+    Queue(4, GROUND, GOAL_DIRECTED, 2, 3),
+    Queue(1, FROM_GOAL, GOAL_DIRECTED, 2, 2, 2),
+    Queue(1),
+    oldest(1),
+)
+PARTLY_NEGATIVE = (Queue(2, NEGATIVE, PLAIN, 2, 1), Queue(6, NONE, GOAL_DIRECTED, 1, 3, 1), Queue(1), oldest(1))
+
 GENERAL = (
     COMPLETE,
     Strategy(
@@ -42,20 +66,14 @@ GENERAL = (
         leeway=120,
     ),
     Strategy(
-        (Queue(10, POSITIVE, PLAIN, 3, 1, 1), Queue(2, FROM_GOAL), Queue(1, NONE, GOAL_DIRECTED), oldest(1)),
+        MOSTLY_POSITIVE,
         Selection.UNLESS_ONE_MAXIMAL,
         precedence="goal",
         extensionality=4,
         leeway=150,
     ),
     Strategy(
-        (
-            Queue(6, NONE, GOAL_DIRECTED, 1, 2, 1),
-            Queue(4, GROUND, GOAL_DIRECTED, 2, 3),
-            Queue(1, FROM_GOAL, GOAL_DIRECTED, 2, 2, 2),
-            Queue(1),
-            oldest(1),
-        ),
+        PARTLY_GROUND,
         Selection.UNLESS_ONE_MAXIMAL,
         weights="rarity",
         goal_symbol_cost=2,
@@ -63,13 +81,7 @@ GENERAL = (
         leeway=120,
     ),
     Strategy(
-        (
-            Queue(10, FROM_GOAL, PLAIN, 1, 1),
-            Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
-            Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
-            Queue(1, NONE, GOAL_DIRECTED),
-            oldest(1),
-        ),
+        GOALS_AND_UNITS,
         Selection.RAREST,
         precedence="order",
         weights="rarity",
@@ -77,12 +89,7 @@ GENERAL = (
         goal_term_cost=5,
     ),
     Strategy(
-        (
-            Queue(10, GROUND, GOAL_DIRECTED, 3, 1, 2),
-            Queue(4, NONE, GOAL_DIRECTED, 3, 1, 2),
-            Queue(1),
-            oldest(1, FROM_GOAL),
-        ),
+        MOSTLY_GROUND,
         Selection.SMALLEST,
         precedence="arity",
         by_paths=True,
@@ -119,7 +126,7 @@ GENERAL = (
         extensionality=6,
     ),
     Strategy(
-        (Queue(2, NEGATIVE, PLAIN, 2, 1), Queue(6, NONE, GOAL_DIRECTED, 1, 3, 1), Queue(1), oldest(1)),
+        PARTLY_NEGATIVE,
         Selection.MAXIMAL,
         precedence="goal",
         weights="arity",
@@ -143,13 +150,7 @@ GENERAL = (
         leeway=100,
     ),
     Strategy(
-        (
-            Queue(6, NONE, GOAL_DIRECTED, 1, 2, 1),
-            Queue(4, GROUND, GOAL_DIRECTED, 2, 3),
-            Queue(1, FROM_GOAL, GOAL_DIRECTED, 2, 2, 2),
-            Queue(1),
-            oldest(1),
-        ),
+        PARTLY_GROUND,
         Selection.UNLESS_ONE_MAXIMAL,
         weights="rarity",
         goal_symbol_cost=2,
@@ -158,12 +159,7 @@ GENERAL = (
         leeway=120,
     ),
     Strategy(
-        (
-            Queue(10, GROUND, GOAL_DIRECTED, 3, 1, 2),
-            Queue(4, NONE, GOAL_DIRECTED, 3, 1, 2),
-            Queue(1),
-            oldest(1, FROM_GOAL),
-        ),
+        MOSTLY_GROUND,
         Selection.SMALLEST,
         precedence="arity",
         by_paths=True,
@@ -181,7 +177,7 @@ GENERAL = (
         leeway=120,
     ),
     Strategy(
-        (Queue(2, NEGATIVE, PLAIN, 2, 1), Queue(6, NONE, GOAL_DIRECTED, 1, 3, 1), Queue(1), oldest(1)),
+        PARTLY_NEGATIVE,
         Selection.MAXIMAL,
         precedence="goal",
         weights="arity",
@@ -194,13 +190,7 @@ GENERAL = (
 )
 EQUATIONAL = (
     Strategy(
-        (
-            Queue(10, FROM_GOAL, PLAIN, 1, 1),
-            Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
-            Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
-            Queue(1, NONE, GOAL_DIRECTED),
-            oldest(1),
-        ),
+        GOALS_AND_UNITS,
         Selection.NOTHING,
         precedence="order",
         weights="rarity",
@@ -208,13 +198,7 @@ EQUATIONAL = (
         leeway=120,
     ),
     Strategy(
-        (
-            Queue(10, FROM_GOAL, PLAIN, 1, 1),
-            Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
-            Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
-            Queue(1, NONE, GOAL_DIRECTED),
-            oldest(1),
-        ),
+        GOALS_AND_UNITS,
         Selection.NOTHING,
         precedence="order",
         weights="rarity",
@@ -222,7 +206,7 @@ EQUATIONAL = (
         goal_term_cost=5,
     ),
     Strategy(
-        (Queue(10, POSITIVE, PLAIN, 3, 1, 1), Queue(2, FROM_GOAL), Queue(1, NONE, GOAL_DIRECTED), oldest(1)),
+        MOSTLY_POSITIVE,
         Selection.NOTHING,
         precedence="goal",
         by_paths=True,

@@ -70,7 +70,6 @@ BALANCED = (
     Queue(1, POSITIVE, GOAL_DIRECTED, heaviest=1),
     Queue(4, FROM_GOAL, heaviest=1),
 )
-SUPPORTED = (Queue(8, FROM_GOAL, GOAL_DIRECTED), Queue(2), oldest(1, FROM_GOAL), oldest())
 
 LINEAR = Strategy((Queue(3, POSITIVE), oldest()), Selection.LINEAR)
 COMPLETE = Strategy(BALANCED)

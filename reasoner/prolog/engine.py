@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
-from reasoner.prolog import (  # noqa: F401
+from reasoner.prolog import (  # noqa: F401  (importing them registers their built-ins)
     _catalogue,
     _control,
     _database,
@@ -143,6 +143,7 @@ class Engine:
             raise iso_error("permission_error", "modify", "static_procedure", Compound("/", name, arity))
 
     def has(self, key: Key, flag: int = Flag.DEFINED) -> bool:
+        # `&` would go through the enum's own operator, which is written in Python.
         return bool(int.__and__(_catalogue.flags_of(self.program, key), flag))
 
     def predicates(self) -> list[Key]:

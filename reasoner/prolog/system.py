@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = (".pl", ".kb", "")
 # Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
-BUILT_IN_LIBRARIES: tuple[str, ...] = (
+BUILT_IN_LIBRARIES = (
     "tabling",
     "strings",
     "system",
@@ -24,18 +24,19 @@ BUILT_IN_LIBRARIES: tuple[str, ...] = (
     "arithmetic",
     "apply_macros",
     "backcomp",
+    "gensym",
+    "when",
+    "dif",
+    "occurs",
+    "statistics",
+    "edinburgh",
+    "ansi_term",
 )
-BUILT_IN_LIBRARIES += ("gensym", "when", "dif", "occurs", "statistics", "edinburgh", "ansi_term")
 
 
 def path_text(name: Term) -> str:
     """A file may be named by an atom or string, or as `folder/file`."""
     return "/".join(need_text(part) for part in operands(name, "/"))
-
-
-def find_source(name: Term, folder: str) -> str | None:
-    path = os.path.join(folder, os.path.expanduser(path_text(name)))
-    return next((path + suffix for suffix in SUFFIXES if os.path.isfile(path + suffix)), None)
 
 
 def may_read(engine: "Engine", path: str) -> bool:
