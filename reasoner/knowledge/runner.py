@@ -73,9 +73,11 @@ class Runner:
     def selected(self, statements: list[Statement]) -> Iterator[Statement]:
         """The statements that `:- if(Goal)`, `elif`, `else` and `endif` leave in."""
         states: list[str] = []  # For each open `if`: this branch is "taken", one is "sought", or one is "past".
+        outermost: Span | None = None
         for statement in statements:
             match statement:
                 case Directive(span, Compound("if", (goal,))):
+                    outermost = outermost if states else span
                     states.append(self.branch(goal, span) if set(states) <= {"taken"} else "past")
                 case Directive(span, Compound("elif", (goal,))) if states:
                     states[-1] = self.branch(goal, span) if states[-1] == "sought" else "past"
@@ -86,7 +88,7 @@ class Runner:
                 case _ if set(states) <= {"taken"}:
                     yield statement
         if states:
-            self.report(Failure(verb="directive", error=ReasonerError("a `:- if` has no `:- endif`", span)))
+            self.report(Failure(verb="directive", error=ReasonerError("a `:- if` has no `:- endif`", outermost)))
 
     def branch(self, goal: Term, span: Span) -> str:
         engine = self.kb.prolog

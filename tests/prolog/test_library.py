@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from reasoner import KnowledgeBase, PrologError
+from reasoner import KnowledgeBase, PrologError, ReasonerError
 from tests.support import needs_peer, reasoner
 
 GOALS = Path(__file__).with_name("library_goals.txt").read_text("utf-8").splitlines()
@@ -120,3 +120,9 @@ def test_a_global_that_nb_setarg_changed_outlives_the_query():
     kb = KnowledgeBase()
     assert kb.holds("nb_setval(k, c(0, _)), nb_getval(k, _T), nb_setarg(1, _T, f(1)), arg(2, _T, bound)")
     assert kb.holds("nb_getval(k, c(_X, _Y)), _X == f(1), var(_Y)")
+
+
+def test_an_if_without_its_endif_is_reported_at_the_if():
+    with pytest.raises(ReasonerError, match="endif") as caught:
+        KnowledgeBase().tell("p.\n:- if(true).\n:- if(true).\n:- endif.\n:- true.")
+    assert caught.value.line == 2
