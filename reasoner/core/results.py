@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.views import Text, View
+from reasoner.core.views import Picture, Text, View
 
 PRIVATE = {"json": False}
 
@@ -14,7 +14,8 @@ PRIVATE = {"json": False}
 class Result:
     """An engine subclasses this. Its fields are the keys of the JSON object, but for those marked `PRIVATE`.
 
-    `reason` says which limit made the status `unknown`. `explanation` is the working, when it was asked for.
+    `reason` says which limit made the status `unknown`. `explanation` is the working, when `explain` asked for it,
+    and `pictures` are there when `draw` did.
     """
 
     kind: ClassVar[str]
@@ -23,6 +24,7 @@ class Result:
     reason: str | None = None
     notes: Sequence[str] = ()
     explanation: Sequence[View] = field(default=(), repr=False)
+    pictures: Sequence[Picture] = field(default=(), repr=False, metadata=PRIVATE)
 
     def summary(self) -> Sequence[View]:
         """The answer as people read it. The reason, notes and explanation are shown around it."""

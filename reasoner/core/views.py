@@ -1,7 +1,11 @@
 """The few shapes that answers and their working take. Each medium renders each shape once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+# What a part of a picture stands for: nothing special, the answer, something visited or given, or a failure.
+Emphasis = Literal["", "main", "seen", "bad"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,4 +44,82 @@ class Tree:
     note: str = ""
 
 
-View = Text | Steps | Table | Tree
+@dataclass(frozen=True, slots=True)
+class Vertex:
+    """Edges name it by `key`. `note` is smaller text below the label, and may have several lines."""
+
+    key: str
+    label: str
+    note: str = ""
+    emphasis: Emphasis = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    source: str
+    target: str
+    label: str = ""
+    emphasis: Emphasis = ""
+    directed: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """Edges run `down` or `across` the page, or the vertices are `spread`. Of a large one, the first are shown."""
+
+    vertices: Sequence[Vertex]
+    edges: Sequence[Edge]
+    title: str = ""
+    layout: Literal["down", "across", "spread"] = "down"
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """`rows` has a character for each cell: `#` blocked, `.` free, `o` seen, `+` good or `-` bad.
+
+    A place is (column, row), from the top left. A label may have two lines; the first is at most a few characters.
+    """
+
+    rows: Sequence[str]
+    path: Sequence[tuple[int, int]] = ()
+    labels: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    name: str
+    xs: Sequence[float]
+    ys: Sequence[float]
+    joined: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """Curves, or sets of points, on one pair of axes."""
+
+    lines: Sequence[Line]
+    x_label: str
+    y_label: str
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """It covers the words from `start` up to, but not including, `end`."""
+
+    start: int
+    end: int
+    label: str
+    emphasis: Emphasis = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Arcs:
+    words: Sequence[str]
+    arcs: Sequence[Arc]
+    title: str = ""
+
+
+Picture = Tree | Graph | Grid | Series | Arcs
+View = Text | Steps | Table | Picture

@@ -22,6 +22,7 @@ class Question:
     subject: Any
     explain: bool
     limits: Limits
+    draw: bool = False
 
     @property
     def using(self) -> Node | None:

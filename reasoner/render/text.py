@@ -39,6 +39,7 @@ def lines_of(view: View) -> Iterable[str]:
             return [head, "─" * max(map(width, [head, *body])), *body]
         case Tree():
             return tree_lines(view)
+    raise NotImplementedError
 
 
 def width(text: str) -> int:
