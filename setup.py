@@ -82,7 +82,7 @@ def extension(path):
 setup(
     packages=[*find_packages(include=["reasoner*"]), "reasoner.grammars"],
     package_dir={"reasoner.grammars": "grammars"},
-    package_data={"": ["*.lark", "*.pxd", "*.pyi", "library/*.pl", "library/*/*.pl", "py.typed"]},
+    package_data={"": ["*.lark", "*.css", "*.pxd", "*.pyi", "library/*.pl", "library/*/*.pl", "py.typed"]},
     include_package_data=False,
     # The largest first, so that the last core is not left with the longest job.
     ext_modules=[extension(path) for path in sorted(KERNELS, key=lambda path: -path.stat().st_size)],

@@ -23,3 +23,10 @@ __all__ = [
     "Term",
     "Variable",
 ]
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext reasoner` calls."""
+    from reasoner.cli.notebook import register
+
+    register(shell)

@@ -4,18 +4,27 @@ import io
 import os
 import re
 import sys
+from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from reasoner.cli.printer import Printer
+from reasoner.cli.printer import Medium, Printer
+from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.limits import DEFAULT_MEMORY
 from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.commands.loading import load_file
 from reasoner.knowledge.runner import Runner
 from reasoner.prolog.errors import Halt
+from reasoner.prolog.streams import write_now
+from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 INTERRUPTED = 130
 
@@ -37,52 +46,130 @@ def memory_size(context: click.Context, parameter: click.Parameter, text: str | 
 )
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each question.")
+@click.option("--latex", is_flag=True, help="Print the answers as a LaTeX document.")
 @click.option("--szs", is_flag=True, help="Print SZS statuses and TSTP proofs. With nothing asked, run `prove.`")
+@click.option("--html", metavar="FILE", help="Also write the answers, working and pictures as one web page.")
 @click.option("--limit", type=click.IntRange(min=0), help="Answers to print for a query: 20 by default, 0 for all.")
 @click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="The time limit for each question.")
 @click.option("--memory", callback=memory_size, metavar="SIZE", help="The memory limit, such as 500M. 2G by default.")
+@click.option("--each", is_flag=True, help="Run each file by itself, untrusted, and print JSON lines.")
+@click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes for --each and cross-validation.")
+@click.option("--cluster", metavar="ADDRESS", help="Use the Dask scheduler at this address in place of --jobs.")
 @click.version_option(package_name="reasoner")
-def main(
-    files: tuple[str, ...],
-    statements: tuple[str, ...],
-    interactive: bool,
-    as_json: bool,
-    szs: bool,
-    limit: int | None,
-    timeout: float | None,
-    memory: int,
-) -> None:
+def main(**given: Any) -> None:
     """Load FILES and answer their questions. With nothing asked, open the prompt."""
-    if szs and as_json:
-        raise click.UsageError("--szs and --json cannot be used together")
+    options = Options(**given)
+    options.check()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    kb = KnowledgeBase(memory=memory, trusted=True)
-    printer = Printer(kb.prolog.streams, as_json, os.path.basename(files[-1] if files else "input") if szs else None)
-    most = (None if as_json else 20) if limit is None else limit or None
-    runner = Runner(kb, printer.report, printer.warn, timeout, most)
+    status = 0
     try:
-        for path in files:
-            printer.guard(partial(load_file, runner, path))
-        printer.echoes = False
-        if szs and files and not (statements or printer.answered):
-            if printer.failed:
-                sys.exit(1)
-            statements = ("prove",)
-        for text in statements:
-            printer.guard(partial(runner.run, Source(with_full_stop(text), "<-e>"), True))
-        if interactive or not (statements or printer.answered):
-            converse(runner, printer, interactive)
-    except Halt as halt:
-        sys.exit(halt.code or printer.failed)
+        with ExitStack() as stack:
+            executor = None
+            if options.each or options.jobs or options.cluster:
+                from reasoner.cli.executors import executor_for
+
+                executor = stack.enter_context(executor_for(options.jobs, options.cluster, options.each))
+            status = run_each(options, executor) if options.each and executor else run_together(options, executor)
+    except ReasonerError as error:
+        click.echo(harmless(str(error)), err=True)
+        status = 1
     except KeyboardInterrupt:
         click.echo("interrupted", err=True)
-        sys.exit(INTERRUPTED)
+        status = INTERRUPTED
     except BrokenPipeError:
         # Python flushes standard output again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    sys.exit(int(printer.failed))
+    sys.exit(status)
+
+
+class Options(NamedTuple):
+    files: tuple[str, ...]
+    statements: tuple[str, ...]
+    interactive: bool
+    as_json: bool
+    latex: bool
+    szs: bool
+    html: str | None
+    limit: int | None
+    timeout: float | None
+    memory: int
+    each: bool
+    jobs: int | None
+    cluster: str | None
+
+    def check(self) -> None:
+        media = {"--szs": self.szs, "--json": self.as_json, "--latex": self.latex}
+        alone = {"--szs": self.szs, "--latex": self.latex, "--html": self.html, "-i": self.interactive}
+        groups: list[Mapping[str, object]] = [media, {"--jobs": self.jobs, "--cluster": self.cluster}]
+        for group in *groups, *({"--each": self.each, name: value} for name, value in alone.items()):
+            if len(clash := [name for name, value in group.items() if value]) > 1:
+                raise click.UsageError(f"{listed(clash, 'and')} cannot be used together")
+        if self.each and not self.files:
+            raise click.UsageError("--each needs at least one file")
+        # `--html a.kb b.kb` would write over the program.
+        if self.html and not self.html.lower().endswith((".html", ".htm")):
+            raise click.UsageError(f"--html takes the page to write, which must end in .html, not {self.html}")
+
+    @property
+    def medium(self) -> Medium:
+        return "json" if self.as_json or self.each else "latex" if self.latex else "szs" if self.szs else "text"
+
+    @property
+    def most(self) -> int | None:
+        return (None if self.medium == "json" else 20) if self.limit is None else self.limit or None
+
+
+def run_each(options: Options, executor: "Executor") -> int:
+    from reasoner.cli.batch.dispatch import run_batch
+
+    limits = options.timeout, options.memory, options.most
+    return int(run_batch(options.files, options.statements, executor, bool(options.cluster), *limits))
+
+
+def run_together(options: Options, executor: "Executor | None") -> int:
+    kb = KnowledgeBase(memory=options.memory, trusted=True, executor=executor)
+    names = [os.path.basename(path) for path in options.files]
+    printer = Printer(kb.prolog.streams, options.medium, names[-1] if names else "input")
+    runner = Runner(kb, printer.report, printer.warn, options.timeout, options.most, illustrates=bool(options.html))
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            from reasoner.cli.progress import Progress
+
+            progress = Progress(kb.prolog)
+            runner.watch, printer.before_writing = progress.watch, progress.clear
+        if options.html:
+            from reasoner.cli.report import Report
+
+            printer.page = Report(options.html, ", ".join(names) or "reasoner", kb.prolog.streams)
+            stack.callback(printer.page.save)
+        if options.latex:
+            from reasoner.render.latex import ENDING, PREAMBLE
+
+            write_now(sys.stdout, PREAMBLE)
+            stack.callback(write_now, sys.stdout, ENDING)
+        try:
+            run_statements(options, runner, printer)
+        except Halt as halt:
+            return int(halt.code or printer.failed)
+    return int(printer.failed)
+
+
+def run_statements(options: Options, runner: Runner, printer: Printer) -> None:
+    for path in options.files:
+        printer.guard(partial(load_file, runner, path))
+    printer.echoes = False
+    statements = options.statements
+    if options.szs and options.files and not (statements or printer.answered):
+        if printer.failed:
+            return
+        statements = ("prove",)
+    for text in statements:
+        printer.guard(partial(runner.run, Source(with_full_stop(text), "<-e>"), True))
+    makes_document = options.files and (options.html or options.latex)
+    if options.interactive or not (statements or printer.answered or makes_document):
+        converse(runner, printer, options.interactive)
 
 
 def converse(runner: Runner, printer: Printer, wanted: bool) -> None:

@@ -3,26 +3,33 @@
 import os
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
 
 from reasoner.core.errors import ReadErrors, ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
 from reasoner.prolog.streams import Streams, write_now
 from reasoner.render.text import harmless, result_lines
 
+if TYPE_CHECKING:
+    from reasoner.cli.report import Report
+
 BOLD, RED, YELLOW = "1", "31", "33"
+Medium = Literal["text", "json", "latex", "szs"]
 
 
 class Printer:
-    """With `echoes`, each answer comes after its question. With a `problem`'s name, SZS statuses are printed."""
+    """With `echoes`, each answer comes after its question. SZS statuses name the `problem`."""
 
-    def __init__(self, streams: Streams, as_json: bool, problem: str | None = None) -> None:
+    def __init__(self, streams: Streams, medium: Medium = "text", problem: str = "") -> None:
         self.problem = problem
         self.streams = streams
-        self.as_json = as_json
+        self.medium = medium
+        self.page: Report | None = None
         self.echoes = True
         self.failed = False
         self.answered = False
-        if as_json:
+        self.before_writing: Callable[[], None] = lambda: None
+        if medium in ("json", "latex"):
             streams.standard.output.sink = streams.error.output.sink
 
     def guard(self, work: Callable[[], None]) -> None:
@@ -34,6 +41,7 @@ class Printer:
 
     def finish_line(self) -> None:
         """End the program's own output, if it stopped in the middle of a line."""
+        self.before_writing()
         output = self.streams.standard.output
         if output.column:
             output.write("\n")
@@ -46,34 +54,52 @@ class Printer:
             return
         self.finish_line()
         self.failed |= isinstance(result, Failure)
-        if self.as_json:
-            import json
+        if self.page:
+            self.page.add(result)
+        self.show(result)
+        self.answered |= not isinstance(result, Failure)
 
-            write_now(sys.stdout, json.dumps(result.to_json(), ensure_ascii=sys.stdout.encoding != "utf-8") + "\n")
+    def show(self, result: Result) -> None:
+        if self.medium == "json":
+            write_now(sys.stdout, json_line(result.to_json()))
         elif isinstance(result, Failure):
             self.complain(str(result.error), RED)
             self.print_szs("InputError", result)
-        elif self.problem and hasattr(result, "szs"):
+        elif self.medium == "szs" and hasattr(result, "szs"):
             self.print_szs(result.szs, result)
+        elif self.medium == "latex":
+            from reasoner.render.latex import section
+
+            write_now(sys.stdout, section(result))
         else:
             heading = [styled(harmless(result.question), BOLD, sys.stdout.isatty())] if self.echoes else []
             gap = [""] if self.echoes and self.answered else []
-            write_now(sys.stdout, "\n".join([*gap, *heading, *result_lines(result), ""]))
-        self.answered |= not isinstance(result, Failure)
+            # A report has the pictures, so their sketches would only crowd the terminal.
+            write_now(sys.stdout, "\n".join([*gap, *heading, *result_lines(result, not self.page), ""]))
 
     def print_szs(self, status: str, result: Result) -> None:
-        if self.problem:
+        if self.medium == "szs":
             from reasoner.formats.tptp_output import szs_lines
 
             lines = szs_lines(status, self.problem, getattr(result, "proof", None))
             write_now(sys.stdout, harmless("\n".join([*lines, ""])))
 
     def warn(self, warning: ReasonerWarning) -> None:
-        self.complain(str(ReasonerError(f"warning: {warning.message}", warning.span, warning.hint)), YELLOW)
+        text = str(ReasonerError(f"warning: {warning.message}", warning.span, warning.hint))
+        if self.page:
+            self.page.warn(text)
+        self.complain(text, YELLOW)
 
     def complain(self, text: str, colour: str) -> None:
+        self.before_writing()
         first, newline, rest = harmless(text).partition("\n")
         write_now(sys.stderr, styled(first, colour, sys.stderr.isatty()) + newline + rest + "\n")
+
+
+def json_line(data: object) -> str:
+    import json
+
+    return json.dumps(data, ensure_ascii=sys.stdout.encoding != "utf-8") + "\n"
 
 
 def styled(text: str, style: str, on_terminal: bool) -> str:

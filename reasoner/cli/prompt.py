@@ -24,6 +24,7 @@ from reasoner.knowledge.options import parameters
 from reasoner.knowledge.runner import Runner
 from reasoner.knowledge.script import Query, is_complete
 from reasoner.knowledge.table import Verb, function, keywords, rows
+from reasoner.prolog._query import Query as OpenQuery
 from reasoner.prolog.results import answer_text
 from reasoner.prolog.streams import write_now
 from reasoner.render.text import harmless
@@ -67,7 +68,9 @@ def history() -> History:
 
 class Prompt:
     def __init__(self, runner: Runner, printer: Printer) -> None:
-        self.runner = runner if printer.as_json else replace(runner, converse=self.converse)
+        self.runner = (
+            replace(runner, converse=self.converse) if printer.medium == "text" and not printer.page else runner
+        )
         self.printer = printer
         keys = KeyBindings()
         keys.add("enter")(self.on_enter)
@@ -113,7 +116,7 @@ class Prompt:
         """Show a query's answers one at a time."""
         engine = self.runner.kb.prolog
         with closing(engine.open(statement.goal, {}, limits)) as query:
-            while query.next():
+            while self.advance(query):
                 self.printer.finish_line()
                 write_now(sys.stdout, harmless(answer_text(*query.texts())))
                 with limits.paused():
@@ -123,6 +126,10 @@ class Prompt:
                     return
         self.printer.finish_line()
         write_now(sys.stdout, "false.\n")
+
+    def advance(self, query: OpenQuery) -> bool:
+        with self.runner.watch("query"):
+            return query.next()
 
 
 def wants_more() -> bool:

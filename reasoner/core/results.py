@@ -30,6 +30,14 @@ class Result:
         """The answer as people read it. The reason, notes and explanation are shown around it."""
         return [Text(self.status)]
 
+    def views(self) -> Sequence[View]:
+        """Everything, in order. A picture that is part of the working is there once."""
+        others = [picture for picture in self.pictures if all(picture is not view for view in self.explanation)]
+        return [*self.explanation, *others, *self.summary()]
+
+    def remarks(self) -> list[str]:
+        return [*([f"({self.reason})"] if self.reason else []), *(f"note: {note}" for note in self.notes)]
+
     def to_json(self) -> dict[str, Any]:
         """The object that `--json` prints. Keys without a value are left out."""
         data: dict[str, Any] = {"question": self.question, "kind": self.kind, "status": self.status}

@@ -74,12 +74,16 @@ def word(token: Node) -> str:
     return re.sub(r"\\(.)", r"\1", text[1:-1]) if text[0] == "'" else text
 
 
-def find_include(token: Node) -> str:
-    """Beside the file, in a folder above it, or under $TPTP."""
-    folders = [os.path.dirname(token.source.path or "")]
+def include_folders(path: str) -> list[str]:
+    """The file's own, those above it, and $TPTP."""
+    folders = [os.path.dirname(path)]
     while (parent := os.path.dirname(folders[-1])) != folders[-1]:
         folders.append(parent)
-    for folder in *folders, *filter(None, [os.environ.get("TPTP")]):
+    return [*folders, *filter(None, [os.environ.get("TPTP")])]
+
+
+def find_include(token: Node) -> str:
+    for folder in include_folders(token.source.path or ""):
         if os.path.isfile(path := os.path.join(folder, word(token))):
             return path
     hint = "it was looked for beside this file, in the folders above, and under $TPTP"

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reasoner.core.errors import ReadErrors, ReasonerError, near
 from reasoner.core.files import read_source
@@ -18,7 +18,11 @@ from reasoner.prolog import _catalogue, embedding
 from reasoner.prolog._query import text_holds
 from reasoner.prolog.embedding import Answers
 from reasoner.prolog.engine import Engine
+from reasoner.syntax.terms import Term
 from reasoner.syntax.text import with_full_stop
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Path = str | os.PathLike[str]
@@ -45,14 +49,19 @@ class KnowledgeBase:
 
     Unless `trusted`, its Prolog code cannot write files, read outside the folders of the files loaded, or halt.
     It may be used from several threads: one lock is held while an answer is computed.
+    Work that falls into independent parts, such as cross-validation, goes to the `executor` if there is one.
     """
 
-    def __init__(self, *paths: Path, memory: int = DEFAULT_MEMORY, trusted: bool = False) -> None:
+    def __init__(
+        self, *paths: Path, memory: int = DEFAULT_MEMORY, trusted: bool = False, executor: "Executor | None" = None
+    ) -> None:
+        self.executor = executor
         self.memory = memory
         self.unlimited = Limits(memory=memory)
         self.lock = threading.RLock()
         self.prolog = engine = Engine(trusted)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
+        engine.ask = self.ask_for_program
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
         # Everything defined has an *origin*, its file's place in this list, so that loading again can replace it.
@@ -109,6 +118,7 @@ class KnowledgeBase:
         """An independent knowledge base with the same program and flags. It shares the model objects."""
         twin = KnowledgeBase.__new__(KnowledgeBase)
         twin.__setstate__(self.__getstate__())
+        twin.executor = self.executor
         return twin
 
     __copy__ = copy
@@ -174,9 +184,9 @@ class KnowledgeBase:
         return next((origin for origin, file in enumerate(self.files) if file.path == real), None)
 
     @contextmanager
-    def loading(self, path: str | None) -> Iterator[None]:
+    def loading(self, path: str | None, identity: str = "") -> Iterator[None]:
         """Meanwhile, what is defined belongs to this file, in place of what it defined before."""
-        outer, self.origin = self.origin, self.begin(path) if path else TOLD
+        outer, self.origin = self.origin, self.begin(path, identity) if path else TOLD
         file = self.files[self.origin]
         file.loading = True
         try:
@@ -184,8 +194,9 @@ class KnowledgeBase:
         finally:
             file.loading, self.origin = False, outer
 
-    def begin(self, path: str) -> int:
-        file = File(path, os.path.realpath(path), os.stat(path).st_mtime_ns if os.path.exists(path) else 0)
+    def begin(self, name: str, identity: str) -> int:
+        path = identity or name
+        file = File(name, os.path.realpath(path), os.stat(path).st_mtime_ns if os.path.exists(path) else 0)
         origin = self.origin_of(path)
         if origin is None:
             self.files.append(file)
@@ -217,6 +228,11 @@ class KnowledgeBase:
                     load_file(self.runner, file.path)
                 else:
                     self.load(file.path)
+
+    def ask_for_program(self, template: str, values: list[Term]) -> Term:
+        from reasoner.knowledge.asking import answer_term
+
+        return answer_term(self.ask, template, values)
 
     def explain_unknown(self, name: str, arity: int) -> str | None:
         hints = (function(row, row.run)(self, name, arity) for row in rows(Hook, "unknown_predicate"))

@@ -32,11 +32,11 @@ def option_nodes(statement: Node) -> dict[str, Node]:
     return found
 
 
-def check_options(function: Callable[..., Any], options: dict[str, Node]) -> dict[str, Any]:
-    """A function that takes `**options` gets its other options unchecked."""
+def check_options(function: Callable[..., Any], options: dict[str, Node], draw: bool = False) -> dict[str, Any]:
+    """A function that takes `**options` gets its other options unchecked. Any question that is drawn takes `file`."""
     if not options:
         return {}
-    known = parameters(function)
+    known = parameters(function) | ({"file": str} if draw else {})
     takes_any = bool(function.__code__.co_flags & inspect.CO_VARKEYWORDS)
     values = {}
     for name, option in options.items():

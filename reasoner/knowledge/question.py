@@ -30,6 +30,12 @@ class Question:
         using = ending and ending.first("using")
         return using and using.children[0]
 
+    def target(self, written: Node) -> str:
+        """The path of a file that the question wants written."""
+        if not self.kb.prolog.trusted:
+            raise ReasonerError("only a knowledge base made with `trusted=True` may write files", written.span)
+        return written.source.resolve(name_of(written))
+
     def model(self, *kinds: str, fits: Callable[[Any], bool] | None = None, name: Node | None = None) -> Any:
         """The model called `name` or named after `using`; or else the only one of these kinds that `fits`."""
         models = {key: entry.model for key, entry in self.kb.models.items() if entry.kind in kinds}

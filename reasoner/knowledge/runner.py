@@ -3,13 +3,16 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.core.results import Failure, Result, Unknown
 from reasoner.core.sources import Source, Span
+from reasoner.core.views import Tree
 from reasoner.knowledge.question import Question
 from reasoner.knowledge.script import Ask, Clauses, Definition, Directive, Query, Script, Statement
 from reasoner.knowledge.table import function
@@ -25,7 +28,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class Runner:
-    """`report` gets every result, failures too. `most` bounds a query's answers; `converse` takes queries over."""
+    """`report` gets every result, failures too. `most` bounds a query's answers; `converse` takes queries over.
+
+    Each statement runs inside `watch(its kind)`. With `illustrates`, answers have their pictures without a `draw`.
+    """
 
     kb: "KnowledgeBase"
     report: Callable[[Result], None]
@@ -33,25 +39,31 @@ class Runner:
     timeout: float | None = None
     most: int | None = None
     converse: Callable[[Query, Limits], None] | None = None
+    watch: Callable[[str], AbstractContextManager[object]] = nullcontext
+    illustrates: bool = False
 
     def limits(self) -> Limits:
         """Each statement has the whole timeout, within the limits of any query that is loading it."""
         engine = self.kb.prolog
         return engine.limits.within(self.timeout) if engine.busy else Limits(self.timeout, memory=self.kb.memory)
 
-    def run(self, source: Source, conversational: bool = False, single: bool = False) -> None:
-        """Errors in the text are raised, before anything changes. With `single` it must be one question."""
+    def run(self, source: Source, conversational: bool = False, single: bool = False, identity: str = "") -> None:
+        """Errors in the text are raised, before anything changes. With `single` it must be one question.
+
+        A text with an `identity` replaces what the last one with that identity defined, as a file does.
+        """
         kb = self.kb
         modules = kb.prolog.modules
-        with kb.lock:
-            script = Script(kb.prolog, source, conversational).read()
+        with kb.lock, within_host_limits():
+            with self.watch("load"):
+                script = Script(kb.prolog, source, conversational).read()
             outer = kb.runner, modules.current, modules.folder, modules.postponed
             try:
                 if single and not (len(script.statements) == 1 and isinstance(script.statements[0], Ask | Query)):
                     raise ReasonerError("expected one question", Span(source, 0, 0), "tell() takes any statements")
                 kb.runner, modules.postponed = self, []
                 modules.folder = os.path.dirname(source.path) if source.path else modules.folder
-                with kb.loading(source.name if source.path else None):
+                with kb.loading(source.name if source.path or identity else None, identity):
                     self.run_script(script)
             finally:
                 script.discard()
@@ -100,10 +112,12 @@ class Runner:
 
     def attempt(self, statement: Statement, source: Source) -> None:
         if isinstance(statement, Clauses):
-            return self.add(statement.batch, source)
+            with self.watch("load"):
+                return self.add(statement.batch, source)
         question = statement.span.text if not isinstance(statement, Definition) else ""
         try:
-            result = self.execute(statement)
+            with within_host_limits(), nullcontext() if self.converses(statement) else self.watch(kind_of(statement)):
+                result = self.execute(statement)
         except ReasonerError as error:
             verb = kind_of(statement)
             if isinstance(error, LimitReached) and isinstance(statement, Ask | Query) and verb != "load":
@@ -112,6 +126,12 @@ class Runner:
                 result = Failure(verb=verb, error=error.at(statement.span))
         if result is not None:
             self.report(replace(result, question=question))
+
+    def converses(self, statement: Statement) -> bool:
+        """Whether it is a query whose answers a person takes one at a time."""
+        if not (self.converse and isinstance(statement, Query)):
+            return False
+        return not (any(statement.manner) or self.kb.prolog.busy or statement.span.source.path)
 
     def add(self, batch: Batch, source: Source) -> None:
         engine = self.kb.prolog
@@ -134,14 +154,12 @@ class Runner:
             case Directive(_, goal):
                 if not engine.holds(engine.modules.qualified(goal), {}, self.limits()):
                     raise ReasonerError("this directive failed")
-            case Query(_, goal, True):
-                return explain_query(
-                    engine, engine.modules.qualified(goal), self.limits(), self.most, self.kb.source_name
-                )
-            case Query(_, goal):
-                if self.converse is None or engine.busy or statement.span.source.path:
-                    return answer_query(engine, engine.modules.qualified(goal), self.limits(), self.most)
+            case Query(_, _, manner) if any(manner):
+                return self.worked_query(statement)
+            case Query() if self.converse and self.converses(statement):
                 self.converse(statement, self.limits())
+            case Query(_, goal):
+                return answer_query(engine, engine.modules.qualified(goal), self.limits(), self.most)
             case Definition(_, row, node, model):
                 name = name_of(next(node.all("name")))
                 self.kb.define(name, row.name, model)
@@ -161,20 +179,51 @@ class Runner:
             if isinstance(export, Compound) and export.name == "op":
                 engine.holds(export, {}, self.limits())
 
-    def ask(self, statement: Ask) -> Result | None:
-        from reasoner.knowledge.options import check_options, option_nodes
+    def worked_query(self, statement: Query) -> Result:
+        engine, (explain, draw) = self.kb.prolog, statement.manner
 
-        limits = self.limits()
+        def answer(question: Question | None = None) -> Result:
+            goal, limits = engine.modules.qualified(statement.goal), question.limits if question else self.limits()
+            result = explain_query(engine, goal, limits, self.most, self.kb.source_name)
+            trees = [view for view in result.explanation if isinstance(view, Tree) and (draw or self.illustrates)]
+            return replace(result, explanation=result.explanation if explain else (), pictures=trees)
+
+        if statement.node is None:
+            return answer()
+        return self.answer(answer, Question(self.kb, statement.node, None, explain, self.limits(), draw))  # type: ignore[return-value]
+
+    def ask(self, statement: Ask) -> Result | None:
+        limits, (explain, draw) = self.limits(), statement.manner
         for row, node, subject in sorted(statement.readings, key=lambda reading: reading.row.applies is None):
-            question = Question(self.kb, node, subject, statement.explain, limits)
+            question = Question(self.kb, node, subject, explain, limits, draw)
             if row.applies is None or function(row, row.applies)(question):
                 break
-        run = function(row, row.run)
-        options = check_options(run, option_nodes(node))
-        question = replace(question, limits=limits.within(options.pop("timeout", None)))
+        return self.answer(function(row, row.run), question)
+
+    def answer(self, run: Callable[..., Result | None], question: Question) -> Result | None:
+        from reasoner.knowledge.options import check_options, option_nodes
+
+        given = option_nodes(question.node)
+        options = check_options(run, given, question.draw)
+        question = replace(question, limits=question.limits.within(options.pop("timeout", None)))
+        if question.draw:
+            from reasoner.knowledge.commands.drawing import drawn
+
+            options.pop("file", None)
+            run = partial(drawn, run, given["file"].children[1] if "file" in given else None)
         with self.kb.prolog.running(question.limits):
-            result: Result | None = run(question, **options)
-        return result
+            return run(replace(question, draw=True) if self.illustrates else question, **options)
+
+
+@contextmanager
+def within_host_limits() -> Iterator[None]:
+    """Questions, rules and loads can call each other, and Python's stack then grows."""
+    try:
+        yield
+    except RecursionError:
+        raise LimitReached("the nesting of questions, loads and Python predicates is too deep") from None
+    except MemoryError:
+        raise LimitReached("the computer's memory ran out") from None
 
 
 def kind_of(statement: Directive | Query | Ask | Definition) -> str:

@@ -29,7 +29,8 @@ from reasoner.syntax.values import name_of
 
 MAX_ERRORS = 50
 # Questions that would otherwise be valid Prolog.
-BARE = r"(prove|satisfiable|marginals|mpe)\s*\.[\s%]|prove\s*\|-"
+BARE_VERBS = ("prove", "satisfiable", "marginals", "mpe")
+BARE = rf"({'|'.join(BARE_VERBS)})\s*\.[\s%]|prove\s*\|-"
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
 
 
@@ -42,10 +43,23 @@ class Directive(NamedTuple):
     goal: Term
 
 
+class Manner(NamedTuple):
+    """The words before a question."""
+
+    explain: bool = False
+    draw: bool = False
+
+
+PLAINLY = Manner()
+
+
 class Query(NamedTuple):
+    """`node` holds the options of a query that is drawn."""
+
     span: Span
     goal: Term
-    explain: bool = False
+    manner: Manner = PLAINLY
+    node: Node | None = None
 
 
 class Reading(NamedTuple):
@@ -57,7 +71,7 @@ class Reading(NamedTuple):
 class Ask(NamedTuple):
     span: Span
     readings: list[Reading]
-    explain: bool
+    manner: Manner
 
 
 class Definition(NamedTuple):
@@ -139,7 +153,7 @@ class Script:
             )
         except ReadError as error:
             start = reader.start
-            end = None if self.is_prolog else self.other_statement(start, start, False)
+            end = None if self.is_prolog else self.other_statement(start, start)
             return self.fail(error, start) if end is None else end
 
     def fail(self, error: ReadError, start: int) -> int:
@@ -155,7 +169,7 @@ class Script:
         reader = self.reader
         start, end = reader.start, reader.position
         bare = not self.is_prolog and re.compile(BARE).match(self.source.text, start)
-        if bare and (other_end := self.other_statement(start, start, False)) is not None:
+        if bare and (other_end := self.other_statement(start, start)) is not None:
             return other_end
         span = Span(self.source, start, reader.full_stop + 1)
         match term := reader.term():
@@ -170,7 +184,7 @@ class Script:
                 )
                 self.obey_syntax(goal)
             case "help" | Compound("help", (_,)) if self.conversational and not self.engine.has(("user", "help", 0)):
-                return self.other_statement(start, start, False)
+                return self.other_statement(start, start)
             case _ if self.conversational and not (isinstance(term, Compound) and term.name in (":-", "-->", "=>")):
                 self.statements.append(Query(span, term))
                 self.obey_syntax(term)
@@ -188,38 +202,66 @@ class Script:
             hint = f"to ask, write `{verb} …` without the brackets"
             self.warnings.append(ReasonerWarning(f"this adds a fact to {verb}/1, and asks nothing", span, hint))
 
-    def other_statement(self, start: int, position: int, explain: bool) -> int | None:
+    def other_statement(self, start: int, position: int, manner: Manner = PLAINLY) -> int | None:
         """Read a statement that is not Prolog, if a keyword at `position` says that it is one."""
         text = self.source.text
         match = re.compile(r"\w+|\?-").match(text, position)
         word, after = (match[0], self.reader.skip_layout(match.end())) if match else ("", position)
         verbs, kinds = rows(Verb, word), rows(ModelKind, word)
+        is_first = manner == PLAINLY
         try:
-            if word == "explain" and not explain and text[match.end() if match else 0].isspace():
-                return self.other_statement(start, after, True) or self.explained_query(start, after)
-            if word == "?-" and explain:
-                return self.explained_query(start, after)
-            if word == "tell" and not explain and after > position + len(word) and self.reader.advance(after):
+            is_model = word == "draw" and self.names_model(after)
+            if word in Manner._fields and text[position + len(word)].isspace() and not is_model:
+                if getattr(manner, word):
+                    raise ReadError(f"`{word}` is said twice", Span(self.source, position, after))
+                manner = manner._replace(**{word: True})
+                return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
+            if word == "?-" and not is_first:
+                return self.worked_query(start, after, manner)
+            if word == "tell" and is_first and after > position + len(word) and self.reader.advance(after):
                 self.batch().keep(self.reader, self.singletons, True)
                 return self.reader.position
-            if kinds and not explain and re.compile(r"\s+[\w']").match(text, position + len(word)):
+            if kinds and is_first and re.compile(r"\s+[\w']").match(text, position + len(word)):
                 return self.definition(kinds[0], start)
             if verbs:
-                return self.question(verbs, start, position, explain)
+                return self.question(verbs, start, position, manner._replace(draw=manner.draw or is_model))
         except ReadError as error:
             # `count(a b).` is a faulty clause rather than a faulty question.
-            if word.islower() and re.compile(r"\(|\s*(:-|-->)").match(text, position + len(word)) and not explain:
+            if word.islower() and re.compile(r"\(|\s*(:-|-->)").match(text, position + len(word)) and is_first:
                 return None
             return self.fail(error, start)
         return None
 
-    def explained_query(self, start: int, position: int) -> int:
-        if not self.reader.advance(position):
-            raise ReadError("expected a question after `explain`", Span(self.source, start, position))
-        self.statements.append(Query(Span(self.source, start, self.reader.full_stop + 1), self.reader.term(), True))
-        return self.reader.position
+    def names_model(self, position: int) -> bool:
+        """Whether what follows `draw` is a lone name, and not a question."""
+        _, end = self.reader.token_at(position)
+        text = self.source.text
+        alone = re.compile(r"\.[\s%]|with\s+\w+\s*=").match(text, self.reader.skip_layout(end))
+        return bool(alone) and text[position:end] not in BARE_VERBS
 
-    def question(self, verbs: list[Verb], start: int, position: int, explain: bool) -> int:
+    def worked_query(self, start: int, position: int, manner: Manner) -> int:
+        reader, node = self.reader, None
+        if manner.draw and (options := self.options_at(position)):
+            node = Driver("commands", self.source).tree(options)
+            before = Source(self.source.text[:options] + " .", self.source.name, first_line=self.source.first_line)
+            reader = Reader(before, self.notation, self.engine.program.atoms)
+        if not reader.advance(position):
+            raise ReadError("expected a question after this", Span(self.source, start, position))
+        end = node.end if node else reader.position
+        span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
+        self.statements.append(Query(span, reader.term(), manner, node))
+        return end
+
+    def options_at(self, position: int) -> int | None:
+        """Where `with file =` stands in the query that begins here."""
+        text, kind = self.source.text, ""
+        while kind != "END" and (position := self.reader.skip_layout(position)) < len(text):
+            if re.compile(r"with\s+file\s*=").match(text, position):
+                return position
+            kind, position = self.reader.token_at(position)
+        return None
+
+    def question(self, verbs: list[Verb], start: int, position: int, manner: Manner) -> int:
         trees: dict[str, Node] = {}
         failures: list[UnexpectedToken] = []
         for grammar in dict.fromkeys(row.grammar for row in verbs):
@@ -240,12 +282,15 @@ class Script:
             if (node := trees.get(row.grammar))
         ]
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
-        self.statements.append(Ask(span, readings, explain))
+        self.statements.append(Ask(span, readings, manner))
         if len(readings) == 1:
             from reasoner.knowledge.options import check_options, option_nodes
 
             row, node, _ = readings[0]
-            self.checked(lambda node: check_options(function(row, row.run), option_nodes(node)), node)
+            run = function(row, row.run)
+            self.checked(lambda node: check_options(run, option_nodes(node), manner.draw), node)
+            if manner.draw and run.__annotations__["return"] is None:
+                raise ReadError(f"`{row.name}` has no answer to draw", span)
             if row.name == "load":
                 self.preview(name_of(node.children[0]))
         return end

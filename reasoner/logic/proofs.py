@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reasoner.core.results import PRIVATE
-from reasoner.core.views import Step, Steps
+from reasoner.core.views import Edge, Emphasis, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, variables_of
 from reasoner.syntax.formula_text import write_argument, write_atom
@@ -92,3 +92,15 @@ def as_steps(lines: Sequence[Line]) -> Steps:
         return " ".join(filter(None, [", ".join(map(str, line.parents)), line.rule, line.substitution or name]))
 
     return Steps([Step(line.clause, reason(line), f"{line.id}.") for line in lines])
+
+
+def as_graph(lines: Sequence[Line]) -> Graph:
+    """Each clause below its parents."""
+
+    def vertex(line: Line) -> Vertex:
+        emphasis: Emphasis = "main" if line.clause == "□" else "" if line.parents else "seen"
+        return Vertex(str(line.id), f"{line.id}. {line.clause}", f"{line.rule} {line.substitution}".strip(), emphasis)
+
+    edges = [Edge(str(parent), str(line.id)) for line in lines for parent in dict.fromkeys(line.parents)]
+    # A long proof is cut down to the vertices that come first, and its end says the most.
+    return Graph([vertex(line) for line in (lines if len(lines) < 100 else reversed(lines))], edges)

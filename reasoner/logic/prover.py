@@ -225,6 +225,7 @@ def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:
         model=result.model,
         reason=result.reason,
         szs=result.szs,
+        pictures=result.pictures,
         notes=result.notes if result.status == "not_entailed" else (),
         explanation=[*result.explanation, as_steps(result.proof)] if explain and result.proof else result.explanation,
     )

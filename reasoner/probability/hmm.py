@@ -1,16 +1,16 @@
 """Hidden Markov models: the best tags for some words (Viterbi), their likelihood, and each word's posterior."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.limits import Limits
 from reasoner.core.results import PRIVATE, Result
-from reasoner.core.views import Table, Text, View
+from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability._trellis import Column, Trellis, best_paths, columns_of
 from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
@@ -203,10 +203,9 @@ class HiddenMarkovModel:
         working = self.working(words, trellis, columns, False) if explain else ()
         return Posteriors(status="yes", words=words, posteriors=found, explanation=working)
 
-    def working(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Sequence[View]:
-        """A row for each cell that is not 0, with the numbers that made it."""
+    def cells(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Iterator["Cell"]:
+        """Each cell that is not 0, with the numbers that made it."""
         names = [*self.tags, START]
-        rows: list[tuple[str, ...]] = []
         before: list[Number] = [1]
         for at, word in enumerate(words, self.order - 1):
             column, oldest = columns[at], columns[at - self.order + 1].tags
@@ -220,16 +219,38 @@ class HiddenMarkovModel:
                     context = oldest[h] * self.width + middle[i] if self.order == 3 else oldest[h]
                     earlier, move = before[h * len(middle) + i], self.transitions[context * self.width + column.tags[j]]
                     if earlier and move:
-                        parts[names[oldest[h]]] = f"{decimal(earlier)} × {decimal(move)}"
+                        parts[names[oldest[h]]] = earlier, move
                 if value:
-                    arriving = " + ".join(parts.values())
-                    arriving = f"({arriving})" if len(parts) > 1 else arriving
-                    state = (f"{names[middle[i]]} " if self.order == 3 else "") + names[column.tags[j]]
-                    line = f"{arriving} × {decimal(column.weights.part(j, 1)[0])} = {decimal(value)}"
-                    rows.append((word, state, ", ".join(parts), line))
+                    state = (*([names[middle[i]]] if self.order == 3 else []), names[column.tags[j]])
+                    yield Cell(at - self.order + 1, word, state, parts, column.weights.part(j, 1)[0], value)
             before = cells
+
+    def working(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Sequence[View]:
+        rows: list[tuple[str, ...]] = []
+        for cell in self.cells(words, trellis, columns, maximise):
+            arriving = " + ".join(f"{decimal(earlier)} × {decimal(move)}" for earlier, move in cell.parts.values())
+            arriving = f"({arriving})" if len(cell.parts) > 1 else arriving
+            line = f"{arriving} × {decimal(cell.emission)} = {decimal(cell.value)}"
+            rows.append((cell.word, " ".join(cell.state), ", ".join(cell.parts), line))
         headings = ("word", "tag", "back" if maximise else "from", "earlier × transition × emission")
         return [Table(headings, rows, "Viterbi trellis" if maximise else "Forward trellis")]
+
+    def pictures(self, sentence: Words | None = None, maximise: bool = True) -> list[Picture]:
+        """A sentence's trellis, or with none the transitions between the tags."""
+        from reasoner.probability.pictures import transition_graph, trellis_graph
+
+        return [transition_graph(self) if sentence is None else trellis_graph(self, self.split(sentence), maximise)]
+
+
+class Cell(NamedTuple):
+    """`state` is its last tag or two. `parts` has the earlier cell and the transition, for each tag before those."""
+
+    position: int
+    word: str
+    state: tuple[str, ...]
+    parts: dict[str, tuple[Number, Number]]
+    emission: Number
+    value: Number
 
 
 def float_column(row: Mapping[int, Number]) -> Column:

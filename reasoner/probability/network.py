@@ -11,7 +11,7 @@ from typing import Any
 
 from reasoner.core.errors import ReasonerError, listed, near
 from reasoner.core.limits import Limits
-from reasoner.core.views import Text, View
+from reasoner.core.views import Picture, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
@@ -79,6 +79,12 @@ class Model:
                 cells[at : at + size] = [cell / total for cell in cells[at : at + size]]
             tables.append(Objects(cells))
         return tables
+
+    def pictures(self, given: Event = None, asked: Sequence[str] = (), limits: Limits | None = None) -> list[Picture]:
+        """The variables, each with its distribution given the evidence."""
+        from reasoner.probability.pictures import network_graph
+
+        return [network_graph(self, given, asked, limits or Limits())]
 
     def number(self, name: str) -> int:
         if name not in self.numbers:

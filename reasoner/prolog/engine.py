@@ -44,12 +44,14 @@ KERNELS = (_machine, _control, _database, _terms, _text, _output, _format, _load
 class Engine:
     """It is not thread-safe: its owner holds a lock.
 
-    `consult` loads a file and returns the module that it defines, `reload` loads changed files again, and
-    `explain_unknown` may say more about a predicate that does not exist. The knowledge base supplies them.
+    `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers
+    a question, and `explain_unknown` may say more about a predicate that does not exist.
+    The knowledge base supplies them.
     """
 
     consult: Callable[[str, bool], str | None]
     reload: Callable[[], None]
+    ask: Callable[[str, list[Term]], Term]
     explain_unknown: Callable[[str, int], str | None]
 
     def __init__(self, trusted: bool = False) -> None:

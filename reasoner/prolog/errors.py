@@ -120,6 +120,8 @@ def describe(ball: Term, notation: Notation | None) -> str:
     match formal:
         case "instantiation_error":
             text = "instantiation error: an argument is not bound enough"
+        case Compound("question_error", (String(problem), question)):
+            text = f"{problem}, in the question {show(question)}"
         case Compound("type_error", ("evaluable", culprit)):
             text = f"type error: {show(culprit)} is not a number or an arithmetic function"
         case Compound("type_error" | "domain_error" as kind, (expected, culprit)):

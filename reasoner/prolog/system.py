@@ -1,4 +1,4 @@
-"""The built-ins that reach outside the program: loading, halting, clocks and counters."""
+"""The built-ins that reach outside the program: loading, asking, halting, clocks and counters."""
 
 import os
 import time
@@ -98,6 +98,18 @@ def load(engine: "Engine", target: Term, again: Term, imports: Term) -> Answers:
 def make(engine: "Engine") -> Answers:
     engine.reload()
     return True
+
+
+@native("ask")
+def ask(engine: "Engine", question: Term, result: Term) -> Answers:
+    return question, engine.ask(need_text(question), [])
+
+
+@native("ask")
+def ask_with(engine: "Engine", question: Term, values: Term, result: Term) -> Answers:
+    if not isinstance(values, list):
+        raise iso_error("type_error", "list", values)
+    return question, values, engine.ask(need_text(question), values)
 
 
 @native("$postpone")

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reasoner.core.results import Result
-from reasoner.core.views import Steps, Table, Text, Tree, View
+from reasoner.core.views import Graph, Grid, Series, Steps, Table, Text, Tree, View
+from reasoner.render.columns import aligned, width
 
 MAX_INDENT = 120
 
 
-def result_lines(result: Result) -> Iterator[str]:
-    yield from view_lines([*result.explanation, *result.summary()])
-    if result.reason:
-        yield harmless(f"({result.reason})")
-    yield from (harmless(f"note: {note}") for note in result.notes)
+def result_lines(result: Result, sketches: bool = True) -> Iterator[str]:
+    yield from view_lines(result.views() if sketches else [*result.explanation, *result.summary()])
+    yield from map(harmless, result.remarks())
 
 
 def view_lines(views: Iterable[View]) -> Iterator[str]:
@@ -39,26 +38,16 @@ def lines_of(view: View) -> Iterable[str]:
             return [head, "─" * max(map(width, [head, *body])), *body]
         case Tree():
             return tree_lines(view)
-    raise NotImplementedError
+    from reasoner.render import sketches
 
-
-def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
-
-
-def aligned(rows: list[Iterable[str]]) -> list[str]:
-    """Columns two spaces apart. An empty column takes no room."""
-    columns = [column for column in zip(*rows, strict=True) if any(column)]
-    padded = [
-        [cell + " " * (most - width(cell)) for cell in column]
-        for column in columns
-        for most in [max(map(width, column))]
-    ]
-    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+    match view:
+        case Graph():
+            return sketches.graph_lines(view)
+        case Grid():
+            return sketches.grid_lines(view)
+        case Series():
+            return sketches.series_lines(view)
+    return sketches.arc_lines(view)
 
 
 def tree_lines(root: Tree) -> Iterator[str]:

@@ -4,5 +4,12 @@ from reasoner.knowledge.table import Verb
 
 ROWS = (
     Verb("load", "commands", "loading.load", "reads a file, replacing what it defined before", 'load "family.kb".'),
+    Verb(
+        "draw",
+        "commands",
+        "drawing.draw_model",
+        "gives the picture of a model, or of any question's answer",
+        'draw prove P, P → Q ⊢ Q with file = "proof.svg".',
+    ),
     Verb("help", "commands", "help.show_help", "lists the statements, or describes one", "help load."),
 )

@@ -15,6 +15,7 @@ PROLOG = (
     ("ancestor(tom, Who).", "a query; `;` asks for the next answer"),
     ("tell parent(tom, bob).", "adds a fact; a rule needs no `tell`"),
     ("explain QUESTION", "shows the working"),
+    ("draw QUESTION", 'shows the picture; `with file = "x.svg"` saves it'),
     ("[file].", "loads file.pl or file.kb"),
     ("reload.", "loads the files that have changed"),
     ("listing.", "prints the program; listing(name) prints a part"),

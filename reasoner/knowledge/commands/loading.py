@@ -47,7 +47,7 @@ def load_file(runner: Runner, path: str, format: str | None = None, question: Qu
     whole = Node("load", [], Source(path, "<command line>"), 0, len(path))
     question = question or Question(kb, whole, None, False, runner.limits())
     read = function(row, row.load)
-    with kb.lock:
+    with kb.lock, runner.watch("load"):
         install = read(question, path, name_of(named) if named else stem, **check_options(read, given))
         outer, kb.runner = kb.runner, runner
         try:

@@ -1,8 +1,11 @@
 """`parse` and `generate`."""
 
+from dataclasses import replace
+
 from reasoner.core.errors import ReasonerError
 from reasoner.knowledge.question import Question
 from reasoner.language.grammar import TREES, Grammar, Strategy
+from reasoner.language.pictures import parse_pictures
 from reasoner.language.results import Generated, Parse
 from reasoner.syntax.values import name_of, number_of
 
@@ -14,7 +17,8 @@ def sentence_and_grammar(question: Question) -> tuple[str, Grammar]:
 
 def parse(question: Question, *, strategy: Strategy | None = None, trees: int = TREES) -> Parse:
     sentence, grammar = sentence_and_grammar(question)
-    return grammar.parse(sentence, strategy=strategy, trees=trees, explain=question.explain, limits=question.limits)
+    result = grammar.parse(sentence, strategy=strategy, trees=trees, explain=question.explain, limits=question.limits)
+    return replace(result, pictures=parse_pictures(result)) if question.draw else result
 
 
 def generate(question: Question) -> Generated:

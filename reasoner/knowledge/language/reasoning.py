@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
-from reasoner.core.views import Text
+from reasoner.core.views import Text, Tree
 from reasoner.knowledge.language.questions import sentence_and_grammar
 from reasoner.knowledge.logic.axioms import AXIOMS, add_axiom
 from reasoner.knowledge.logic.proving import Method, prove_formula
@@ -23,15 +23,19 @@ def meaning(question: Question) -> Meaning:
     proofs: list[Proof] = []
 
     def contradicts(formula: Formula, limits: Limits) -> bool | None:
-        brief = replace(question, explain=False, limits=limits.within(SECONDS_A_READING))
+        brief = replace(question, explain=False, draw=False, limits=limits.within(SECONDS_A_READING))
         proofs.append(prove_formula(brief, Not(formula)))
         return None if proofs[-1].status == "unknown" else proofs[-1].status == "proved"
 
     sentence, grammar = sentence_and_grammar(question)
     knows = kb.remembered(AXIOMS) or any(module == "user" for module, _, _ in kb.prolog.predicates())
+    worked = question.explain or question.draw
     result = grammar.meaning(
-        sentence, contradicts=contradicts if knows else None, explain=question.explain, limits=question.limits
+        sentence, contradicts=contradicts if knows else None, explain=worked, limits=question.limits
     )
+    if question.draw:
+        trees = [view for view in result.explanation if isinstance(view, Tree)]
+        result = replace(result, pictures=trees, explanation=result.explanation if question.explain else ())
     if any(proof.szs == "ContradictoryAxioms" for proof in proofs):
         return replace(result, notes=[*result.notes, "the axioms are inconsistent, so they rule out every reading"])
     return result

@@ -1,10 +1,11 @@
 """`prove`, `valid`, `satisfiable` and `equivalent`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
-from reasoner.core.errors import ReasonerError, near
+from reasoner.core.errors import LimitReached, ReasonerError, near
 from reasoner.core.results import Result
 from reasoner.core.views import Step, Steps
 from reasoner.knowledge.logic.axioms import AXIOMS, CONJECTURES, NUMBERED, refuse_using
@@ -13,6 +14,7 @@ from reasoner.knowledge.question import Question
 from reasoner.logic import prover
 from reasoner.logic.clauses import Premise
 from reasoner.logic.numbered import as_premises, refute_numbered
+from reasoner.logic.proofs import as_graph
 from reasoner.logic.relevance import symbols_of
 from reasoner.logic.results import Proof
 from reasoner.syntax.formula_text import write_formula
@@ -20,6 +22,7 @@ from reasoner.syntax.formulas import And, Formula, Iff, Not, joined
 
 Method = Literal["auto", "sld"]
 MOST_READINGS = 40
+SECONDS_FOR_STEPS = 5.0
 
 
 def prove(question: Question, *, answers: int = 1, strategy: Method = "auto", proof: bool = False) -> Result:
@@ -43,6 +46,13 @@ def prove_formula(
     proof: bool = False,
 ) -> Proof:
     """From these premises, or else from the knowledge base's axioms and program."""
+    if question.draw:
+        return pictured(
+            question,
+            lambda asked, steps: prove_formula(
+                asked, goal, premises, answers=answers, strategy=strategy, proof=proof or steps
+            ),
+        )
     limits = prover.with_default_timeout(question.limits)
     proof = proof or question.explain
     if premises is not None:
@@ -65,6 +75,17 @@ def prove_formula(
     ):
         result = replace(result, notes=[*result.notes, f"there may be more answers: {missing}"])
     return annotated(question, result, goal, given, not program.tables and not program.left_out)
+
+
+def pictured(question: Question, attempt: Callable[[Question, bool], Proof]) -> Proof:
+    """The SAT solver's refutations have no steps. Looking for some, to draw them, must not change the answer."""
+    question = replace(question, draw=False)
+    result = attempt(question, False)
+    lines = result.proof
+    if result.status == "proved" and not lines:
+        with suppress(LimitReached):
+            lines = attempt(replace(question, limits=question.limits.within(SECONDS_FOR_STEPS)), True).proof
+    return replace(result, pictures=[as_graph(lines)]) if lines else result
 
 
 def all_axioms(question: Question) -> list[Premise]:
@@ -125,10 +146,13 @@ def equivalent(question: Question) -> Result:
 
 def satisfiable(question: Question) -> Result:
     refuse_using(question)
-    result = None if question.subject else numbered_only(question, question.explain)
-    if result is None:
-        given = [Premise(formula) for formula in question.subject] or all_axioms(question)
-        result = annotated(
-            question, prover.prove(None, given, proof=question.explain, limits=question.limits), None, given
-        )
+    result = pictured(question, refute) if question.draw else refute(question, False)
     return prover.as_verdict("satisfiable", result, question.explain)
+
+
+def refute(question: Question, steps: bool) -> Proof:
+    steps = steps or question.explain
+    if not question.subject and (quick := numbered_only(question, steps)):
+        return quick
+    given = [Premise(formula) for formula in question.subject] or all_axioms(question)
+    return annotated(question, prover.prove(None, given, proof=steps, limits=question.limits), None, given)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.files import read_source
+from reasoner.core.files import read_source, write_file
 from reasoner.formats import bif, treebank, xmlbif
 from reasoner.knowledge.question import Question
 from reasoner.probability import notation
@@ -42,15 +42,8 @@ def saves(question: Question) -> bool:
 def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:
     name, written = question.node.children[:2]
     model = question.model("network", name=name)
-    if not question.kb.prolog.trusted:
-        raise ReasonerError("only a knowledge base made with `trusted=True` may write files", written.span)
-    path = written.source.resolve(name_of(written))
+    path = question.target(written)
     if not (chosen := format or SUFFIXES.get(os.path.splitext(path)[1].lower())):
         raise ReasonerError("a network is saved as .bif or .xml", written.span, "or add `with format = bif`")
     text = (bif.write_bif if chosen == "bif" else xmlbif.write_xmlbif)(model, name_of(name))
-    try:
-        with open(path, "w", encoding="utf-8") as file:
-            file.write(text)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or str(error)
-        raise ReasonerError(f"cannot write {name_of(written)}: {reason.lower()}", written.span) from None
+    write_file(path, text.encode())

@@ -1,7 +1,8 @@
 """`P(…)`, `marginals`, `mpe`, `sample` and `independent`."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.knowledge.question import Question
@@ -12,6 +13,8 @@ from reasoner.syntax.formula_reader import read_formula
 from reasoner.syntax.formulas import And, Atom, Formula, joined
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
+
+Answer = TypeVar("Answer", Probability, Marginals, MostProbable)
 
 
 class Subject(NamedTuple):
@@ -50,6 +53,12 @@ def model_for(question: Question, names: Mapping[str, Node]) -> Network | Joint:
     return model
 
 
+def pictured(question: Question, model: Network | Joint, result: Answer) -> Answer:
+    if not question.draw:
+        return result
+    return replace(result, pictures=model.pictures(question.subject.given, [*question.subject.names], question.limits))
+
+
 def probability(
     question: Question,
     *,
@@ -64,8 +73,8 @@ def probability(
     options |= {"explain": question.explain, "limits": question.limits}
     bare = [part.name for part in query if isinstance(part, Atom) and not part.args]
     if len(bare) == len(query) and not all(model.is_true_or_false(model.number(name)) for name in bare):
-        return model.distribution(bare, given, **options)
-    return model.probability(joined(And, query), given, **options)
+        return pictured(question, model, model.distribution(bare, given, **options))
+    return pictured(question, model, model.probability(joined(And, query), given, **options))
 
 
 def marginals(
@@ -77,15 +86,18 @@ def marginals(
     seed: int = 0,
 ) -> Marginals:
     _, given, names = question.subject
-    return model_for(question, names).marginals(
+    model = model_for(question, names)
+    result = model.marginals(
         given, method=method, exact=exact, samples=samples, seed=seed, explain=question.explain, limits=question.limits
     )
+    return pictured(question, model, result)
 
 
 def mpe(question: Question, *, method: Method | None = None, exact: bool | None = None) -> MostProbable:
     _, given, names = question.subject
     model = model_for(question, names)
-    return model.mpe(given, method=method, exact=exact, explain=question.explain, limits=question.limits)
+    result = model.mpe(given, method=method, exact=exact, explain=question.explain, limits=question.limits)
+    return pictured(question, model, result)
 
 
 def sample(question: Question, *, seed: int = 0) -> Samples:
@@ -98,4 +110,6 @@ def sample(question: Question, *, seed: int = 0) -> Samples:
 def independent(question: Question) -> Independence:
     sides = [{name_of(name): name for name in side.children} for side in question.node.children[:-1]]
     model = model_for(question, {name: node for side in sides for name, node in side.items()})
-    return model.independent(*map(list, sides), explain=question.explain, limits=question.limits)
+    result = model.independent(*map(list, sides), explain=question.explain, limits=question.limits)
+    asked = [*sides[0], *sides[1], *result.path]
+    return replace(result, pictures=model.pictures(None, asked, question.limits)) if question.draw else result

@@ -1,5 +1,6 @@
 """`tag`, `likelihood` and `posteriors`, and `learn` and `evaluate` on a treebank."""
 
+from dataclasses import replace
 from typing import Literal
 
 from reasoner.knowledge.question import Question
@@ -15,17 +16,20 @@ def sentence_and_model(question: Question) -> tuple[str, HiddenMarkovModel]:
 
 def tag(question: Question, *, exact: bool | None = None) -> Tagging:
     sentence, model = sentence_and_model(question)
-    return model.tag(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    result = model.tag(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    return replace(result, pictures=model.pictures(sentence)) if question.draw else result
 
 
 def likelihood(question: Question, *, exact: bool | None = None) -> Likelihood:
     sentence, model = sentence_and_model(question)
-    return model.likelihood(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    result = model.likelihood(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    return replace(result, pictures=model.pictures(sentence, False)) if question.draw else result
 
 
 def posteriors(question: Question, *, exact: bool | None = None) -> Posteriors:
     sentence, model = sentence_and_model(question)
-    return model.posteriors(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    result = model.posteriors(sentence, exact=exact, explain=question.explain, limits=question.limits)
+    return replace(result, pictures=model.pictures(sentence, False)) if question.draw else result
 
 
 def names_treebank(question: Question) -> bool:

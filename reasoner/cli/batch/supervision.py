@@ -1,0 +1,113 @@
+"""Runs a job in a worker process, and stops the worker if it overstays. Whatever it does, only its job is lost."""
+
+import atexit
+import json
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from reasoner.cli.batch.jobs import Job
+from reasoner.cli.batch.worker import BEGUN, DONE
+
+GRACE = 3.0  # Seconds past its limit before a statement that has not stopped by itself is stopped.
+START_UP = 30.0
+FILE_SHARES = 10  # A file's own statements may take this many times the limit for one, in all.
+
+idle: list["Worker"] = []
+living: set["Worker"] = set()
+
+
+class Worker:
+    def __init__(self) -> None:
+        # Without -P, a submission's `json.py` in the current folder would be imported.
+        command = [sys.executable, "-P", "-m", "reasoner.cli.batch.worker"]
+        environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+        self.lines: SimpleQueue[bytes] = SimpleQueue()
+        living.add(self)
+        threading.Thread(target=self.listen, daemon=True).start()
+
+    def listen(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as lines:
+            for line in lines:
+                self.lines.put(line)
+        self.lines.put(b"")
+
+    def stop(self) -> None:
+        living.discard(self)
+        self.process.kill()
+        self.process.wait()
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def run(self, job: Job, root: str) -> Iterator[dict[str, Any]]:
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.write(pickle.dumps((job, root)))
+            self.process.stdin.flush()
+        total = job.timeout * (FILE_SHARES + len(job.statements)) + GRACE
+        patience, end = START_UP, float("inf")
+        while True:
+            try:
+                line = self.lines.get(timeout=max(0, min(patience, end - time.monotonic())))
+            except Empty:
+                line = None
+            if line is None or time.monotonic() > end:
+                limit = f"{total - GRACE:g} s for the whole file" if time.monotonic() >= end else f"{job.timeout:g} s"
+                yield job.line("unknown", reason=f"the time limit of {limit} was reached, and the rest was not run")
+                return self.stop()
+            if not line.endswith(b"\n"):
+                self.stop()
+                yield job.line("error", message="the worker process ended, and the rest of this file was not run")
+                return
+            patience, end = job.timeout + GRACE, min(end, time.monotonic() + total)
+            if (message := json.loads(line)) == DONE:
+                return idle.append(self)
+            if message != BEGUN:
+                yield message
+
+
+@contextmanager
+def unpacked(job: Job) -> Iterator[str]:
+    """The folder that stands for `/` in the job's paths."""
+    if job.files is None:
+        yield ""
+        return
+    with tempfile.TemporaryDirectory(prefix="reasoner-") as folder:
+        root = os.path.realpath(folder)
+        os.makedirs(root + job.here, exist_ok=True)
+        for path, data in job.files.items():
+            os.makedirs(os.path.dirname(root + path), exist_ok=True)
+            with open(root + path, "wb") as file:
+                file.write(data)
+        yield root
+
+
+def run_job(job: Job) -> list[dict[str, Any]]:
+    """The job's lines. Any executor can call this, from any thread."""
+    worker = None
+    with suppress(IndexError):
+        while (worker := idle.pop()).process.poll() is not None:
+            worker.stop()
+    if worker not in living or worker is None:
+        worker = Worker()
+    with unpacked(job) as root:
+        return list(worker.run(replace(job, files=None), root))
+
+
+@atexit.register
+def stop_workers() -> None:
+    for worker in list(living):
+        worker.stop()

@@ -1,0 +1,96 @@
+"""The process that runs jobs. It reads them from standard input, and writes a line of JSON as each thing happens."""
+
+import gc
+import json
+import os
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from reasoner.cli.batch.jobs import Job
+from reasoner.cli.transcript import Transcript
+from reasoner.core.errors import ReadErrors, ReasonerError
+from reasoner.core.results import Failure, Result
+from reasoner.core.sources import Source
+from reasoner.knowledge.base import KnowledgeBase
+from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.runner import Runner
+from reasoner.syntax.text import with_full_stop
+
+Send = Callable[[Any], None]
+BEGUN, DONE = "begun", "done"
+SPARE_MEMORY = 1 << 30
+
+
+def run(job: Job, root: str, send: Send) -> None:
+    """`root` is the folder that stands for `/`, when the files were sent along."""
+    kb = KnowledgeBase(memory=job.memory)
+    kb.prolog.streams.input.refill = None
+    transcript = Transcript(kb.prolog.streams)
+    path = root + job.name if os.path.isabs(job.name) else job.name
+
+    def report(result: Result) -> None:
+        if isinstance(result, Failure) and isinstance(result.error, ReadErrors):
+            for error in result.error.errors:
+                report(Failure(verb=result.verb, error=error, question=result.question))
+            return
+        line = result.to_json()
+        if (source := line.pop("file", None)) not in (None, path):
+            line["source"] = source
+        output = transcript.take()
+        send({"file": job.name} | line | ({"output": output} if output else {}))
+
+    @contextmanager
+    def watch(kind: str) -> Iterator[None]:
+        send(BEGUN)
+        yield
+
+    runner = Runner(kb, report, lambda _: None, job.timeout, job.most, watch=watch)
+    kb.prolog.folders |= {os.path.realpath(root + name) for name in job.allowed}
+    try:
+        load_file(runner, path)
+    except ReasonerError as error:
+        # With nothing loaded, the answers to the statements would say nothing about the file.
+        return report(Failure(verb="read", error=error))
+    for text in job.statements:
+        try:
+            runner.run(Source(with_full_stop(text), "<-e>"), True)
+        except ReasonerError as error:
+            report(Failure(verb="read", error=error))
+
+
+def cap_memory(size: int) -> None:
+    """The engines keep to the limit themselves. This is for what they do not count."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (2 * size + SPARE_MEMORY, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+
+
+def serve() -> None:
+    # Whatever a library prints must not come between the lines.
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    gc.freeze()
+
+    def send(message: Any) -> None:
+        channel.write(json.dumps(message).replace(json.dumps(root)[1:-1] or "\0", "") + "\n")
+        channel.flush()
+
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        job, root = pickle.load(sys.stdin.buffer)
+        os.chdir(root + job.here)
+        cap_memory(job.memory)
+        try:
+            run(job, root, send)
+        except MemoryError:
+            send(job.line("unknown", reason="the memory limit was reached"))
+        gc.collect()
+        send(DONE)
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        serve()

@@ -1,0 +1,41 @@
+"""Where `--jobs` and `--cluster` send work."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import get_context
+
+from reasoner.core.errors import ReasonerError
+
+SECONDS_TO_CONNECT = 10
+
+
+@contextmanager
+def executor_for(jobs: int | None, cluster: str | None, supervises: bool) -> Iterator[Executor]:
+    """Work that only `supervises` other processes needs no more than threads."""
+    if cluster:
+        with cluster_executor(cluster) as executor:
+            yield executor
+        return
+    jobs = jobs or os.cpu_count()
+    pool = ThreadPoolExecutor(jobs) if supervises else ProcessPoolExecutor(jobs, get_context("spawn"))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def cluster_executor(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        hint = "install the `cluster` extra: run `pip install '.[cluster]'` in reasoner's folder"
+        raise ReasonerError("--cluster needs Dask, which is not installed", hint=hint) from None
+    try:
+        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise ReasonerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

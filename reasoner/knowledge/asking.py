@@ -1,0 +1,136 @@
+"""ask/2 and ask/3: a program's terms become part of a question, and its result becomes a term."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.core.results import Result
+from reasoner.prolog.errors import PrologError, iso_error
+from reasoner.syntax.quoting import quote
+from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, operands
+
+# Quoted text and comments are matched too, so that a `$1` inside them is left alone.
+HOLE = re.compile(r"""(?<!\w)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|/\*[\s\S]*?\*/|\$(\d{1,6})""")
+CONNECTIVES = {",": "∧", "and": "∧", ";": "∨", "or": "∨", "->": "→", "implies": "→", "iff": "↔"}
+RELATIONS = {"=": "=", "\\=": "≠"}
+UNASKED = ("question", "explanation")
+
+
+def answer_term(ask: Callable[[str], Result | None], template: str, values: list[Term]) -> Term:
+    """A faulty question throws an error that the program can catch."""
+    try:
+        return result_term(ask(filled(template, values)))
+    except (PrologError, LimitReached):
+        raise
+    except ReasonerError as error:
+        raise iso_error("question_error", String(error.message), String(template)) from None
+
+
+def filled(template: str, values: list[Term]) -> str:
+    """`$1` stands for the first value. A name is always quoted, so that no value can change what is asked."""
+
+    def fill(hole: re.Match[str]) -> str:
+        if hole[1] is None:
+            return hole[0]
+        if not 1 <= int(hole[1]) <= len(values):
+            raise ReasonerError(f"the question has `{hole[0]}`, and the list of values has {len(values)}")
+        return f" {written(values[int(hole[1]) - 1])} "
+
+    return HOLE.sub(fill, template)
+
+
+def written(value: Term) -> str:
+    parts: list[str] = []
+    pending: list[Any] = [("value", value)]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            parts.append(item)
+        else:
+            pending += reversed(pieces(*item))
+    return "".join(parts)
+
+
+def row(role: str, terms: Any, opening: str, between: str, closing: str) -> list[Any]:
+    return [opening, *[piece for term in terms for piece in (between, (role, term))][1:], closing]
+
+
+def pieces(role: str, term: Term) -> list[Any]:
+    """Text, and the (role, term) pairs that are still to be written."""
+    match role, term:
+        case _, Variable():
+            raise iso_error("instantiation_error")
+        case "value", Compound("each", (list(items),)):
+            return row("value", items, "", ", ", "")
+        case "value", Compound("formula", (formula,)):
+            return [("formula", formula)]
+        case "value", Compound(":" | "=" as sign, (left, right)):
+            return [("term", left), f" {sign} ", ("term", right)]
+        case "formula", "true" | []:
+            return ["⊤"]
+        case "formula", "false":
+            return ["⊥"]
+        case "formula", list(items):
+            return row("formula", items, "(", " ∧ ", ")")
+        case "formula", Compound("not" | "\\+", (inner,)):
+            return ["¬", ("formula", inner)]
+        case "formula", Compound(name, (left, right)) if name in CONNECTIVES:
+            joint = f" {CONNECTIVES[name]} "
+            return row("formula", operands(term, name) if name == "," else (left, right), "(", joint, ")")
+        case "formula", Compound(name, (left, right)) if name in RELATIONS:
+            return row("term", (left, right), "(", f" {RELATIONS[name]} ", ")")
+        case _, Compound(",", (_, _)):
+            return row("term", comma_list(term), "(", ", ", ")")
+        case _, Compound(name, args):
+            return row("term", args, quote(name, "'") + "(", ", ", ")")
+        case _, list(items):
+            return row("term", items, "[", ", ", "]")
+        case _, str(name):
+            return [quote(name, "'")]
+        case _, String(text):
+            return [quote(text, '"')]
+        case _, int() | float():
+            return [repr(term)]
+    raise iso_error("type_error", "value", term)
+
+
+def comma_list(term: Term) -> list[Term]:
+    items = []
+    while isinstance(term, Compound) and term.name == "," and len(term.args) == 2:
+        items.append(term.args[0])
+        term = term.args[1]
+    return [*items, term]
+
+
+def result_term(result: Result | None) -> Term:
+    """A list of Key-Value pairs with the keys of `--json`. Maps are such lists too, and exact numbers are floats."""
+    if result is None:
+        return [Compound("-", "status", "yes")]
+    own = [item for item in fields(result) if item.metadata.get("json", True) and item.name not in UNASKED]
+    values = {item.name: getattr(result, item.name) for item in own if item.default != () or getattr(result, item.name)}
+    return term_of({"kind": result.kind} | values)
+
+
+def term_of(value: Any) -> Term:
+    """Results are shallow, but for terms, which pass unchanged, and trees, which are left as handles."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str | Compound | String | Variable):
+        return value
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) or getattr(value, "denominator", 0) == 1 else float(value)  # type: ignore[call-overload]
+    if hasattr(value, "children"):
+        return Handle(value)
+    if is_dataclass(value):
+        value = {item.name: getattr(value, item.name) for item in fields(value) if item.metadata.get("json", True)}
+    if isinstance(value, Mapping):
+        return [Compound("-", term_of(key), term_of(part)) for key, part in value.items() if part is not None]
+    if isinstance(value, tuple) and len(value) > 1 and all(isinstance(part, int) for part in value):
+        *first, last = map(term_of, value)
+        for part in reversed(first):
+            last = Compound(",", part, last)
+        return last
+    return [term_of(part) for part in value] if hasattr(value, "__iter__") else str(value)

@@ -1,0 +1,72 @@
+"""Networks with their posteriors, and a hidden Markov model's transitions and trellis."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from reasoner.core.errors import LimitReached
+from reasoner.core.limits import Limits
+from reasoner.core.views import Edge, Emphasis, Graph, Vertex
+from reasoner.probability.hmm import START, HiddenMarkovModel
+from reasoner.probability.numbers import Number, decimal, public
+from reasoner.probability.problem import Event, Problem
+
+if TYPE_CHECKING:
+    from reasoner.probability.network import Model
+
+SECONDS_FOR_POSTERIORS = 5.0
+MOST_WORDS = 40
+
+
+def brief(number: Number) -> str:
+    text = decimal(number)
+    return text if hasattr(public(number), "free_symbols") or not float(text) else f"{float(text):.3g}"
+
+
+def network_graph(model: "Model", given: Event, asked: Sequence[str], limits: Limits) -> Graph:
+    observed = Problem(model, given).observed
+    posteriors: Mapping[str, Mapping[str, Number]] = {}
+    try:
+        posteriors, title = model.marginals(given, limits=limits.within(SECONDS_FOR_POSTERIORS)).marginals, ""
+    except LimitReached as limit:
+        title = f"Without its probabilities: {limit.message}"
+    vertices = []
+    for variable in model.order:
+        name = model.names[variable]
+        note = "\n".join(f"{state}: {brief(share)}" for state, share in posteriors.get(name, {}).items())
+        emphasis: Emphasis = "main" if name in asked else ""
+        if variable in observed:
+            note, emphasis = f"given: {model.states[variable][observed[variable]]}", "seen"
+        vertices.append(Vertex(name, name, note, emphasis))
+    scopes = [] if model.always else model.scopes
+    edges = [Edge(model.names[parent], model.names[scope[-1]]) for scope in scopes for parent in scope[:-1]]
+    return Graph(vertices, edges, title)
+
+
+def transition_graph(model: HiddenMarkovModel) -> Graph:
+    """A trigram model is drawn over pairs of tags. The likeliest transitions come first."""
+    names = [*model.tags, START]
+    moves = [(at, move) for at, move in enumerate(model.transitions) if move]
+    edges = []
+    for at, move in moves if model.symbolic else sorted(moves, key=lambda item: -item[1]):
+        tags = [names[at // model.width**power % model.width] for power in reversed(range(model.order))]
+        edges.append(Edge(" ".join(tags[:-1]), " ".join(tags[1:]), brief(move)))
+    keys = dict.fromkeys(key for edge in edges for key in (edge.source, edge.target))
+    return Graph(
+        [Vertex(key, key, emphasis="seen" if key.endswith(START) else "") for key in keys], edges, "", "across"
+    )
+
+
+def trellis_graph(model: HiddenMarkovModel, words: list[str], maximise: bool) -> Graph:
+    """For Viterbi the edges are the back-pointers, and the best path stands out."""
+    trellis, columns = model.asked(words, maximise, None, None)
+    opening = [START] * (model.order - 1)
+    best = [*opening, *trellis.path(model.tags)] if maximise and trellis.value else []
+    vertices, edges = [Vertex(str((-1, *opening)), START, emphasis="main" if best else "seen")], []
+    for cell in model.cells(words[:MOST_WORDS], trellis, columns, maximise):
+        key = str((cell.position, *cell.state))
+        emphasis: Emphasis = "main" if list(cell.state) == best[cell.position + 1 : cell.position + model.order] else ""
+        vertices.append(Vertex(key, f"{cell.word} / {' '.join(cell.state)}", brief(cell.value), emphasis))
+        for tag, (_, move) in cell.parts.items():
+            edges.append(Edge(str((cell.position - 1, tag, *cell.state[:-1])), key, brief(move), emphasis))
+    title = "Viterbi trellis" if maximise else "Forward trellis"
+    return Graph(vertices, edges, title + f" (its first {MOST_WORDS} words)" * (len(words) > MOST_WORDS), "across")

@@ -1,0 +1,55 @@
+"""Graphs in Graphviz's DOT language. Vertices are numbered, and users' text stands only inside escaped labels."""
+
+import textwrap
+from html import escape
+
+from reasoner.core.views import Graph
+from reasoner.render.palette import FAINT, FILLS, INK, STROKES
+from reasoner.render.trimming import shortened
+
+FONT = 'fontname="Helvetica"'
+LINE_WIDTH = 36
+# Past this many edges, routing curves round the vertices is what takes the time.
+MOST_CURVED = 100
+
+
+def lines_of(text: str) -> str:
+    """Graphviz reads `\\N` and its kin even in an HTML-like label, so backslashes are doubled."""
+    wrapped = [part for line in shortened(text).split("\n") for part in textwrap.wrap(line, LINE_WIDTH)]
+    return (
+        "<BR/>".join(escape(line, quote=False).replace("\\", "\\\\").replace("]", "&#93;") for line in wrapped) or " "
+    )
+
+
+def dot_text(graph: Graph) -> str:
+    numbers = {vertex.key: number for number, vertex in enumerate(graph.vertices)}
+    layout = {
+        "down": "ordering=out, nodesep=0.2, ranksep=0.32"
+        if not any(e.directed for e in graph.edges)
+        else "ranksep=0.4",
+        "across": "rankdir=LR, nodesep=0.2, ranksep=0.5",
+        "spread": 'layout=neato, overlap=false, sep="+14", start=1',
+    }[graph.layout]
+    curves = "true" if len(graph.edges) <= MOST_CURVED else "line"
+    title = f", labelloc=t, label=<{escape(shortened(graph.title), quote=False).replace(chr(92), chr(92) * 2)}>"
+    lines = [
+        "digraph {",
+        f"  graph [{layout}, splines={curves}, nslimit=8, pad=0.15, {FONT}, fontsize=13{title * bool(graph.title)}];",
+        f'  node [shape=box, style="rounded,filled", height=0.3, width=0.4, margin="0.12,0.06", {FONT}, fontsize=12];',
+        f'  edge [arrowsize=0.7, len=1.3, {FONT}, fontsize=10, fontcolor="{INK}"];',
+    ]
+    for number, vertex in enumerate(graph.vertices):
+        rows = [f'<FONT COLOR="{INK}">{lines_of(vertex.label)}</FONT>']
+        rows += [f'<FONT POINT-SIZE="10" COLOR="{FAINT}">{lines_of(vertex.note)}</FONT>'] * bool(vertex.note)
+        cells = "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
+        label = f'<<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="1">{cells}</TABLE>>'
+        lines.append(f'  {number} [label={label}, fillcolor="{FILLS[vertex.emphasis]}", {pen(vertex.emphasis)}];')
+    for edge in graph.edges:
+        label = f", label=< {lines_of(edge.label)} >" * bool(edge.label)
+        style = ", dir=none" * (not edge.directed) + ", style=dashed" * (edge.emphasis == "bad")
+        lines.append(f"  {numbers[edge.source]} -> {numbers[edge.target]} [{pen(edge.emphasis)}{style}{label}];")
+    return "\n".join([*lines, "}", ""])
+
+
+def pen(emphasis: str) -> str:
+    return f'color="{STROKES[emphasis]}", penwidth={2.2 if emphasis == "main" else 1}'
