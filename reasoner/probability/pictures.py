@@ -29,14 +29,25 @@ def network_graph(model: "Model", given: Event, asked: Sequence[str], limits: Li
         posteriors, title = model.marginals(given, limits=limits.within(SECONDS_FOR_POSTERIORS)).marginals, ""
     except LimitReached as limit:
         title = f"Without its probabilities: {limit.message}"
-    vertices = []
-    for variable in model.order:
-        name = model.names[variable]
-        note = "\n".join(f"{state}: {brief(share)}" for state, share in posteriors.get(name, {}).items())
-        emphasis: Emphasis = "main" if name in asked else ""
-        if variable in observed:
-            note, emphasis = f"given: {model.states[variable][observed[variable]]}", "seen"
-        vertices.append(Vertex(name, name, note, emphasis))
+    notes = {
+        name: "\n".join(f"{state}: {brief(share)}" for state, share in row.items()) for name, row in posteriors.items()
+    }
+    evidence = {
+        model.names[v]: f"given: {model.states[v][state]}" for v, state in observed.items() if v < len(model.names)
+    }
+    return structure_graph(model, evidence, asked, notes, title)
+
+
+def structure_graph(
+    model: "Model",
+    given: Mapping[str, str],
+    asked: Sequence[str],
+    notes: Mapping[str, str] | None = None,
+    title: str = "",
+) -> Graph:
+    notes = {**(notes or {}), **given}
+    names = (model.names[variable] for variable in model.order)
+    vertices = [Vertex(n, n, notes.get(n, ""), "seen" if n in given else "main" if n in asked else "") for n in names]
     scopes = [] if model.always else model.scopes
     edges = [Edge(model.names[parent], model.names[scope[-1]]) for scope in scopes for parent in scope[:-1]]
     return Graph(vertices, edges, title)

@@ -111,5 +111,9 @@ def independent(question: Question) -> Independence:
     sides = [{name_of(name): name for name in side.children} for side in question.node.children[:-1]]
     model = model_for(question, {name: node for side in sides for name, node in side.items()})
     result = model.independent(*map(list, sides), explain=question.explain, limits=question.limits)
-    asked = [*sides[0], *sides[1], *result.path]
-    return replace(result, pictures=model.pictures(None, asked, question.limits)) if question.draw else result
+    if not question.draw:
+        return result
+    from reasoner.probability.pictures import structure_graph
+
+    given = dict.fromkeys(sides[2] if len(sides) > 2 else (), "given")
+    return replace(result, pictures=[structure_graph(model, given, [*sides[0], *sides[1], *result.path])])
