@@ -1,0 +1,57 @@
+"""Reads a written graph."""
+
+from typing import Any
+
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, near
+from reasoner.search.graphs import Graph, amount
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import name_of, number_of
+
+MOST_ERRORS = 20
+
+
+def read_graph(node: Node) -> Graph:
+    edges, directed, lone = [], [], []
+    estimates: dict[Any, dict[Any, Any]] = {}
+    mentions: list[Node] = []
+    errors: list[ReasonerError] = []
+    for entry in node.children[1:]:
+        parts = entry.children
+        try:
+            if entry.kind == "edge":
+                cost = quantity(parts[3], "this cost") if len(parts) > 3 else 1
+                edges.append((leaf(parts[0]), leaf(parts[2]), cost))
+                directed.append(parts[1].kind == "ONE_WAY")
+            elif entry.kind == "estimate":
+                if parts[0].text != "h":
+                    raise ReadError("an estimate is written `h(Vertex, Goal) = 3`", parts[0].span)
+                value = quantity(parts[3], "this estimate")
+                if estimates.setdefault(leaf(parts[2]), {}).setdefault(leaf(parts[1]), value) != value:
+                    raise ReadError(f"h({parts[1].text}, {parts[2].text}) already has another value", entry.span)
+                mentions += parts[1:3]
+            else:
+                lone.append(leaf(entry))
+        except ReasonerError as error:
+            errors.append(error.at(parts[-1].span))
+    if mentions and not errors:
+        known = {*lone, *(vertex for edge in edges for vertex in edge[:2])}
+        strays = {leaf(mention): mention for mention in reversed(mentions) if leaf(mention) not in known}
+        for mention in sorted(strays.values(), key=lambda mention: mention.start)[:MOST_ERRORS]:
+            similar = near(mention.text, map(str, known)) if len(known) < 10_000 else []
+            hint = f"did you mean `{similar[0]}`?" if similar else None
+            errors.append(ReadError(f"the graph has no vertex `{mention.text}`", mention.span, hint))
+    if errors:
+        raise ReadErrors(errors[:MOST_ERRORS])
+    return Graph(edges, directed, estimates, lone)
+
+
+def leaf(node: Node) -> Any:
+    if node.kind == "name":
+        return name_of(node)
+    text = node.text
+    return int(text) if len(text) < 19 and text.isdigit() else number_of(node)
+
+
+def quantity(node: Node, what: str) -> Any:
+    value = leaf(node)
+    return value if 0 <= value < 1e300 else amount(value, what)
