@@ -284,10 +284,13 @@ class Search:
 
     def record(self, event: str, index: Size) -> cython.int:
         if self.recorder is not None and (self.recorder.listening or event == "goal" or event == "meeting"):
-            self.space.weight += LINE_BYTES
+            self.space.shown += LINE_BYTES
             node = self.nodes + index
             above: Size = self.nodes[node.parent].line if node.parent >= 0 else -1
             node.line = self.recorder.note(self, event, self.space.value(node.state), node.g, node.h, node.depth, above)
+            # The record has an allowance of its own, so that keeping one never changes the answer.
+            if 8 * self.space.shown > self.space.limits.memory:
+                self.recorder.listening = False
         return 0
 
     def frontier(self, most: Size) -> list:
@@ -299,7 +302,8 @@ class Search:
         heap = cast(Entries, copy.cells)
         if size:
             memcpy(heap, self.heap, size * sizeof(Entry))
-        while size and len(found) < most:
+        allowance: Size = self.space.shown + min(self.space.limits.memory >> 4, 1 << 30)
+        while size and len(found) < most and self.space.shown <= allowance:
             node = self.nodes + heap[0].node
             if node.status == OPEN:
                 found.append((self.space.value(node.state), node.g, node.h))

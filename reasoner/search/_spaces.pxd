@@ -19,6 +19,7 @@ cdef class Space:
     cdef object limits
     cdef Size count, fuel, interval, taken
     cdef Size weight                # bytes held, by the space and by the searches in it
+    cdef Size shown                 # bytes of the objects made for the record of a search
     cdef int begin(self, object limits, bint calls_out) except -1
     cdef int aim(self, list starts, list goals) except -1
     cdef int poll(self) except -1

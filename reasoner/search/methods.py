@@ -11,7 +11,7 @@ from reasoner.search._spaces import Space
 from reasoner.search.options import INFORMED, ORDERS, REPEATS, TIES, Method, Options
 from reasoner.search.problems import Leg, Problem
 from reasoner.search.results import Searched
-from reasoner.search.working import MOST_LINES, MOST_SHOWN, MOST_WAITING, Recorder, explanation, number_text
+from reasoner.search.working import MOST_SHOWN, MOST_WAITING, Recorder, explanation, number_text
 
 # No count of nodes reaches this, so a greater limit is the same as none.
 UNREACHABLE = 1 << 62
@@ -59,7 +59,7 @@ def solve(problem: Problem, given: Options, limits: Limits, explain: bool = Fals
     if recorder and draw:
         extras["pictures"] = [problem.picture(recorder, route)]
     if recorder and not recorder.listening:
-        notes.append(f"only the first {MOST_LINES:,} steps were recorded")
+        notes.append(f"the record is incomplete: it has room for only {len(recorder.lines):,} steps")
     return Searched(
         status="yes" if route else "unknown" if reason else "no",
         reason=reason,

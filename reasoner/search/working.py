@@ -59,7 +59,7 @@ class Recorder:
     def note(self, search: "Search", event: str, state: Any, g: float, h: float, depth: int, above: int) -> int:
         waiting = search.frontier(MOST_SHOWN + 1) if len(self.lines) < MOST_ROWS else None
         self.lines.append(Line(event, state, g, h, depth, above, waiting))
-        self.listening = len(self.lines) < MOST_LINES
+        self.listening &= len(self.lines) < MOST_LINES
         return len(self.lines) - 1
 
     def order(self) -> list[Any]:

@@ -140,6 +140,13 @@ def test_an_endless_space_is_unknown(method, option):
     assert result.status == "unknown" and result.reason
 
 
+def test_a_record_too_large_to_keep_does_not_change_the_answer():
+    kb = KnowledgeBase(memory=16 << 20)
+    kb.tell("grow(L, [a|L], 1). long(L) :- length(L, 700).")
+    result = kb.ask("explain search [] with successor = grow, goal = long")
+    assert result.cost == 700 and "incomplete" in result.notes[0]
+
+
 def test_endless_moves_stop_at_the_memory_limit():
     kb = KnowledgeBase(memory=16 << 20)
     kb.tell("any(_, N, 1) :- between(1, inf, N).")

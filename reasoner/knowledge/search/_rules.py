@@ -189,7 +189,7 @@ class Rules(Discovered):
         reserve(area, size)
         memcpy(area.cells, self.records.cells.cells + starts[number], 8 * size)
         area.size = size
-        self.weight += OBJECT_BYTES * size
+        self.shown += OBJECT_BYTES * size
         return to_object(area, area.cells[0], {}, cast(Size, 1) << 60)
 
 
