@@ -1,4 +1,4 @@
-"""Reads the maps of the Moving AI benchmarks."""
+"""Reads and writes the maps of the Moving AI benchmarks."""
 
 import os
 
@@ -34,3 +34,8 @@ def read_map(path: str | os.PathLike[str]) -> Map:
         message = f"the header promises {height:,} rows, and the file has {len(rows):,}"
         raise ReadError(message, fields["height"].span, "is the file complete?")
     return Map(row.text for row in rows)
+
+
+def write_map(grid: Map) -> str:
+    rows = "\n".join(grid.rows).replace("#", "@")
+    return f"type octile\nheight {grid.height}\nwidth {grid.width}\nmap\n{rows}\n"

@@ -1,9 +1,11 @@
-"""Reads a written graph."""
+"""Reads and writes a graph in the notation of `grammars/graph.lark`."""
 
 from typing import Any
 
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, near
 from reasoner.search.graphs import Graph, amount
+from reasoner.search.working import number_text
+from reasoner.syntax.quoting import quote
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
@@ -21,7 +23,7 @@ def read_graph(node: Node) -> Graph:
             if entry.kind == "edge":
                 cost = quantity(parts[3], "this cost") if len(parts) > 3 else 1
                 edges.append((leaf(parts[0]), leaf(parts[2]), cost))
-                directed.append(parts[1].kind == "ONE_WAY")
+                directed.append(parts[1].kind == "one_way")
             elif entry.kind == "estimate":
                 if parts[0].text != "h":
                     raise ReadError("an estimate is written `h(Vertex, Goal) = 3`", parts[0].span)
@@ -43,6 +45,22 @@ def read_graph(node: Node) -> Graph:
     if errors:
         raise ReadErrors(errors[:MOST_ERRORS])
     return Graph(edges, directed, estimates, lone)
+
+
+def write_graph(graph: Graph, name: str) -> str:
+    names = [spelling(vertex) for vertex in graph.vertices]
+    edges = zip(graph.sources, graph.targets, graph.costs, graph.both, strict=True)
+    entries = [f"{names[a]} {'--' if both else '->'} {names[b]}: {spelling(cost)}" for a, b, cost, both in edges]
+    entries += [names[number] for number in sorted(set(range(len(names))).difference(graph.sources, graph.targets))]
+    for goal, row in graph.estimates.items():
+        entries += [f"h({names[number]}, {names[goal]}) = {spelling(h)}" for number, h in row.items()]
+    return "\n  ".join([f"graph {spelling(name)} {{", *entries]) + "\n}\n"
+
+
+def spelling(value: Any) -> str:
+    if not isinstance(value, str):
+        return number_text(value)
+    return value if value.isascii() and value.isidentifier() else quote(value, "'")
 
 
 def leaf(node: Node) -> Any:

@@ -43,15 +43,13 @@ class Problem:
     uniform: bool | None = None
     overestimates: Sequence[Overestimate] = ()
     notes: Sequence[str] = ()
+    text: Callable[[Any], str] = staticmethod(name_text)
 
     def space(self, limits: Limits, reversible: bool, jumps: bool) -> AbstractContextManager[Space]:
         raise NotImplementedError
 
     def route(self, space: Space, start: Any, legs: list[Leg]) -> Route:
         raise NotImplementedError
-
-    def text(self, state: Any) -> str:
-        return name_text(state)
 
     def picture(self, recorder: Recorder, route: Route | None) -> Picture:
         return tree_picture(recorder, route.path if route else [], self.text)

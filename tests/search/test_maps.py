@@ -70,6 +70,12 @@ def test_a_loaded_map_is_searched_drawn_and_pickled(tmp_path):
         assert caught.value.column == 18
 
 
+def test_a_saved_map_is_the_file_that_was_read(tmp_path):
+    (tmp_path / "yard.map").write_text(TEXT)
+    KnowledgeBase(tmp_path / "yard.map", trusted=True).tell(f'save yard to "{tmp_path}/copy.map".')
+    assert (tmp_path / "copy.map").read_text() == TEXT
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [

@@ -203,6 +203,20 @@ def test_an_unchecked_heuristic_is_asked_only_where_the_search_goes():
     assert (asked, result.cost, result.overestimates) == ([0, 1, 2], 1, [])
 
 
+def test_a_saved_graph_reads_back_the_same(tmp_path):
+    kb = KnowledgeBase(trusted=True)
+    kb.tell("graph g { 'it''s' -- h: 1/3; h → -2: 0.25; É -> h; Z; h(h, -2) = 0.1 }")
+    kb.tell(f'save g to "{tmp_path}/g.kb".')
+    assert KnowledgeBase(tmp_path / "g.kb")["g"].__getstate__() == kb["g"].__getstate__()
+    with pytest.raises(ReasonerError, match="trusted"):
+        KnowledgeBase(tmp_path / "g.kb").tell(f'save g to "{tmp_path}/other.kb".')
+
+
+def test_results_can_be_pickled():
+    results = [search(lambda n: [(n + 1, 1)], 0, 2), ask("explain search 0 to 2 with successor = up", COUNTING)]
+    assert [result.path for result in pickle.loads(pickle.dumps(results))] == [[0, 1, 2]] * 2
+
+
 def test_a_graph_survives_pickling_after_use():
     kb = KnowledgeBase()
     kb.tell(DIAMOND + " search S to G.")

@@ -1,14 +1,33 @@
-"""Graphs and maps enter the knowledge base."""
+"""Graphs and maps enter and leave the knowledge base."""
 
 from collections.abc import Callable
 from functools import partial
 
-from reasoner.formats.movingai import read_map
+from reasoner.core.errors import ReasonerError
+from reasoner.core.files import write_file
+from reasoner.formats.movingai import read_map, write_map
 from reasoner.knowledge.question import Question
-from reasoner.search.notation import read_graph
+from reasoner.search.maps import Map
+from reasoner.search.notation import read_graph, write_graph
+from reasoner.syntax.values import name_of
 
 graph = read_graph
 
 
 def load_map(question: Question, path: str, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "map", read_map(path))
+
+
+def saves(question: Question) -> bool:
+    entry = question.kb.models.get(name_of(question.node.children[0]))
+    return entry is not None and entry.kind in ("graph", "map")
+
+
+def save(question: Question) -> None:
+    """It also gets the names that no topic can save."""
+    name, written = name_of(question.node.children[0]), question.node.children[1]
+    model = question.kb[name]
+    if not saves(question):
+        raise ReasonerError(f"`{name}` is a {question.kb.models[name].kind}, which cannot be saved")
+    text = write_map(model) if isinstance(model, Map) else write_graph(model, name)
+    write_file(question.target(written), text.encode())

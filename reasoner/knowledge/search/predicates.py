@@ -115,7 +115,7 @@ class RuleProblem(Problem):
         self.notes, self.informed = notes, heuristic is not None
         self.named = all(isinstance(state, str) for state in starts)
         self.acts = Variable("Action") in flatten(successor)
-        self.text = partial(term_text, notation=engine.notation.copy())  # type: ignore[method-assign]
+        self.text = partial(term_text, notation=engine.notation.copy())
         if goal is not None or predecessor is None:
             self.irreversible = "the goal states after `to`, and a `predecessor`"
         elif self.acts != (Variable("Action") in flatten(predecessor)):
