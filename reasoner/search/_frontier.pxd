@@ -57,6 +57,7 @@ cdef class Search:
     cdef inline bint before(self, Entries one, Entries other) except -1
     cdef int insert(self, Entry entry) except -1
     cdef int remove_first(self, Entries heap, Size size) except -1
+    cdef inline int climb(self, Entries heap, Size hole, Entry entry) except -1
     cdef bint settle(self) except -1
     cdef bint is_on_path(self, Size state, Size parent) noexcept
     cdef inline bint is_dominated(self, Size state, Size parent, double g, Size depth) noexcept

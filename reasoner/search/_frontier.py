@@ -96,10 +96,11 @@ class Search:
         return 0
 
     def before(self, one: Entries, other: Entries) -> bint:
-        if one.key != other.key:
-            return one.key < other.key
-        if one.tie != other.tie:
-            return one.tie < other.tie
+        # Which is first cannot be predicted, so it is computed without a branch.
+        level: bint = one.key == other.key
+        differ: bint = (not level) | (one.tie != other.tie)
+        if usually(differ):
+            return (one.key < other.key) | (level & (one.tie < other.tie))
         if one.state == other.state and self.nodes[one.node].g != self.nodes[other.node].g:
             return self.nodes[one.node].g < self.nodes[other.node].g
         if self.by_name and one.state != other.state:
@@ -113,28 +114,29 @@ class Search:
             self.heap = cast(Entries, resized(self.heap, (2 * self.heap_room + 64) * sizeof(Entry)))
             self.space.weight += (self.heap_room + 64) * sizeof(Entry)
             self.heap_room = 2 * self.heap_room + 64
-        heap = self.heap
-        hole = self.heap_size
-        while hole and self.before(address(entry), heap + ((hole - 1) >> 1)):
-            heap[hole] = heap[(hole - 1) >> 1]
-            hole = (hole - 1) >> 1
-        heap[hole] = entry
         self.heap_size += 1
-        return 0
+        return self.climb(self.heap, self.heap_size - 1, entry)
 
     def remove_first(self, heap: Entries, size: Size) -> cython.int:
         """`size` is what the heap will have left."""
         last = heap + size
         hole: Size = 0
         child: Size = 1
-        while child < size:
-            if child + 1 < size and self.before(heap + child + 1, heap + child):
-                child += 1
-            if not self.before(heap + child, last):
-                break
+        # The last entry nearly always belongs near the bottom, so the hole goes all the way down and then climbs.
+        while child + 1 < size:
+            child += self.before(heap + child + 1, heap + child)
             heap[hole] = heap[child]
             hole, child = child, 2 * child + 1
-        heap[hole] = last[0]
+        if child < size:
+            heap[hole] = heap[child]
+            hole = child
+        return self.climb(heap, hole, last[0])
+
+    def climb(self, heap: Entries, hole: Size, entry: Entry) -> cython.int:
+        while hole and self.before(address(entry), heap + ((hole - 1) >> 1)):
+            heap[hole] = heap[(hole - 1) >> 1]
+            hole = (hole - 1) >> 1
+        heap[hole] = entry
         return 0
 
     def settle(self) -> bint:
