@@ -1,0 +1,227 @@
+"""What both searches share: the constraints of each variable, and the value of an expression.
+
+An expression is evaluated on intervals, `low[v]` to `high[v]` for each variable. Where those are points it is exact.
+Truth is 0 or 1. Division by zero gives 0: the comparison around it has a condition that then makes it false.
+"""
+
+import cython
+import numpy
+from cython import address, bint, cast, cfunc, declare, p_void, sizeof
+from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+
+
+def address_of(array) -> p_void:
+    view = declare(Py_buffer)
+    PyObject_GetBuffer(array, address(view), PyBUF_SIMPLE)
+    start: p_void = view.buf
+    PyBuffer_Release(address(view))
+    return start
+
+
+def allocate(network: Network, size: Int) -> p_void:
+    """Zeroed bytes that live as long as the network. NumPy asks for huge pages, which random access needs."""
+    network.allocated += size
+    if size > 1 << 16:
+        network.limits.require(network.allocated, "this search")
+    block = numpy.zeros(size // 8 + 1, "q")
+    network.blocks.append(block)
+    return address_of(block)
+
+
+def poll(network: Network) -> cython.int:
+    steps = network.steps - network.reported
+    network.work, network.reported = 0, network.steps
+    network.limits.poll(steps)
+    return 0
+
+
+class Network:
+    def __init__(self, flat, test, limits, seed):
+        self.flat, self.test, self.limits, self.blocks = flat, test, limits, []
+        self.seed = seed % 2**64
+        self.allocated = flat.size
+        self.variable_count, self.constraint_count = len(flat.domain_of), len(flat.constraints)
+        self.objective = flat.objective
+        self.domain_of = cast(Numbers, address_of(flat.domain_of))
+        self.domains = cast(Domains, address_of(flat.domains))
+        self.tables = cast(Ints, address_of(flat.tables))
+        self.low = cast(Ints, allocate(self, 8 * self.variable_count))
+        self.high = self.low
+        read_constraints(self)
+        list_occurrences(self)
+        self.node_low = cast(Ints, allocate(self, 16 * self.longest))
+        self.node_high = self.node_low + self.longest
+
+    def scope(self, number: Int) -> list:
+        constraint = self.constraints + number
+        return [constraint.variables[index] for index in range(constraint.count)]
+
+
+@cfunc
+def read_constraints(network: Network) -> cython.int:
+    flat = network.flat
+    rows = cast(Ints, address_of(flat.constraints))
+    variables, offsets = cast(Numbers, address_of(flat.variables)), cast(Ints, address_of(flat.offsets))
+    code = cast(Nodes, address_of(flat.code))
+    scopes = cast(Numbers, allocate(network, 4 * len(flat.code)))
+    coefficients = cast(Ints, allocate(network, 8 * len(flat.code)))
+    network.constraints = cast(Constraints, allocate(network, sizeof(Constraint) * network.constraint_count))
+    seen = network.low
+    for number in range(network.constraint_count):
+        constraint = network.constraints + number
+        start, end = rows[3 * number + 1], rows[3 * number + 2]
+        if not rows[3 * number]:
+            constraint.variables, constraint.numbers, constraint.count = variables + start, offsets + start, end - start
+            continue
+        constraint.variables, constraint.numbers = scopes + start, coefficients + start
+        constraint.code, constraint.length = code + start, end - start
+        constraint.least = constraint.most = 1
+        if number == network.objective:
+            constraint.most = cast(Int, 1) << 61
+            constraint.least = -constraint.most
+        network.longest = max(network.longest, end - start)
+        for index in range(start, end):
+            if code[index].op == Op.VARIABLE and seen[code[index].argument] != number + 1:
+                seen[code[index].argument] = number + 1
+                constraint.variables[constraint.count] = code[index].argument
+                constraint.count += 1
+        tick(network, end - start)
+    return 0
+
+
+@cfunc
+def list_occurrences(network: Network) -> cython.int:
+    """Those of variable v are `occurrences[first[v]]` up to `first[v + 1]`."""
+    network.first = cast(Numbers, allocate(network, 4 * network.variable_count + 8))
+    first = network.first
+    for number in range(network.constraint_count):
+        constraint = network.constraints + number
+        for index in range(constraint.count):
+            first[constraint.variables[index] + 2] += 1
+        tick(network, constraint.count)
+    for index in range(network.variable_count):
+        first[index + 2] += first[index + 1]
+    network.occurrences = cast(Occurrences, allocate(network, 8 * cast(Int, first[network.variable_count + 1])))
+    for number in range(network.constraint_count):
+        constraint = network.constraints + number
+        for index in range(constraint.count):
+            occurrence = network.occurrences + first[constraint.variables[index] + 1]
+            occurrence.constraint, occurrence.index = number, index
+            first[constraint.variables[index] + 1] += 1
+        tick(network, constraint.count)
+    return 0
+
+
+def position_from(network: Network, domain: Domains, value: Int) -> Int:
+    """The first position whose value is at least this, or the domain's size."""
+    if domain.table < 0:
+        return max(0, min(value - domain.base, domain.count))
+    start: Int = 0
+    end: Int = domain.count
+    while start < end:
+        middle = (start + end) >> 1
+        if network.tables[domain.table + middle] < value:
+            start = middle + 1
+        else:
+            end = middle
+    return start
+
+
+@cfunc
+@cython.exceptval(check=False)
+def power(base: Int, exponent: Int) -> Int:
+    result: Int = 1
+    while exponent > 0:
+        if exponent & 1:
+            result *= base
+        base *= base
+        exponent >>= 1
+    return result
+
+
+def possible(network: Network, constraint: Constraints) -> bint:
+    """Whether the constraint may hold within the intervals. It leaves each node's own in `node_low` and `node_high`."""
+    lows, highs, code = network.node_low, network.node_high, constraint.code
+    low: Int = 0
+    high: Int = 0
+    tick(network, constraint.length)
+    for at in range(constraint.length):
+        op, argument = code[at].op, code[at].argument
+        operand, before = at - 1, at - code[at].span
+        if op == Op.CONSTANT:
+            low = high = argument
+        elif op == Op.VARIABLE:
+            low, high = network.low[argument], network.high[argument]
+        elif op == Op.SUM or op == Op.MIN or op == Op.MAX:
+            low = high = argument
+            while operand > before:
+                if op == Op.SUM:
+                    low, high = low + lows[operand], high + highs[operand]
+                elif op == Op.MIN:
+                    low, high = min(low, lows[operand]), min(high, highs[operand])
+                else:
+                    low, high = max(low, lows[operand]), max(high, highs[operand])
+                operand -= code[operand].span
+        elif op == Op.NEGATIVE:
+            low, high = -highs[operand], -lows[operand]
+        elif op == Op.ABS:
+            low, high = max(0, lows[operand], -highs[operand]), max(-lows[operand], highs[operand])
+        elif op == Op.CALL:
+            while operand > before and lows[operand] == highs[operand]:
+                operand -= code[operand].span
+            low, high = 0, 1
+            if operand == before:
+                low = high = call(network, code, at)
+        else:
+            combine(op, argument, lows, highs, at, operand - code[operand].span)
+            continue
+        lows[at], highs[at] = low, high
+    return lows[constraint.length - 1] <= constraint.most and highs[constraint.length - 1] >= constraint.least
+
+
+@cfunc
+def call(network: Network, code: Nodes, at: Int) -> Int:
+    values = []
+    operand = at - 1
+    while operand > at - code[at].span:
+        values.append(network.node_low[operand])
+        operand -= code[operand].span
+    tick(network, 200)
+    return network.test(network.flat.predicates[code[at].argument], tuple(reversed(values)))
+
+
+@cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def combine(op: Int, argument: Int, lows: Ints, highs: Ints, at: Int, left: Int) -> cython.void:
+    """An operator on a..b and c..d."""
+    a, b, c, d = lows[left], highs[left], lows[at - 1], highs[at - 1]
+    points: bint = a == b and c == d
+    low: Int
+    high: Int
+    if op == Op.AT_MOST:
+        low, high = b + argument <= c, a + argument <= d
+    elif op == Op.EQUAL:
+        low, high = points and a == c, a <= d and c <= b
+    elif op == Op.UNEQUAL:
+        low, high = a > d or c > b, not (points and a == c)
+    elif op == Op.PRODUCT:
+        low, high = min(a * c, a * d, b * c, b * d), max(a * c, a * d, b * c, b * d)
+    elif op == Op.POWER:
+        high = power(max(b, -a, 1), d)
+        low = -high
+        if points or a > 0 or (a == 0 and c == d):
+            low, high = power(a, c), power(b, d)
+    elif c == 0 and d == 0:
+        low = high = 0
+    elif op == Op.REMAINDER:
+        low, high = min(0, c + 1), max(0, d - 1)
+        if c == d and floor_quotient(a, c) == floor_quotient(b, c):
+            low, high = a - c * floor_quotient(a, c), b - c * floor_quotient(a, c)
+    elif c > 0 or d < 0:
+        a, b, c, d = floor_quotient(a, c), floor_quotient(a, d), floor_quotient(b, c), floor_quotient(b, d)
+        low, high = min(a, b, c, d), max(a, b, c, d)
+    else:
+        high = max(b, -a)
+        low = -high
+    lows[at], highs[at] = low, high

@@ -1,0 +1,354 @@
+"""The default inference: each constraint narrows its variables, until none can.
+
+alldifferent   a fixed term's value leaves the others; within 64 values, so does any that no matching uses (Régin)
+linear         each term is bounded by what the others leave
+any other      intervals go up the expression and back down (HC4); with few values left, arcs are revised exactly
+"""
+
+import cython
+from cython import address, bint, cast, cfunc, declare, inline
+
+
+def schedule(store: Store, number: Int) -> cython.void:
+    if not store.states[number].queued:
+        store.states[number].queued = True
+        put(address(store.pending), number)
+
+
+def propagate(store: Store) -> bint:
+    changed, pending = address(store.changed), address(store.pending)
+    alive: bint = True
+    while changed.head < changed.tail or pending.head < pending.tail:
+        tick(store, 8)
+        if changed.head < changed.tail:
+            number = take(changed)
+            variable = store.variables + number
+            variable.queued = False
+            for place in range(store.first[number], store.first[number + 1] if alive else 0):
+                occurrence = store.occurrences + place
+                constraint = store.constraints + occurrence.constraint
+                if constraint.code or constraint.count > 2:
+                    schedule(store, occurrence.constraint)
+                if variable.size == 1 and not constraint.code:
+                    alive = eliminate(store, occurrence, False)
+                    if store.recorder is not None:
+                        store.recorder.narrowed(occurrence.constraint, alive)
+                    if not alive:
+                        break
+            continue
+        number = take(pending)
+        constraint, state = store.constraints + number, store.states + number
+        state.queued = False
+        if not alive:
+            continue
+        if not constraint.code:
+            alive = match(store, constraint, state)
+        elif state.linear:
+            alive = bound_sum(store, constraint, state)
+            if alive and state.least == state.most:
+                alive = revise_few(store, constraint)
+        else:
+            alive = bound_expression(store, constraint)
+        if store.recorder is not None:
+            store.recorder.narrowed(number, alive)
+        if not alive:
+            store.culprit = number
+            for index in range(constraint.count):
+                store.variables[constraint.variables[index]].weight += 2.0 / constraint.count
+    return alive
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def bit(index: Int) -> Word:
+    return cast(Word, 1) << index
+
+
+@cfunc
+def match(store: Store, constraint: Constraints, state: States) -> bint:
+    """Each open term has a mask of values, counted from the least of them all."""
+    terms, masks = declare(Int[64]), declare(Word[64])
+    count: Int = 0
+    least: Int = cast(Int, 1) << 62
+    most: Int = -least
+    store.work += constraint.count
+    for index in range(constraint.count):
+        variable = store.variables + constraint.variables[index]
+        if variable.size > 1:
+            terms[count & 63] = index
+            count += 1
+            least = min(least, value_of(store, variable, variable.low) + constraint.numbers[index])
+            most = max(most, value_of(store, variable, variable.high) + constraint.numbers[index])
+    if count < 2 or count > most - least + 1 or most - least >= 64:
+        return count < 2 or count <= most - least + 1
+    once: Word = 0
+    twice: Word = 0
+    for index in range(count):
+        variable = store.variables + constraint.variables[terms[index]]
+        shift = constraint.numbers[terms[index]] - least
+        mask: Word = 0
+        if variable.domain.count <= 64 and variable.domain.table < 0:
+            mask = variable.bits[0] >> variable.low << (variable.domain.base + variable.low + shift)
+        else:
+            position = variable.low
+            while position <= variable.high:
+                mask |= bit(value_of(store, variable, position) + shift)
+                position = next_from(variable, position + 1)
+        masks[index] = mask
+        twice |= once & mask
+        once |= mask
+    if bit_count(once) < count:
+        return False
+    if bit_count(once) == count and once != twice:
+        # Every value is needed, so one that only a single term can take is that term's.
+        for index in range(count):
+            if masks[index] & ~twice:
+                value = least + lowest_bit(masks[index] & ~twice) - constraint.numbers[terms[index]]
+                if not bound(store, store.variables + constraint.variables[terms[index]], value, value):
+                    return False
+        return True
+    # Matching costs more, so where it keeps finding nothing it is tried less and less often.
+    if count < 3 or (store.depth and state.rest):
+        state.rest = max(0, state.rest - 1)
+        return True
+    unused = declare(Word[64])
+    if not find_unused(masks, count, unused):
+        state.pause = 0
+        return False
+    state.pause = min(2 * state.pause + 1, 31)
+    for index in range(count):
+        variable = store.variables + constraint.variables[terms[index]]
+        while unused[index]:
+            value = least + lowest_bit(unused[index]) - constraint.numbers[terms[index]]
+            unused[index] &= unused[index] - 1
+            state.pause = 0
+            if not remove(store, variable, position_of(store, variable, value)):
+                return False
+    state.rest = state.pause
+    return True
+
+
+@cfunc
+@cython.exceptval(check=False)
+def find_unused(masks: Words, count: Int, unused: Words) -> bint:
+    """Whether every term can have a value of its own, and which values of each are in no such matching."""
+    chosen, owner, reached_by, queue = declare(Int[64]), declare(Int[64]), declare(Int[64]), declare(Int[65])
+    taken: Word = 0
+    for start in range(count):
+        seen: Word = 0
+        head: Int = 0
+        tail: Int = 1
+        queue[0] = start
+        while not masks[queue[head]] & ~taken:
+            fresh: Word = masks[queue[head]] & ~seen
+            seen |= fresh
+            while fresh:
+                reached_by[lowest_bit(fresh)] = queue[head]
+                queue[tail] = owner[lowest_bit(fresh)]
+                tail += 1
+                fresh &= fresh - 1
+            head += 1
+            if head == tail:
+                return False
+        term: Int = queue[head]
+        value: Int = lowest_bit(masks[term] & ~taken)
+        taken |= bit(value)
+        while term != start:
+            released = chosen[term]
+            chosen[term], owner[value] = value, term
+            term, value = reached_by[released], released
+        chosen[term], owner[value] = value, term
+    # A term may take another's value if that one can move on, by some chain, to a free value or to the one given up.
+    reach = declare(Word[64])
+    for term in range(count):
+        reach[term] = masks[term]
+    for middle in range(count):
+        for term in range(count):
+            reach[term] |= reach[middle] & -((reach[term] >> chosen[middle]) & 1)
+    for term in range(count):
+        unused[term] = 0
+        for middle in range(count):
+            unused[term] |= cast(Word, not reach[middle] & (~taken | bit(chosen[term]))) << chosen[middle]
+        unused[term] &= masks[term]
+    return True
+
+
+def find_linear(store: Store) -> cython.int:
+    """Collect each variable's coefficient, in the constraints that are linear."""
+    factors, totals = store.node_low, store.low
+    for number in range(store.constraint_count):
+        constraint, state = store.constraints + number, store.states + number
+        code, at = constraint.code, constraint.length - 1
+        if not code:
+            continue
+        tick(store, constraint.length)
+        if number == store.objective:
+            factors[at] = 1
+        elif code[at].op == Op.EQUAL or code[at].op == Op.AT_MOST:
+            state.most = -code[at].argument
+            state.least = 0 if code[at].op == Op.EQUAL else -(cast(Int, 1) << 62)
+            at -= 1
+            factors[at], factors[at - code[at].span] = -1, 1
+        else:
+            continue
+        for index in range(constraint.count):
+            totals[constraint.variables[index]] = 0
+        while at >= 0:
+            op, factor, operand = code[at].op, factors[at], at - 1
+            if op == Op.CONSTANT:
+                state.constant += factor * code[at].argument
+            elif op == Op.VARIABLE:
+                totals[code[at].argument] += factor
+            elif op == Op.SUM or op == Op.NEGATIVE:
+                while operand > at - code[at].span:
+                    factors[operand] = factor if op == Op.SUM else -factor
+                    operand -= code[operand].span
+            elif op == Op.PRODUCT and code[operand].op == Op.CONSTANT:
+                factors[operand], factors[operand - 1] = 0, factor * code[operand].argument
+            else:
+                break
+            at -= 1
+        state.linear = at < 0
+        for index in range(constraint.count if state.linear else 0):
+            constraint.numbers[index] = totals[constraint.variables[index]]
+    return 0
+
+
+@cfunc
+def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
+    low = high = state.constant
+    divisor: Int = 0
+    fixed: Int = state.constant
+    load(store, constraint)
+    store.work += constraint.count
+    for index in range(constraint.count):
+        number, factor = constraint.variables[index], constraint.numbers[index]
+        a, b = factor * store.low[number], factor * store.high[number]
+        low, high = low + min(a, b), high + max(a, b)
+        if a == b:
+            fixed += a
+        elif state.least == state.most and divisor != 1:
+            while factor:
+                divisor, factor = factor, divisor % factor
+    rise, fall = state.most - low, high - state.least
+    if rise < 0 or fall < 0 or (divisor and (state.most - fixed) % divisor):
+        return False
+    for index in range(constraint.count):
+        number, factor = constraint.variables[index], constraint.numbers[index]
+        a, b = store.low[number], store.high[number]
+        size: Int = max(factor, -factor)
+        if size * (b - a) > min(rise, fall):
+            up, down = min((rise if factor > 0 else fall) // size, b - a), (fall if factor > 0 else rise) // size
+            if not bound(store, store.variables + number, b - min(down, b - a), a + up):
+                return False
+    return True
+
+
+@cfunc
+def revise_few(store: Store, constraint: Constraints) -> bint:
+    open_count: Int = 0
+    combinations: Int = 1
+    for index in range(constraint.count):
+        size = store.variables[constraint.variables[index]].size
+        if size > 1:
+            open_count += 1
+            combinations *= min(size, 1 << 20)
+            if open_count > 2 or combinations * constraint.length > 1 << 14:
+                return True
+    for index in range(constraint.count):
+        number = constraint.variables[index]
+        if store.variables[number].size > 1 and not revise(store, constraint, number):
+            return False
+    return True
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def confine(store: Store, at: Int, least: Int, most: Int) -> cython.void:
+    store.node_low[at], store.node_high[at] = max(store.node_low[at], least), min(store.node_high[at], most)
+
+
+@cfunc
+def bound_expression(store: Store, constraint: Constraints) -> bint:
+    load(store, constraint)
+    if not possible(store, constraint):
+        return False
+    lows, highs, code, root = store.node_low, store.node_high, constraint.code, constraint.length - 1
+    if lows[root] >= constraint.least and highs[root] <= constraint.most:
+        return True
+    confine(store, root, constraint.least, constraint.most)
+    for at in range(root, -1, -1):
+        op, low, high, right = code[at].op, lows[at], highs[at], at - 1
+        if low > high:
+            return False
+        if op == Op.VARIABLE:
+            if not bound(store, store.variables + code[at].argument, low, high):
+                return False
+        elif op == Op.SUM or op == Op.MIN or op == Op.MAX:
+            confine_operands(store, code, at)
+        elif op == Op.NEGATIVE:
+            confine(store, right, -high, -low)
+        elif op == Op.ABS:
+            confine(store, right, low if lows[right] > -low else -high, -low if highs[right] < low else high)
+        elif op == Op.PRODUCT:
+            confine_factor(store, at, right, right - code[right].span)
+            confine_factor(store, at, right - code[right].span, right)
+        elif low == high and (op == Op.AT_MOST or op == Op.EQUAL or op == Op.UNEQUAL):
+            left, gap = right - code[right].span, code[at].argument
+            if op == Op.AT_MOST:
+                if not low:
+                    left, right, gap = right, left, 1 - gap
+                confine(store, left, lows[left], highs[right] - gap)
+                confine(store, right, lows[left] + gap, highs[right])
+            elif low == (op == Op.EQUAL):
+                confine(store, left, lows[right], highs[right])
+                confine(store, right, lows[left], highs[left])
+            else:
+                if lows[left] == highs[left]:
+                    left, right = right, left
+                if lows[right] == highs[right]:
+                    lows[left] += lows[left] == lows[right]
+                    highs[left] -= highs[left] == lows[right]
+    return revise_few(store, constraint)
+
+
+@cfunc
+@cython.exceptval(check=False)
+def confine_factor(store: Store, at: Int, factor: Int, other: Int) -> cython.void:
+    low, high, c, d = store.node_low[at], store.node_high[at], store.node_low[other], store.node_high[other]
+    if d < 0:
+        low, high, c, d = -high, -low, -d, -c
+    if 0 < c <= d:
+        least = -max(floor_quotient(-low, c), floor_quotient(-low, d))
+        confine(store, factor, least, max(floor_quotient(high, c), floor_quotient(high, d)))
+
+
+@cfunc
+@cython.exceptval(check=False)
+def confine_operands(store: Store, code: Nodes, at: Int) -> cython.void:
+    """Of a sum, a minimum or a maximum. "And" and "or" are the last two."""
+    lows, highs, op, before = store.node_low, store.node_high, code[at].op, at - code[at].span
+    low, high = lows[at], highs[at]
+    rise, fall = high, -low
+    # The one operand that can give a minimum or maximum its value; -1 before any is seen, and -2 after several.
+    witness: Int = -1
+    operand = at - 1
+    while operand > before:
+        if op == Op.SUM:
+            rise, fall = rise - lows[operand], fall + highs[operand]
+        elif lows[operand] <= high if op == Op.MIN else highs[operand] >= low:
+            witness = operand if witness == -1 else -2
+        operand -= code[operand].span
+    operand = at - 1
+    while operand > before:
+        if op == Op.SUM:
+            confine(store, operand, highs[operand] - fall, lows[operand] + rise)
+        elif operand == witness and not low <= code[at].argument <= high:
+            confine(store, operand, low, high)
+        elif op == Op.MIN:
+            confine(store, operand, low, highs[operand])
+        else:
+            confine(store, operand, lows[operand], high)
+        operand -= code[operand].span

@@ -1,0 +1,246 @@
+"""A problem as the arrays that the kernels read.
+
+An alldifferent or a `≠` whose terms are each a variable plus a constant becomes a run of terms. `X = 3` becomes a fixed
+value. Every other constraint becomes postfix code, and any other alldifferent is first split into its pairs.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reasoner.constraints._network import Op
+from reasoner.constraints.evaluation import FOLDS, Column, widths
+from reasoner.constraints.expressions import Expression, group, runs, starts_of
+from reasoner.constraints.variables import Variables
+from reasoner.core.errors import LimitReached
+from reasoner.core.limits import Limits
+
+OPCODES = {
+    "constant": Op.CONSTANT,
+    "variable": Op.VARIABLE,
+    "sum": Op.SUM,
+    "*": Op.PRODUCT,
+    "negative": Op.NEGATIVE,
+    "abs": Op.ABS,
+    "min": Op.MIN,
+    "and": Op.MIN,
+    "max": Op.MAX,
+    "or": Op.MAX,
+    "//": Op.QUOTIENT,
+    "mod": Op.REMAINDER,
+    "**": Op.POWER,
+    "=": Op.EQUAL,
+    "≠": Op.UNEQUAL,
+    "≤": Op.AT_MOST,
+    "<": Op.AT_MOST,
+    "call": Op.CALL,
+}
+# Bytes, counting the expressions, these arrays while they are joined, and the solution as Python objects.
+VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 60, 30, 70, 600
+MOST_TERMS = 2_000_000_000
+
+
+class Stated(NamedTuple):
+    expression: Expression
+    text: str
+
+
+class Flat(NamedTuple):
+    """A row of `constraints` says whether it is code, and where its code or its terms start and end."""
+
+    domain_of: Column
+    domains: Column
+    tables: Column
+    constraints: Column
+    variables: Column
+    offsets: Column
+    code: Column
+    fixed: Column
+    objective: int
+    predicates: list[Any]
+    origins: list[tuple[int, str]]
+    interchangeable: bool
+    size: int
+
+    def text(self, constraint: int) -> str:
+        return self.origins[bisect_right(self.origins, constraint, key=lambda origin: origin[0]) - 1][1]
+
+
+def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits) -> Flat:
+    builder = Builder(limits)
+    builder.spend(VARIABLE_BYTES * variables.count)
+    for expression, text in stated:
+        builder.origins.append((builder.count, text))
+        builder.require(expression)
+    if objective:
+        builder.origins.append((builder.count, objective.text))
+        builder.add_code(objective.expression)
+    numbers = {domain: number for number, domain in enumerate(dict.fromkeys(b.domain for b in variables.ordered))}
+    tables: list[int] = []
+    domains = np.array([layout(domain, tables) for domain in numbers], np.int64).reshape(-1, 4)
+    domain_of = np.array([numbers[block.domain] for block in variables.ordered], np.int32)
+    offsets = joined(builder.offsets, (), np.int64)
+    only_differences = not (builder.code or offsets.any())
+    return Flat(
+        domain_of.repeat([block.length for block in variables.ordered]),
+        domains,
+        np.array(tables, np.int64),
+        joined(builder.constraints, (3,), np.int64),
+        joined(builder.variables, (), np.int32),
+        offsets,
+        joined(builder.code, (3,), np.int64),
+        joined(builder.fixed, (2,), np.int64),
+        builder.count - 1 if objective else -1,
+        builder.predicates,
+        builder.origins,
+        only_differences and len(domains) == 1 and bool(domains[0, 3] < 0 and domains[0, 1] <= 1 << 16),
+        builder.size,
+    )
+
+
+def joined(parts: list[Column], shape: tuple[int, ...], dtype: Any) -> Column:
+    return np.concatenate([np.zeros((0, *shape), dtype), *parts])
+
+
+def layout(domain: range | tuple[int, ...], tables: list[int]) -> tuple[int, int, int, int]:
+    """The least value, the size, and where the sorted values and the declared order are in `tables`."""
+    if isinstance(domain, range) or not domain:
+        return domain[0] if domain else 0, len(domain), -1, -1
+    rising = sorted(domain)
+    table = order = -1
+    if rising[-1] - rising[0] >= len(rising):
+        table = len(tables)
+        tables += rising
+    if tuple(rising) != domain:
+        order = len(tables)
+        tables += np.searchsorted(rising, domain).tolist()
+    return rising[0], len(rising), table, order
+
+
+def shifted_variable(term: Expression) -> tuple[Column, Column] | None:
+    parts = term.args if term.op == "sum" else [term]
+    others = [part for part in parts if part.op != "constant"]
+    if len(others) != 1 or others[0].op != "variable":
+        return None
+    shifts = [part.data for part in parts if part.op == "constant"]
+    return others[0].data, sum(shifts[1:], shifts[0]) if shifts else np.zeros(term.rows, np.int64)
+
+
+def as_group(operand: Expression) -> Expression:
+    return operand if operand.op == "group" else group(operand, np.arange(operand.rows + 1))
+
+
+class Builder:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.constraints: list[Column] = []
+        self.variables: list[Column] = []
+        self.offsets: list[Column] = []
+        self.code: list[Column] = []
+        self.fixed: list[Column] = []
+        self.predicates: list[Any] = []
+        self.origins: list[tuple[int, str]] = []
+        self.count = self.terms = self.nodes = self.size = 0
+
+    def spend(self, size: int) -> None:
+        self.size += size
+        self.limits.require(self.size, "this problem")
+        if self.size > TERM_BYTES * MOST_TERMS:
+            raise LimitReached(f"a problem may have at most {MOST_TERMS:,} terms")
+        self.limits.poll()
+
+    def require(self, constraint: Expression) -> None:
+        op, args = constraint.op, constraint.args
+        if op in ("and", "group"):
+            for arg in args:
+                self.require(arg)
+        elif not constraint.rows or (op == "constant" and constraint.data.all()):
+            return
+        elif op == "=" and {arg.op for arg in args} == {"variable", "constant"}:
+            self.fixed.append(np.stack([arg.data for arg in sorted(args, key=lambda arg: arg.op != "variable")], 1))
+        elif op in ("≠", "alldifferent") and self.add_terms(constraint):
+            return
+        elif op == "alldifferent":
+            self.require(self.pairs(constraint))
+        else:
+            self.add_code(constraint)
+
+    def add_rows(self, is_code: bool, starts: Column) -> None:
+        rows = np.empty((len(starts) - 1, 3), np.int64)
+        rows[:, 0], rows[:, 1], rows[:, 2] = is_code, starts[:-1], starts[1:]
+        self.constraints.append(rows)
+        self.count += len(rows)
+
+    def add_terms(self, constraint: Expression) -> bool:
+        shifted = [shifted_variable(arg.args[0] if arg.op == "group" else arg) for arg in constraint.args]
+        parts = [part for part in shifted if part is not None]
+        if len(parts) < len(shifted):
+            return False
+        counts = [widths(arg) for arg in constraint.args]
+        self.spend(TERM_BYTES * (sum(len(numbers) for numbers, _ in parts) + constraint.rows))
+        variables, offsets = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        if len(parts) > 1 and constraint.rows > 1:
+            order = np.concatenate([np.arange(constraint.rows).repeat(each) for each in counts]).argsort(kind="stable")
+            variables, offsets = variables[order], offsets[order]
+        self.add_rows(False, self.terms + starts_of(sum(counts[1:], counts[0])))
+        self.variables.append(variables)
+        self.offsets.append(offsets)
+        self.terms += len(variables)
+        return True
+
+    def pairs(self, alldifferent: Expression) -> Expression:
+        groups, parts = list(map(as_group, alldifferent.args)), []
+        for index, left in enumerate(groups):
+            owners = np.arange(left.rows).repeat(widths(left))
+            terms = np.arange(len(owners))
+            for right in groups[index:]:
+                firsts = terms + 1 if right is left else right.data[:-1][owners]
+                counts = right.data[1:][owners] - firsts
+                self.spend(PAIR_BYTES * int(counts.sum()))
+                sides = left.args[0].take(terms.repeat(counts)), right.args[0].take(runs(firsts, counts))
+                differ = Expression("≠", sides, sides[0].rows, kind="truth")
+                parts.append(group(differ, starts_of(counts)[left.data]))
+        return Expression("and", parts, alldifferent.rows, kind="truth")
+
+    def lowered(self, expression: Expression) -> Expression:
+        """Without alldifferent, which code cannot say."""
+        if expression.op == "alldifferent":
+            expression = self.pairs(expression)
+        if expression.depth < 3 and all(not arg.args for arg in expression.args):
+            return expression
+        return expression.like([self.lowered(arg) for arg in expression.args], expression.rows, expression.data)
+
+    def add_code(self, expression: Expression) -> None:
+        expression = self.lowered(expression)
+        starts = starts_of(lengths(expression))
+        self.spend(NODE_BYTES * int(starts[-1]))
+        code = np.empty((starts[-1], 3), np.int64)
+        self.emit(expression, starts[:-1], code)
+        self.add_rows(True, self.nodes + starts)
+        self.code.append(code)
+        self.nodes += len(code)
+
+    def emit(self, expression: Expression, start: Column, code: Column) -> Column:
+        """Write each row's code from its start, and return where each ends."""
+        op, end = expression.op, start
+        if op == "group":
+            inner = starts_of(lengths(expression.args[0]))
+            shift = start - inner[expression.data[:-1]]
+            self.emit(expression.args[0], shift.repeat(widths(expression)) + inner[:-1], code)
+            return np.asarray(shift + inner[expression.data[1:]])
+        for arg in expression.args:
+            end = self.emit(arg, end, code)
+        argument = FOLDS[op][1] if op in FOLDS else expression.data if op in ("constant", "variable") else op == "<"
+        if op == "call":
+            argument = len(self.predicates)
+            self.predicates.append(expression.data)
+        code[end, 0], code[end, 1], code[end, 2] = OPCODES[op], argument, end + 1 - start
+        return end + 1
+
+
+def lengths(expression: Expression) -> Column:
+    if expression.op == "group":
+        return np.diff(starts_of(lengths(expression.args[0]))[expression.data])
+    return np.asarray(sum(map(lengths, expression.args), np.ones(expression.rows, np.int64)))

@@ -1,0 +1,145 @@
+"""A constraint satisfaction problem, and the questions that can be asked of it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any
+
+import numpy as np
+
+from reasoner.constraints import pictures
+from reasoner.constraints.expressions import Expression, expression, number, shared_names, truth
+from reasoner.constraints.flattening import VARIABLE_BYTES, Flat, Stated, flatten
+from reasoner.constraints.results import Count, Domains, Solution, set_text
+from reasoner.constraints.solving import STEPS, Assignment, Inference, Method, Predicates, Run, Strategy
+from reasoner.constraints.variables import Array, Variables
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits
+from reasoner.core.views import Picture
+
+Given = Mapping[str, Any] | Sequence[Expression | Stated] | None
+
+
+class Problem:
+    """A question's `given` maps names to values, or lists more constraints. Its other `options` are a `Strategy`'s."""
+
+    def __init__(self) -> None:
+        self.variables = Variables()
+        self.constraints: list[Stated] = []
+        self.objective: Stated | None = None
+        self.sign = 1
+        self.predicates: Predicates | None = None
+        self.flattened: Flat | None = None
+
+    def variable(self, name: str, domain: Iterable[Any]) -> Array:
+        return self.array(name, (), domain)
+
+    def array(
+        self, name: str, shape: int | Sequence[int], domain: Iterable[Any], limits: Limits | None = None
+    ) -> Array:
+        block = self.variables.declare(name, tuple(map(range, [shape] if isinstance(shape, int) else shape)), domain)
+        (limits or Limits()).require(VARIABLE_BYTES * block.length, f"`{name}`")
+        self.flattened = None
+        column = self.variables.column(block, np.arange(block.length))
+        return Array(column, column.data.reshape(block.shape))
+
+    def own(self, value: Any) -> Expression:
+        made = expression(value, self.variables.names)
+        if shared_names([made]) not in (None, self.variables.names):
+            raise ReasonerError("these variables belong to a different problem")
+        self.flattened = None
+        return made
+
+    def add(self, *constraints: Any, text: str = "") -> None:
+        """Every row of each must hold. `text` names them in explanations."""
+        for constraint in constraints:
+            self.constraints.append(Stated(truth(self.own(constraint)), text or f"#{len(self.constraints) + 1}"))
+
+    def minimize(self, cost: Any, text: str = "the bound on the cost") -> None:
+        made = number(self.own(cost))
+        if self.objective:
+            raise ReasonerError("a problem can have only one `minimize` or `maximize`")
+        if made.rows != 1:
+            raise ReasonerError("a cost is one number", hint="sum the terms")
+        self.add(*made.guards, text=text)
+        self.objective = Stated(made, text)
+
+    def maximize(self, value: Any, text: str = "the bound on the value") -> None:
+        self.minimize(-self.own(value), text)
+        self.sign = -1
+
+    def flat(self, limits: Limits) -> Flat:
+        if self.flattened is None:
+            self.flattened = flatten(self.variables, self.constraints, self.objective, limits)
+        return self.flattened
+
+    def extended(self, constraints: Iterable[Expression | Stated]) -> "Problem":
+        twin = copy(self)
+        twin.constraints = list(self.constraints)
+        for constraint in constraints:
+            made, text = constraint if isinstance(constraint, Stated) else (constraint, "")
+            twin.add(made, text=text)
+        return twin
+
+    def run(self, given: Given, limits: Limits | None, seed: int = 0, explain: bool = False) -> Run:
+        problem = self.extended(given) if given and not isinstance(given, Mapping) else self
+        pairs = self.variables.pairs(given if isinstance(given, Mapping) else {})
+        return Run(problem, pairs, limits or Limits(), seed, explain)
+
+    def solve(
+        self,
+        given: Given = None,
+        *,
+        method: Method = "backtracking",
+        start: Assignment | None = None,
+        steps: int | None = None,
+        seed: int = 0,
+        explain: bool = False,
+        draw: bool = False,
+        limits: Limits | None = None,
+        **options: Any,
+    ) -> Solution:
+        """One solution; with an objective, the best."""
+        if method != "min_conflicts":
+            if start is not None or steps is not None:
+                raise ReasonerError("`start` and `steps` are options of `method = min_conflicts`")
+            strategy = Strategy(method=method, **options)
+            return self.run(given, limits, seed, explain).solve(strategy, draw)
+        if Strategy(**options) != Strategy():
+            raise ReasonerError("min_conflicts takes no `inference`, `variable_order` or `value_order`")
+        if steps is not None and steps < 0:
+            raise ReasonerError("`steps` cannot be negative")
+        most = STEPS + 10 * self.variables.count if steps is None else steps
+        return self.run(given, limits, seed, explain).repair(start, most, draw)
+
+    def solutions(
+        self, given: Given = None, *, limits: Limits | None = None, **options: Any
+    ) -> Iterator[dict[str, Any]]:
+        """All of them, whatever their cost, found as they are asked for. A limit raises `LimitReached`."""
+        return self.run(given, limits).solutions(Strategy(**options))
+
+    def count(
+        self, given: Given = None, *, explain: bool = False, limits: Limits | None = None, **options: Any
+    ) -> Count:
+        return self.run(given, limits, explain=explain).count(Strategy(**options))
+
+    def propagate(
+        self,
+        given: Given = None,
+        *,
+        inference: Inference = "arc_consistency",
+        explain: bool = False,
+        draw: bool = False,
+        limits: Limits | None = None,
+    ) -> Domains:
+        """What inference leaves of each domain, without any search."""
+        return self.run(given, limits, explain=explain).propagate(Strategy(inference=inference), draw)
+
+    def pictures(self, limits: Limits | None = None, domains: bool = True) -> list[Picture]:
+        notes: list[str] = []
+        for block in self.variables.ordered[: pictures.MOST_VARIABLES]:
+            domain = block.domain
+            is_long = isinstance(domain, range) and len(domain) > 4
+            text = f"{domain[0]}..{domain[-1]}" if is_long else set_text(self.variables.names.decoded(domain))
+            notes += [text if domains else ""] * min(block.length, pictures.MOST_VARIABLES - len(notes))
+        flat = self.flat(Limits(memory=limits.memory) if limits else Limits())
+        return [pictures.constraint_graph(self.variables, flat, notes, "Constraint graph")]

@@ -1,0 +1,96 @@
+"""What `solve`, `solutions`, `count` and `propagate` return."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from reasoner.core.results import PRIVATE, Result
+from reasoner.core.views import Table, Text, View
+
+MOST_SHOWN = 100
+
+
+def shown(value: Any, brackets: str = "[]") -> str:
+    if not isinstance(value, list):
+        return str(value)
+    rest = [f"… {len(value) - MOST_SHOWN:,} more"] if len(value) > MOST_SHOWN else []
+    return brackets[0] + ", ".join([*map(shown, value[:MOST_SHOWN]), *rest]) + brackets[1]
+
+
+def solution_views(solution: Mapping[str, Any]) -> list[View]:
+    single = [f"{name} = {value}" for name, value in solution.items() if not isinstance(value, list)]
+    views: list[View] = [Text(", ".join(single))] if single or not solution else []
+    for name, value in solution.items():
+        if not isinstance(value, list):
+            continue
+        if value and isinstance(value[0], list) and max(len(value), len(value[0])) <= MOST_SHOWN:
+            width = max((len(shown(item)) for row in value for item in row), default=0)
+            lines = ("  " + " ".join(shown(item).rjust(width) for item in row) for row in value)
+            views.append(Text("\n".join([f"{name} =", *lines])))
+        else:
+            views.append(Text(f"{name} = {shown(value)}"))
+    return views
+
+
+def set_text(values: Iterable[Any] | str) -> str:
+    if isinstance(values, str):
+        return values
+    items = list(values)
+    if len(items) > 4 and type(items[0]) is int and items == list(range(items[0], items[0] + len(items))):
+        return f"{items[0]}..{items[-1]}"
+    return shown(items, "{}") if items else "∅"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(Result):
+    """`steps` counts choices, or min-conflicts' moves. If a limit stops an optimisation, this is the best so far."""
+
+    kind = "solve"
+    solution: dict[str, Any] | None = None
+    cost: Any = None
+    optimal: bool | None = None
+    steps: int = 0
+    failures: int | None = None
+
+    def summary(self) -> Sequence[View]:
+        if self.solution is None:
+            return [Text("no solution" if self.status == "no" else self.status)]
+        before = [Text("unknown; the best solution found is")] if self.status == "unknown" else []
+        return [*before, *solution_views(self.solution), *([] if self.cost is None else [Text(f"cost {self.cost}")])]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solutions(Result):
+    kind = "solutions"
+    solutions: list[dict[str, Any]]
+    more: bool | None = None
+
+    def summary(self) -> Sequence[View]:
+        views = [view for solution in self.solutions for view in solution_views(solution)]
+        last = "unknown" if self.status == "unknown" else "… and more" if self.more else "" if views else "no solution"
+        return [*views, Text(last)] if last else views
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Result):
+    kind = "count"
+    count: int | None = None
+    steps: int = 0
+    failures: int = 0
+
+    def summary(self) -> Sequence[View]:
+        if self.count is None:
+            return [Text(self.status)]
+        return [Text(f"{self.count:,} solution{'' if self.count == 1 else 's'}")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Domains(Result):
+    """`yes` says that inference met no dead end, not that there is a solution. `table` is the domains as shown."""
+
+    kind = "propagate"
+    domains: dict[str, Any] | None = None
+    table: Table | None = field(default=None, repr=False, metadata=PRIVATE)
+
+    def summary(self) -> Sequence[View]:
+        return [self.table or Text("no: a dead end" if self.status == "no" else self.status)]

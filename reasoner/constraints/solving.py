@@ -1,0 +1,262 @@
+"""One question's search: it sets a kernel up, and checks what comes back."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+
+from reasoner.constraints import _backtracking, pictures, working
+from reasoner.constraints._backtracking import Ordering, Search
+from reasoner.constraints._repair import Repair
+from reasoner.constraints.evaluation import ENDLESS, Column, evaluate
+from reasoner.constraints.expressions import Names
+from reasoner.constraints.results import Count, Domains, Solution, set_text
+from reasoner.core.errors import LimitReached, ReasonerError, listed
+from reasoner.core.limits import Limits
+from reasoner.core.views import Picture, Table, Text, View
+
+if TYPE_CHECKING:
+    from reasoner.constraints.problem import Problem
+
+Complete = Literal["backtracking", "domain_splitting"]
+Method = Literal["backtracking", "domain_splitting", "min_conflicts"]
+Inference = Literal["strong", "none", "forward_checking", "arc_consistency"]
+VariableOrder = Literal["declared", "mrv", "degree", "mrv_degree", "conflicts"]
+ValueOrder = Literal["declared", "least_constraining"]
+Predicates = Callable[[str, Sequence[Any]], bool]
+Assignment = Mapping[str, Any] | Sequence[Any]
+
+STEPS = 100_000
+MOST_LISTED = 1_000_000
+MOST_DIGITS = 4000
+CHOICES = {
+    "method": get_args(Complete),
+    "inference": get_args(Inference),
+    "variable_order": (*get_args(VariableOrder), None),
+    "value_order": get_args(ValueOrder),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Strategy:
+    """Without a `variable_order`, the strong inference takes `conflicts` and the others `declared`."""
+
+    method: str = "backtracking"
+    inference: Inference = "strong"
+    variable_order: VariableOrder | None = None
+    value_order: ValueOrder = "declared"
+
+    def __post_init__(self) -> None:
+        for option, known in CHOICES.items():
+            if (value := getattr(self, option)) not in known:
+                raise ReasonerError(f"`{option}` must be {listed(filter(None, known))}, not `{value}`")
+
+    @property
+    def ordering(self) -> str:
+        return self.variable_order or ("conflicts" if self.inference == "strong" else "declared")
+
+    def __str__(self) -> str:
+        options = f"inference = {self.inference}, variable_order = {self.ordering}, value_order = {self.value_order}"
+        return f"{self.method.replace('_', ' ').capitalize()}, with {options}."
+
+
+def tester(names: Names, predicates: Predicates | None) -> Callable[[Any, tuple[int, ...]], bool]:
+    """A predicate is taken to give the same answer for the same values."""
+
+    @lru_cache(1 << 18)
+    def test(predicate: Any, codes: tuple[int, ...]) -> bool:
+        if callable(predicate):
+            return bool(predicate(*names.decoded(codes)))
+        if predicates is None:
+            raise ReasonerError(f"this problem calls `{predicate}`: ask it through its knowledge base")
+        return predicates(predicate, names.decoded(codes))
+
+    return test
+
+
+class Run:
+    def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool) -> None:
+        self.problem, self.variables, self.limits, self.seed, self.explain = (
+            problem,
+            problem.variables,
+            limits,
+            seed,
+            explain,
+        )
+        self.flat = problem.flat(limits)
+        self.fixed = np.concatenate([self.flat.fixed, given])
+        self.test = tester(self.variables.names, problem.predicates)
+        self.trace: working.Trace | None = None
+        self.opening: list[View] = []
+        self.best: Column | None = None
+
+    def search(self, strategy: Strategy, for_one: bool = False) -> Search:
+        inference = _backtracking.Inference[strategy.inference.upper()]
+        search = Search(self.flat, self.test, self.limits, self.seed, inference, Ordering[strategy.ordering.upper()])
+        search.splitting = strategy.method == "domain_splitting"
+        search.least_constraining = strategy.value_order == "least_constraining"
+        search.restarting = for_one and strategy.inference == "strong" and strategy.ordering == "conflicts"
+        is_plain = not (search.splitting or search.least_constraining or len(self.fixed))
+        search.interchangeable = search.restarting and is_plain and self.flat.interchangeable
+        if self.explain:
+            self.opening = [Text(str(strategy))]
+            if working.is_small(self.flat):
+                arcs = strategy.inference == "arc_consistency"
+                self.trace = search.recorder = working.Trace(search, self.variables, self.flat, arcs)
+        return search
+
+    def explanation(self) -> list[View]:
+        return [*self.opening, *(self.trace.views() if self.trace else [working.TOO_LARGE])] if self.explain else []
+
+    def checked(self, rows: Column) -> Column:
+        """The solutions, if they meet the constraints as those were stated."""
+        good = bool((rows[:, self.fixed[:, 0]] == self.fixed[:, 1]).all())
+        for block in self.variables.ordered:
+            part, domain = rows[:, block.first : block.first + block.length], block.domain
+            if isinstance(domain, range):
+                good = good and not (part.size and (part.min() < domain.start or part.max() >= domain.stop))
+            else:
+                good = good and set(part.ravel().tolist()) <= set(domain)
+        for expression, text in self.problem.constraints:
+            self.limits.poll()
+            if not (good and evaluate(expression, rows, self.test).all()):
+                raise ReasonerError(f"internal error: a solution failed its check at `{text}`; please report this")
+        return rows
+
+    def cost(self, row: Column) -> int:
+        assert self.problem.objective is not None
+        return int(evaluate(self.problem.objective.expression, row[None], self.test)[0, 0])
+
+    def next_solution(self, search: Search) -> Column | None:
+        rows = np.empty((1, self.variables.count), np.int64)
+        if not search.collect(rows):
+            return None
+        if self.trace:
+            self.trace.solved("solution" + (f", cost {self.written_cost(rows[0])}" if self.problem.objective else ""))
+        row: Column = self.checked(rows)[0]
+        return row
+
+    def written_cost(self, row: Column) -> Any:
+        if self.problem.objective is None:
+            return None
+        cost = Fraction(self.cost(row), self.problem.objective.expression.scale) * self.problem.sign
+        return int(cost) if cost.denominator == 1 else cost
+
+    def solution(self, status: str, draw: bool, **fields: Any) -> Solution:
+        if self.best is None:
+            return Solution(status=status, pictures=self.problem.pictures(self.limits) if draw else (), **fields)
+        drawn: list[Picture] = []
+        if draw:
+            values = self.variables.names.decoded(self.best[: pictures.MOST_VARIABLES].tolist())
+            drawn = [pictures.constraint_graph(self.variables, self.flat, values, "A solution")]
+        solution = self.variables.solution(self.best.tolist())
+        return Solution(status=status, solution=solution, cost=self.written_cost(self.best), pictures=drawn, **fields)
+
+    def solve(self, strategy: Strategy, draw: bool) -> Solution:
+        search, reason = self.search(strategy, for_one=True), None
+        try:
+            search.start(self.fixed)
+            self.best = self.next_solution(search)
+            if self.best is not None and self.problem.objective:
+                self.improve(search, self.cost(self.best), strategy.inference == "strong")
+        except LimitReached as limit:
+            reason = limit.message
+        status = "unknown" if reason else "no" if self.best is None else "yes"
+        optimal = not reason if self.best is not None and self.problem.objective else None
+        counters = {"steps": search.steps, "failures": search.failures}
+        return self.solution(status, draw, reason=reason, optimal=optimal, explanation=self.explanation(), **counters)
+
+    def improve(self, search: Search, cost: int, afresh: bool) -> None:
+        """Branch and bound. Searches begun afresh ask for ever more while they succeed, lest the cost fall by ones."""
+        least, successes = -ENDLESS, 0
+        while least < cost:
+            most = max(least, cost - (1 << max(0, successes - 4) if afresh else 1))
+            search.limit_cost(most)
+            if afresh:
+                search.start(self.fixed)
+            if (row := self.next_solution(search)) is None:
+                least, successes = most + 1, 0
+            else:
+                self.best, cost, successes = row, self.cost(row), successes + 1
+
+    def solutions(self, strategy: Strategy) -> Iterator[dict[str, Any]]:
+        search, batch = self.search(strategy), 1
+        search.start(self.fixed)
+        while found := search.collect(rows := np.empty((batch, self.variables.count), np.int64)):
+            yield from map(self.variables.solution, self.checked(rows[:found]).tolist())
+            batch = min(2 * batch, 1 + 50_000 // (self.variables.count + 1))
+
+    def count(self, strategy: Strategy) -> Count:
+        search = self.search(strategy)
+        search.skips_free = True
+        outcome: dict[str, Any]
+        try:
+            count = search.count() if search.start(self.fixed) else 0
+            if count >= 10**MOST_DIGITS:
+                raise LimitReached(f"the count has more than {MOST_DIGITS:,} digits")
+            outcome = {"status": "yes" if count else "no", "count": count}
+        except LimitReached as limit:
+            outcome = {"status": "unknown", "reason": limit.message, "notes": [f"at least {search.counted:,} exist"]}
+        return Count(steps=search.steps, failures=search.failures, explanation=self.explanation(), **outcome)
+
+    def propagate(self, strategy: Strategy, draw: bool) -> Domains:
+        search = self.search(strategy)
+        if not search.start(self.fixed):
+            drawn = self.problem.pictures(self.limits) if draw else ()
+            return Domains(status="no", explanation=self.explanation(), pictures=drawn)
+        sizes = [search.size(number) for number in range(self.variables.count)]
+        self.limits.require(50 * sum(size for size in sizes if size <= MOST_LISTED), "listing these domains")
+        domains = [
+            self.variables.names.decoded(search.values(number))
+            if size <= MOST_LISTED
+            else "{}..{}".format(*search.ends(number))
+            for number, size in enumerate(sizes)
+        ]
+        texts = list(map(set_text, domains[: pictures.MOST_VARIABLES]))
+        rows = [[self.variables.label(number), text] for number, text in enumerate(texts)]
+        rows += [["…", f"{len(domains) - len(rows):,} more"]] if len(rows) < len(domains) else []
+        return Domains(
+            status="yes",
+            domains=self.variables.by_name(domains),
+            table=Table(["variable", "domain"], rows),
+            explanation=self.explanation(),
+            pictures=[pictures.constraint_graph(self.variables, self.flat, texts, "Domains")] if draw else (),
+        )
+
+    def repair(self, start: Assignment | None, steps: int, draw: bool) -> Solution:
+        if not all(block.domain or not block.length for block in self.variables.ordered):
+            return self.solution("no", draw)
+        assignment = np.zeros(self.variables.count, np.int64)
+        repair = Repair(self.flat, self.test, self.limits, self.seed, assignment)
+        if not repair.start(self.fixed, True):
+            return self.solution("no", draw)
+        if start is not None and not repair.start(self.variables.pairs(start), False):
+            raise ReasonerError("`start` gives a variable a value that is not in its domain")
+        repair.complete()
+        moves = None
+        if self.explain and working.is_small(self.flat):
+            moves = repair.recorder = working.Moves(repair, self.variables, assignment)
+        fields: dict[str, Any] = {}
+        opening = Text(f"Min-conflicts, from a start with {repair.conflicts:,} in all.")
+        try:
+            if repair.run(min(steps, ENDLESS)):
+                self.best = assignment
+            else:
+                fields["reason"] = (
+                    f"conflicts remain after {repair.steps:,} steps; local search cannot show that they must"
+                )
+        except LimitReached as limit:
+            fields["reason"] = limit.message
+        fields["steps"] = repair.steps
+        if self.explain:
+            fields["explanation"] = moves.views() if moves else [opening, working.TOO_LARGE]
+        # The check and the answer can reuse the search's memory.
+        del repair
+        if self.best is not None:
+            self.checked(assignment[None])
+            if self.problem.objective:
+                fields |= {"optimal": False, "notes": ["min_conflicts does not look for the best cost"]}
+        return self.solution("unknown" if self.best is None else "yes", draw, **fields)
