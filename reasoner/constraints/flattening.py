@@ -242,5 +242,6 @@ class Builder:
 
 def lengths(expression: Expression) -> Column:
     if expression.op == "group":
-        return np.diff(starts_of(lengths(expression.args[0]))[expression.data])
+        starts: Column = starts_of(lengths(expression.args[0]))[expression.data]
+        return np.diff(starts)
     return np.asarray(sum(map(lengths, expression.args), np.ones(expression.rows, np.int64)))
