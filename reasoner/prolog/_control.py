@@ -122,7 +122,7 @@ def close_bag(m: Machine, a: Cells) -> cython.int:
     relocate(m.cells + m.size, bags.cells + first, size, (m.size - first) << 3)
     m.size += size
     bags.size = first - 1
-    return unify(m, a[1], m.cells[m.size - size])
+    return unify_new(m, a[1], m.cells[m.size - size], m.size - size)
 
 
 @cfunc

@@ -214,7 +214,23 @@ def clause_place(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[0], small(m.source)) and unify_constant(m, a[1], small(m.line))
 
 
+@cfunc
+def described(m: Machine, a: Cells) -> cython.int:
+    """'$described'(Module, Head, Owner, Flags, Clauses), for a predicate that is defined, built in or already found."""
+    shape = functor_of(m.cells, a[1]) if is_callable(a[1]) else type_error(m, "callable", a[1])
+    predicate = m.program.find(a[0], shape)
+    if predicate != NULL and not predicate.flags & DEFINED:
+        predicate = predicate.target
+    if predicate == NULL and a[0] == USER:
+        predicate = m.program.find(SYSTEM, shape)
+    if predicate == NULL or predicate.flags & (DEFINED | PRIVATE) != DEFINED:
+        return DEFER
+    found: cython.bint = unify_constant(m, a[2], predicate.module) and unify_constant(m, a[3], small(predicate.flags))
+    return found and unify_constant(m, a[4], small(predicate.count))
+
+
 def install(program: Program):
+    register(program, "$described", 5, described, 0)
     register(program, "assertz", 1, assertz, 0)
     register(program, "assert", 1, assertz, 0)
     register(program, "asserta", 1, asserta, 0)

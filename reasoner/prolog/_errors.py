@@ -60,7 +60,7 @@ def skip_list(m: Machine, term: Cell, length: Sizes) -> Cell:
     heap = m.cells
     count: Size = 0
     while tag(term) == LIS and count <= m.size:
-        term = argument(heap, term, 1)
+        term = deref(heap, at(heap, term, LIS)[1])
         count += 1
     length[0] = count
     charge(m, count >> 2)

@@ -9,6 +9,7 @@ DOT = declare(Cell, known("."))
 PAIR = declare(Cell, functor(known("-"), 2))
 BEFORE = declare(Cell, known("<"))
 SAME = declare(Cell, known("="))
+VAR = declare(Cell, known("$VAR"))
 AFTER = declare(Cell, known(">"))
 
 
@@ -166,7 +167,10 @@ def copy_plainly(m: Machine, a: Cells) -> cython.int:
     if not points(a[0]):
         return unify_constant(m, a[1], a[0])
     root = record(m, m.scratch, a[0])
-    return unify(m, a[1], restore(m, m.scratch.cells, m.scratch.size, root) if m.queue.size else a[0])
+    if not m.queue.size:
+        return unify(m, a[1], a[0])
+    start = m.size
+    return unify_new(m, a[1], restore(m, m.scratch.cells, m.scratch.size, root), start)
 
 
 @cfunc
@@ -177,7 +181,8 @@ def copy_term(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def duplicate_term(m: Machine, a: Cells) -> cython.int:
     root = record(m, m.scratch, a[0])
-    return unify(m, a[1], restore(m, m.scratch.cells, m.scratch.size, root))
+    start = m.size
+    return unify_new(m, a[1], restore(m, m.scratch.cells, m.scratch.size, root), start)
 
 
 @cfunc
@@ -221,6 +226,17 @@ def term_variables(m: Machine, a: Cells) -> cython.int:
     for index in range(m.queue.size):
         m.cells[place(items) + 2 * index] = m.queue.cells[index]
     return unify(m, a[1], items)
+
+
+@cfunc
+def number_variables(m: Machine, a: Cells) -> cython.int:
+    """'$numbervars'(Term, Start, End), for a small integer Start."""
+    variables_of(m, a[0], m.size)
+    reserve(m, 2 * m.queue.size)
+    for index in range(m.queue.size):
+        start, variable = m.size, m.queue.cells[index]
+        unify_new(m, variable, m.wrap(VAR, small(small_value(a[1]) + index)), start)
+    return unify_constant(m, a[2], small(small_value(a[1]) + m.queue.size))
 
 
 @cfunc
@@ -337,14 +353,16 @@ def memberchk(m: Machine, a: Cells) -> cython.int:
         return DEFER
     items, key = a[1], key_of(m.cells, a[0])
     steps: Size = 0
-    while tag(items) == LIS and steps <= m.size:
-        item = argument(m.cells, items, 0)
-        if item == a[0]:
+    heap, wanted, most = m.cells, a[0], m.size
+    while tag(items) == LIS and steps <= most:
+        cells = at(heap, items, LIS)
+        item = deref(heap, cells[0])
+        if item == wanted:
             return 1
-        if points(item) and (tag(item) == REF or not key or key_of(m.cells, item) == key) or not key:
-            if may_match(m, item, a[0]) and unifies_briefly(m, item, a[0]):
-                return unify(m, item, a[0])
-        items = argument(m.cells, items, 1)
+        if not key or (points(item) and (tag(item) == REF or key_of(heap, item) == key)):
+            if may_match(m, item, wanted) and unifies_briefly(m, item, wanted):
+                return unify(m, item, wanted)
+        items = deref(heap, cells[1])
         steps += 1
     charge(m, steps >> 2)
     if tag(items) == REF:
@@ -399,6 +417,7 @@ def install(program: Program):
     register(program, "acyclic_term", 1, acyclic, INLINE)
     register(program, "ground", 1, ground, INLINE)
     register(program, "term_variables", 2, term_variables, INLINE)
+    register(program, "$numbervars", 3, number_variables, 0)
     register(program, "compare", 3, compare_three, INLINE)
     register(program, "sort", 2, sort, INLINE)
     register(program, "msort", 2, msort, INLINE)

@@ -78,7 +78,8 @@ def unify_text(m: Machine, term: Cell, text: str, form: cython.int) -> bint:
     """A bound atomic term matches by its text, as in SWI-Prolog."""
     term = deref(m.cells, term)
     if tag(term) == REF or form >= AS_CODES and not is_string(term):
-        return unify(m, term, text_term(m, text, form))
+        start = m.size
+        return unify_new(m, term, text_term(m, text, form), start)
     return not is_compound(term) and atomic_text(m, term) == text
 
 
@@ -274,7 +275,8 @@ def join(m: Machine, items: Cell, separator: str, whole: Cell) -> cython.int:
     allow_list(m, items)
     if not separator:
         return instantiation_error(m) if tag(whole) == REF else domain_error(m, "non_empty_atom", m.atoms.intern(""))
-    return unify(m, items, text_list(m, atomic_text(m, whole).split(separator), AS_ATOM))
+    start = m.size
+    return unify_new(m, items, text_list(m, atomic_text(m, whole).split(separator), AS_ATOM), start)
 
 
 @cfunc
@@ -300,7 +302,8 @@ def split_string(m: Machine, a: Cells) -> cython.int:
             end += 1
         parts.append(text[start:end].strip(padding) if padding else text[start:end])
         if end == len(text):
-            return unify(m, a[3], text_list(m, parts, AS_STRING))
+            start = m.size
+            return unify_new(m, a[3], text_list(m, parts, AS_STRING), start)
         start = end + 1
         while text[end] in padding and start < len(text) and text[start] in padding:
             start += 1

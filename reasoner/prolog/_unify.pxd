@@ -28,6 +28,16 @@ cdef inline bint unify(Machine m, Cell left, Cell right) except -1:
     bind(m, left, right)
     return True
 
+cdef inline bint unify_new(Machine m, Cell term, Cell built, Size start) except -1:
+    # All of `built` lies in the cells from `start` up, which nothing else points at, so no old variable occurs in it.
+    term = deref(m.cells, term)
+    if tag(term) != REF or not is_compound(built):
+        return unify(m, term, built)
+    if m.marks[place(term)]:
+        inherit_mark(m, term, start)
+    bind(m, term, built)
+    return True
+
 cdef inline bint unify_constant(Machine m, Cell term, Cell constant) noexcept:
     term = deref(m.cells, term)
     if tag(term) != REF:

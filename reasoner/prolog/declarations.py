@@ -1,7 +1,7 @@
 """The built-ins that declare predicates and operators, and ask about them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from reasoner.prolog import _catalogue
 from reasoner.prolog._program import Flag
@@ -121,26 +121,15 @@ def predicates(engine: "Engine", module: Term, name: Term, arity: Term) -> Answe
     return [key for key in engine.predicates() if isinstance(name, Variable) or key[1] == name]
 
 
-@native("$property")
-def predicate_property(engine: "Engine", head: Term, wanted: Term) -> Answers:
-    key = module, name, arity = head_key(head)
+@native("$$described")
+def described(engine: "Engine", module: Any, head: Term, owner: Term, flags: Term, clauses: Term) -> Answers:
+    key = head_key(head, module)
     if not engine.has(key):
-        owner = _catalogue.imported_from(engine.program, key) or engine.modules.owner_of(*key)
-        if owner is None:
+        found = _catalogue.imported_from(engine.program, key) or engine.modules.owner_of(*key)
+        if found is None:
             return False
-        key = owner, name, arity
-    found: list[Term] = ["defined", "visible", "dynamic" if engine.has(key, Flag.DYNAMIC) else "static"]
-    found += [word for word, flag in PROPERTIES.items() if engine.has(key, flag)]
-    if key[0] == "system":
-        found += ["built_in", "system"]
-    elif not engine.has(key, Flag.NATIVE):
-        found += ["interpreted", Compound("number_of_clauses", _catalogue.clause_count(engine.program, key))]
-    if key[0] != module:
-        found.append(Compound("imported_from", key[0].removeprefix("library(").removesuffix(")")))
-    return wanted in found if isinstance(wanted, str) else [(head, item) for item in found]
-
-
-PROPERTIES = {"multifile": Flag.MULTIFILE, "tabled": Flag.TABLED, "foreign": Flag.NATIVE, "iso": Flag.PROTECTED}
+        key = found, *key[1:]
+    return module, head, key[0], _catalogue.flags_of(engine.program, key), _catalogue.clause_count(engine.program, key)
 
 
 def define_operators(notation: Notation, priority: Term, kind: Term, names: Term) -> None:
@@ -179,4 +168,5 @@ def current_op(engine: "Engine", priority: Term, kind: Term, name: Term) -> Answ
     if not isinstance(kind, Variable) and kind not in KINDS:
         raise domain_error("operator_specifier", kind)
     wanted = None if isinstance(name, Variable) or name == [] else need_atom(name)
-    return engine.notation.operators(wanted)
+    found = engine.notation.operators(wanted)
+    return found[0] if len(found) == 1 else found or False

@@ -15,13 +15,13 @@ from reasoner.prolog import (  # noqa: F401  (importing them registers their bui
     _loader,
     _machine,
     _output,
+    _streams,
     _tabling,
     _terms,
     _text,
     declarations,
     explanation,
     flags,
-    input_predicates,
     system,
     tabling,
 )
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from random import Random
 
 Key = tuple[str, str, int]
-KERNELS = (_machine, _control, _database, _terms, _text, _output, _format, _loader, _tabling)
+KERNELS = (_machine, _control, _database, _terms, _text, _output, _streams, _format, _loader, _tabling)
 
 
 class Engine:

@@ -32,7 +32,7 @@ def readable(engine: "Engine", term: Term, binary: bool = False) -> Stream:
     return stream
 
 
-@native("$get")
+@native("$$get")
 def get(engine: "Engine", source: Term, kind: Term, consumes: Term, item: Term) -> Answers:
     if not isinstance(item, Variable) and not isinstance(source, Variable):
         if kind == "char" and not (isinstance(item, str) and (len(item) == 1 or item == "end_of_file")):
@@ -71,17 +71,8 @@ def syntax_error(error: ReadError) -> PrologError:
     return iso_error("syntax_error", error.message)
 
 
-def term_with_names(reader: Reader) -> tuple[Term, Term, Term]:
-    """The term, its variables' names, and those of its singletons."""
-
-    def pairs(names: list[str]) -> Term:
-        return [Compound("=", name, Variable(name)) for name in names]
-
-    return reader.term(), pairs(reader.names()), pairs(list(reader.singletons()))
-
-
-@native("$read")
-def read(engine: "Engine", source: Term, term: Term, names: Term, singletons: Term) -> Answers:
+def next_clause(engine: "Engine", source: Term) -> Reader | None:
+    """A reader that holds the stream's next term, unless the stream has ended."""
     stream = readable(engine, source)
     while True:
         if engine.notation.conversions and engine.flags["char_conversion"] in ("on", "true"):
@@ -92,14 +83,23 @@ def read(engine: "Engine", source: Term, term: Term, names: Term, singletons: Te
         try:
             if reader.advance(stream.position):
                 stream.position = min(len(stream.text), reader.full_stop + 1)
-                return source, *term_with_names(reader)
+                return reader
             if not stream.extend():
                 stream.position, stream.past_end = len(stream.text), True
-                return source, "end_of_file", [], []
+                return None
         except ReadError as error:
             if not (isinstance(error, UnexpectedToken) and error.found == "$END" and stream.extend()):
                 stream.position = min(len(stream.text), end_of_statement(error, reader.start))
                 raise syntax_error(diagnose(error, reader.start)) from None
+
+
+@native("$rest")
+def rest(engine: "Engine", source: Term, text: Term) -> Answers:
+    stream, parts = readable(engine, source), []
+    while stream.available():
+        parts.append(stream.text[stream.position :])
+        stream.position = len(stream.text)
+    return source, String("".join(parts))
 
 
 @native("$convert_character")
@@ -121,11 +121,8 @@ def converted(engine: "Engine", text: str) -> str:
     return "".join(part if index % 2 else part.translate(table) for index, part in enumerate(parts))
 
 
-@native("$parse")
-def parse(engine: "Engine", text: Term, term: Term, names: Term, singletons: Term) -> Answers:
-    if not need_text(text).strip():
-        return text, "end_of_file", [], []
+def only_clause(engine: "Engine", text: str) -> Reader | None:
     try:
-        return text, *term_with_names(read_one(need_text(text), engine.notation, engine.program.atoms))
+        return read_one(text, engine.notation, engine.program.atoms) if text.strip() else None
     except ReadError as error:
         raise syntax_error(error) from None

@@ -136,26 +136,13 @@ def flush_output(engine: "Engine", stream: Term) -> Answers:
     return True
 
 
-@native("$swap_output")
-def swap_output(engine: "Engine", stream: Term, old: Term) -> Answers:
-    new, previous = directed(engine, stream, "output"), engine.streams.writing
-    if new.binary:
-        raise iso_error("permission_error", "output", "binary_stream", stream)
-    if new is engine.streams.error:
+def text_output(engine: "Engine", term: Term) -> Stream:
+    stream = directed(engine, term, "output")
+    if stream.binary:
+        raise iso_error("permission_error", "output", "binary_stream", term)
+    if stream is engine.streams.error:
         engine.streams.standard.output.flush()
-    engine.streams.write_to(new)
-    return stream, Handle(previous)
-
-
-@native("$put")
-def put(engine: "Engine", stream: Term, text: Term) -> Answers:
-    target = directed(engine, stream, "output")
-    if target.binary:
-        raise iso_error("permission_error", "output", "binary_stream", stream)
-    if target is engine.streams.error:
-        engine.streams.standard.output.flush()
-    target.output.write(need_text(text))
-    return True
+    return stream
 
 
 @native("put_byte")
@@ -167,25 +154,6 @@ def put_byte(engine: "Engine", stream: Term, byte: Term) -> Answers:
         raise iso_error("permission_error", "output", "text_stream", stream)
     target.output.write(chr(byte))
     return True
-
-
-@native("$capture")
-def capture(engine: "Engine", handle: Term) -> Answers:
-    def keep(text: str) -> None:
-        stream.parts.append(text)
-        stream.position += len(text)
-        engine.limits.require(stream.position, "the output")
-
-    stream = Stream("write", keep)
-    engine.streams.open.append(stream)
-    return (Handle(stream),)
-
-
-@native("$captured")
-def captured(engine: "Engine", handle: Term, text: Term) -> Answers:
-    stream = engine.streams.find(handle)
-    engine.streams.close(stream)
-    return handle, String("".join(stream.parts))
 
 
 @native("open_string")

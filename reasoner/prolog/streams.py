@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import IO, TYPE_CHECKING, Any
 
+from reasoner.core.limits import Limits
 from reasoner.prolog._output import Output
 from reasoner.prolog.errors import domain_error, iso_error
 from reasoner.syntax._reader import Reader
@@ -16,20 +17,20 @@ if TYPE_CHECKING:
 class Stream:
     """An input stream holds `text`, which `refill` may extend, and its `position`. Bytes are characters below 256."""
 
+    position = 0
+    reader: Reader | None = None
+    refill: Callable[[], str] | None = None
+    file: IO[Any] | None = None
+    path: str | None = None
+    binary = False
+    reposition = False
+    eof_action = "error"
+    past_end = False
+
     def __init__(self, mode: str, sink: Callable[[str], object] | None = None, text: str = "") -> None:
         self.mode = mode
         self.output = Output(sink)
         self.text = text
-        self.position = 0
-        self.parts: list[str] = []  # What has been written, for a stream in memory.
-        self.reader: Reader | None = None
-        self.refill: Callable[[], str] | None = None
-        self.file: IO[Any] | None = None
-        self.path: str | None = None
-        self.binary = False
-        self.reposition = False
-        self.eof_action = "error"
-        self.past_end = False
 
     def available(self) -> bool:
         """Whether there is a character at `position`, waiting for one if need be."""
@@ -40,6 +41,22 @@ class Stream:
         if more:
             self.text, self.position, self.reader = self.text[self.position :] + more, 0, None
         return bool(more)
+
+
+class Capture(Stream):
+    """Output that is kept in memory."""
+
+    mode, text = "write", ""
+
+    def __init__(self, limits: Limits) -> None:
+        self.output = Output(self.keep)
+        self.parts: list[str] = []
+        self.limits = limits
+
+    def keep(self, text: str) -> None:
+        self.parts.append(text)
+        self.position += len(text)
+        self.limits.require(self.position, "the output")
 
 
 class Streams:

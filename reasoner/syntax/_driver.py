@@ -131,6 +131,15 @@ class Driver:
         symbol = self.scan(start, self.grammar.widest)
         return ("", start + 1) if symbol < 0 else (self.grammar.tables["terminals"][symbol], self.token_end)
 
+    def last_token(self) -> tuple:
+        """As `token_at`, for the last token of the text. It is None if there are none."""
+        last: Size = -1
+        start = self.skip_layout(0)
+        while start < len(self.text):
+            last = start
+            start = self.skip_layout(start + 1 if self.scan(start, self.grammar.widest) < 0 else self.token_end)
+        return None if last < 0 else self.token_at(last)
+
     def run(self, start: Size, reductions: bint) -> cython.int:
         """Parse one statement into `events`, in postfix order, and leave `position` after it."""
         grammar = self.grammar

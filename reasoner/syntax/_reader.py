@@ -139,13 +139,6 @@ class Reader(Driver):
     def full_stop(self) -> int:
         return events_of(self)[event_count(self) - 1].start
 
-    def names(self) -> list:
-        return list(self.variables)
-
-    def singletons(self) -> dict:
-        """The position of each named variable that occurs once."""
-        return dict(self.lonely)
-
     def line(self) -> Size:
         if self.start < self.counted:
             self.counted = self.newlines = 0

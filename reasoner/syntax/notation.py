@@ -21,6 +21,8 @@ STANDARD_OPERATORS = (
     (1, "fx", "$"),
 )
 KINDS = ("xfx", "xfy", "yfx", "fy", "fx", "xf", "yf")
+# By which operands may have the operator's own priority: neither, the left, the right, both.
+PREFIXES, INFIXES, POSTFIXES = ("fx", "fx", "fy", "fy"), ("xfx", "yfx", "xfy", ""), ("xf", "yf", "xf", "yf")
 
 
 class Notation:
@@ -50,11 +52,10 @@ class Notation:
 
     def operators(self, only: str | None = None) -> list[tuple[int, str, str]]:
         return [
-            (priority, shape.format("xy"[left == priority], "xy"[right == priority]), name)
-            for table, shape in ((self.prefix, "f{1}"), (self.infix, "{0}f{1}"), (self.postfix, "{0}f"))
-            for name, (priority, left, right) in (
-                table.items() if only is None else [(only, table[only])] if only in table else ()
-            )
+            (priority, kinds[(left == priority) + 2 * (right == priority)], name)
+            for table, kinds in ((self.prefix, PREFIXES), (self.infix, INFIXES), (self.postfix, POSTFIXES))
+            if only is None or only in table
+            for name, (priority, left, right) in (table.items() if only is None else [(only, table[only])])
         ]
 
     def copy(self) -> "Notation":

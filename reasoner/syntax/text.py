@@ -42,10 +42,7 @@ def read_one(text: str, notation: Notation, atoms: Atoms, name: str = "<text>") 
 
 def with_full_stop(text: str) -> str:
     """`text` with the last full stop put in, where it was left out."""
-    scanner = Driver("prolog", Source(text))
-    size, kind, end = len(scanner.source.text), "END", 0
-    while (start := scanner.skip_layout(end)) < size:
-        kind, end = scanner.token_at(start)
+    kind, end = Driver("prolog", Source(text)).last_token() or ("END", 0)
     if kind == "END":
         return text
     return f"{text[:end]}{' ' if kind in ('SYMBOLS', 'CHARACTER') else ''}. {text[end:]}"

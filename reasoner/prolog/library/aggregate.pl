@@ -42,8 +42,8 @@ summary(bag(_), Items, Bag) :- !, Bag = Items.
 summary(set(_), Items, Set) :- !, sort(Items, Set).
 summary(max(_), Items, Max) :- !, maplist(evaluated, Items, Values), max_member(Max, Values).
 summary(min(_), Items, Min) :- !, maplist(evaluated, Items, Values), min_member(Min, Values).
-summary(max(_, _), Items, max(X, Witness)) :- !, best(@>=, Items, X, Witness).
-summary(min(_, _), Items, min(X, Witness)) :- !, best(@=<, Items, X, Witness).
+summary(max(_, _), Items, max(X, Witness)) :- !, best(>, Items, X, Witness).
+summary(min(_, _), Items, min(X, Witness)) :- !, best(<, Items, X, Witness).
 summary(Kind, Items, Result) :-
     Kind =.. [Name|Kinds], foldl(column_summary(Items), Kinds, Results, 1, _), Result =.. [Name|Results].
 
@@ -53,9 +53,12 @@ column_summary(Items, Kind, Result, Column, Next) :-
 % What is not arithmetic is compared in the standard order.
 evaluated(X, Value) :- ( number(X) -> Value = X ; catch(Value is X, error(type_error(evaluable, _), _), Value = X) ).
 
-best(Order, Items, X, Witness) :-
-    pairs_keys_values(Items, Keys, Witnesses), maplist(evaluated, Keys, Values),
-    pairs_keys_values(Pairs, Values, Witnesses), sort(1, Order, Pairs, [X-Witness|_]).
+best(Wanted, [Key-Witness|Items], X, Best) :- evaluated(Key, Value), best(Items, Wanted, Value, Witness, X, Best).
+
+best([], _, X, Best, X, Best).
+best([Key-Witness|Items], Wanted, SoFar, Old, X, Best) :-
+    evaluated(Key, Value), compare(Order, Value, SoFar),
+    ( Order == Wanted -> best(Items, Wanted, Value, Witness, X, Best) ; best(Items, Wanted, SoFar, Old, X, Best) ).
 
 foreach(Generator, Goal) :-
     term_variables(Generator, Own), term_variables(Own-Goal, All), append(Own, Shared, All),

@@ -15,7 +15,7 @@ need_assoc(Tree) :- ( is_assoc(Tree) -> true ; var(Tree) -> instantiation_error(
 get_assoc(Key, Tree, Value) :- need_assoc(Tree), lookup(Tree, Key, Value).
 
 lookup(t(K, V, _, Left, Right), Key, Value) :-
-    ( Key @< K -> lookup(Left, Key, Value) ; Key == K -> Value = V ; lookup(Right, Key, Value) ).
+    ( Key == K -> Value = V ; Key @< K -> lookup(Left, Key, Value) ; lookup(Right, Key, Value) ).
 
 get_assoc(Key, Tree, Old, NewTree, New) :- get_assoc(Key, Tree, Old), put_assoc(Key, Tree, New, NewTree).
 

@@ -14,7 +14,7 @@ representation_error(Limit) :- throw(error(representation_error(Limit), _)).
 
 assertion(Goal) :- ( \+ \+ catch(Goal, _, fail) -> true ; throw(error(assertion_failed(Goal), _)) ).
 
-must_be(Type, X) :- ( is_of_type(Type, X) -> true ; complain(Type, X) ).
+must_be(Type, X) :- ( nonvar(Type), has_type(Type, X) -> true ; known(Type), complain(Type, X) ).
 
 complain(var, X) :- !, uninstantiation_error(X).
 complain(Type, X) :- ( var(X) ; Type == ground ), !, instantiation_error(X).
@@ -26,33 +26,41 @@ complain(boolean, X) :- !, type_error(bool, X).
 complain(Type, X) :- memberchk(Type, [nonneg, positive_integer, negative_integer]), \+ integer(X), !, type_error(integer, X).
 complain(Type, X) :- type_error(Type, X).
 
-is_of_type(Type, X) :-
+is_of_type(Type, X) :- ( nonvar(Type), has_type(Type, X) -> true ; known(Type), fail ).
+
+known(Type) :-
     (   var(Type) -> instantiation_error(Type)
-    ;   test_for(Type, X, Test) -> call(Test)
+    ;   Type = list(Inner) -> known(Inner)
+    ;   memberchk(Type, [atom, atomic, callable, compound, var, nonvar, ground, integer, float, number, string, nonneg,
+                         positive_integer, negative_integer, boolean, bool, char, pair, list, list_or_partial_list,
+                         oneof(_), between(_, _), any]) -> true
     ;   existence_error(type, Type)
     ).
 
-test_for(any, _, true).
-test_for(atom, X, atom(X)).
-test_for(atomic, X, atomic(X)).
-test_for(callable, X, callable(X)).
-test_for(compound, X, compound(X)).
-test_for(var, X, var(X)).
-test_for(nonvar, X, nonvar(X)).
-test_for(ground, X, ground(X)).
-test_for(integer, X, integer(X)).
-test_for(float, X, float(X)).
-test_for(number, X, number(X)).
-test_for(string, X, string(X)).
-test_for(nonneg, X, (integer(X), X >= 0)).
-test_for(positive_integer, X, (integer(X), X > 0)).
-test_for(negative_integer, X, (integer(X), X < 0)).
-test_for(boolean, X, (X == true ; X == false)).
-test_for(bool, X, (X == true ; X == false)).
-test_for(char, X, (atom(X), atom_length(X, 1))).
-test_for(pair, X, (nonvar(X), X = _-_)).
-test_for(list, X, is_list(X)).
-test_for(list(Type), X, (is_list(X), maplist(is_of_type(Type), X))).
-test_for(list_or_partial_list, X, catch(\+ \+ length(X, _), _, fail)).
-test_for(oneof(Items), X, (nonvar(X), \+ \+ memberchk(X, Items))).
-test_for(between(Low, High), X, (number(X), X >= Low, X =< High)).
+has_type(any, _).
+has_type(atom, X) :- atom(X).
+has_type(atomic, X) :- atomic(X).
+has_type(callable, X) :- callable(X).
+has_type(compound, X) :- compound(X).
+has_type(var, X) :- var(X).
+has_type(nonvar, X) :- nonvar(X).
+has_type(ground, X) :- ground(X).
+has_type(integer, X) :- integer(X).
+has_type(float, X) :- float(X).
+has_type(number, X) :- number(X).
+has_type(string, X) :- string(X).
+has_type(nonneg, X) :- integer(X), X >= 0.
+has_type(positive_integer, X) :- integer(X), X > 0.
+has_type(negative_integer, X) :- integer(X), X < 0.
+has_type(boolean, X) :- ( X == true ; X == false ).
+has_type(bool, X) :- ( X == true ; X == false ).
+has_type(char, X) :- atom(X), atom_length(X, 1).
+has_type(pair, X) :- nonvar(X), X = _-_.
+has_type(list, X) :- is_list(X).
+has_type(list(Type), X) :- nonvar(Type), is_list(X), all_have_type(X, Type).
+has_type(list_or_partial_list, X) :- '$skip_list'(_, X, Tail), ( var(Tail) ; Tail == [] ).
+has_type(oneof(Items), X) :- nonvar(X), \+ \+ memberchk(X, Items).
+has_type(between(Low, High), X) :- number(X), X >= Low, X =< High.
+
+all_have_type([], _).
+all_have_type([X|Xs], Type) :- has_type(Type, X), !, all_have_type(Xs, Type).

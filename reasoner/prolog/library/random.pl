@@ -7,15 +7,16 @@ random(X) :- X is random_float.
 random(Low, High, X) :-
     ( integer(Low), integer(High) -> Low < High, X is Low + random(High - Low) ; X is Low + (High - Low) * random_float ).
 random_between(Low, High, X) :- Low =< High, X is Low + random(High - Low + 1).
-random_member(X, List) :- random_select(X, List, _).
+random_member(X, List) :- must_be(list, List), length(List, Count), Count > 0, Index is random(Count), nth0(Index, List, X).
 
 random_select(X, List, Rest) :-
     ( is_list(List) -> length(List, Count) ; length(Rest, Fewer), Count is Fewer + 1 ), !,
     Count > 0, Index is random(Count), nth0(Index, List, X, Rest).
 
-random_permutation(List, Shuffled) :- map_list_to_pairs(random_key, List, Pairs), keysort(Pairs, Sorted), pairs_values(Sorted, Shuffled).
+random_permutation(List, Shuffled) :- with_random_keys(List, Pairs), keysort(Pairs, Sorted), pairs_values(Sorted, Shuffled).
 
-random_key(_, Key) :- Key is random_float.
+with_random_keys([], []).
+with_random_keys([X|Xs], [Key-X|Pairs]) :- Key is random(1 << 53), with_random_keys(Xs, Pairs).
 
 randseq(Count, Most, List) :- numlist(1, Most, All), random_permutation(All, Shuffled), length(List, Count), append(List, _, Shuffled).
 randset(Count, Most, Set) :- randseq(Count, Most, List), sort(List, Set).

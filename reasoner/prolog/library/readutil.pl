@@ -7,19 +7,22 @@
 read_line_to_codes(Stream, Codes) :-
     read_line_to_string(Stream, Line), ( Line == end_of_file -> Codes = -1 ; string_codes(Line, Codes) ).
 
-read_stream_to_codes(Stream, Codes) :-
-    get_code(Stream, Code), ( Code < 0 -> Codes = [] ; Codes = [Code|More], read_stream_to_codes(Stream, More) ).
+read_stream_to_codes(Stream, Codes) :- '$rest'(Stream, String), string_codes(String, Codes).
 
 read_string(Stream, Length, String) :-
-    ( var(Length) -> read_stream_to_codes(Stream, Codes), length(Codes, Length) ; some_codes(Length, Stream, Codes) ),
-    string_codes(String, Codes).
+    (   var(Length) -> '$rest'(Stream, String), string_length(String, Length)
+    ;   some_codes(Length, Stream, Codes), string_codes(String, Codes)
+    ).
 
 some_codes(Count, Stream, Codes) :-
     ( Count > 0, get_code(Stream, Code), Code >= 0 -> Codes = [Code|More], Fewer is Count - 1, some_codes(Fewer, Stream, More)
     ; Codes = [] ).
 
 read_file_to_codes(File, Codes, _) :- reading(File, read_stream_to_codes, Codes).
-read_file_to_string(File, String, _) :- read_file_to_codes(File, Codes, []), string_codes(String, Codes).
+read_file_to_string(File, String, _) :- reading(File, rest_of, String).
+
+rest_of(Stream, String) :- '$rest'(Stream, String).
+
 read_file_to_terms(File, Terms, _) :- reading(File, terms_in, Terms).
 
 reading(File, Reader, Result) :- setup_call_cleanup(open(File, read, Stream), call(Reader, Stream, Result), close(Stream)).

@@ -17,8 +17,9 @@ distinct(Goal) :- distinct(Goal, Goal).
 distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), copy_term_nat(Witness, Key), numbervars(Key), '$is_new'(Seen, Key).
 
 order_by(Orders, Goal) :-
-    findall(Orders-Goal, Goal, Found), length(Orders, Count), numlist(1, Count, Places), reverse(Places, LastFirst),
-    foldl(ordered(Orders), LastFirst, Found, Sorted), member(Orders-Goal, Sorted).
+    term_variables(Goal, Variables), findall(Orders-Variables, Goal, Found),
+    length(Orders, Count), numlist(1, Count, Places), reverse(Places, LastFirst),
+    foldl(ordered(Orders), LastFirst, Found, Sorted), member(Orders-Variables, Sorted).
 
 ordered(Orders, Place, Found, Sorted) :-
     nth1(Place, Orders, Order), ( Order = asc(_) -> Direction = @=< ; Order = desc(_), Direction = @>= ),
@@ -26,12 +27,24 @@ ordered(Orders, Place, Found, Sorted) :-
 
 key_at(Place, Orders-_, Key) :- nth1(Place, Orders, Key).
 
-% On backtracking it gives the next solutions.
+% On backtracking it gives the next solutions. Each goes into a slot, so that no other is copied again.
 findnsols(Count, Template, Goal, List) :-
     copy_term(Template-Goal, Item-Own),
-    State = chunk(_, _), nb_setarg(1, State, []), nb_setarg(2, State, first),
-    (   Count > 0, call(Own), arg(1, State, Old), nb_setarg(1, State, [Item|Old]), length([_|Old], Count),
-        arg(1, State, Found), nb_setarg(1, State, []), nb_setarg(2, State, later)
-    ;   State = chunk(Found, When), ( Found == [] -> When == first ; true )
+    State = chunk(_, _, _), nb_setarg(1, State, 0), nb_setarg(3, State, first),
+    Size is min(Count, 1024), functor(Slots, slots, Size), nb_setarg(2, State, Slots),
+    (   Count > 0, call(Own), kept(State, Item), arg(1, State, Count), taken(State, Found), nb_setarg(3, State, later)
+    ;   arg(3, State, When), taken(State, Found), ( Found == [] -> When == first ; true )
     ),
-    reverse(Found, List).
+    List = Found.
+
+kept(State, Item) :-
+    State = chunk(Old, Slots, _), New is Old + 1,
+    (   functor(Slots, _, Old)
+    ->  Slots =.. Parts, length(Spare, Old), append(Parts, Spare, More), Larger =.. More, nb_setarg(2, State, Larger)
+    ;   true
+    ),
+    arg(2, State, Current), nb_setarg(New, Current, kept(Item)), nb_setarg(1, State, New).
+
+taken(State, Items) :-
+    State = chunk(Count, Slots, _), findall(Item, ( between(1, Count, Place), arg(Place, Slots, kept(Item)) ), Items),
+    nb_setarg(1, State, 0).

@@ -5,10 +5,8 @@
 numbervars(Term) :- numbervars(Term, 0, _).
 
 numbervars(Term, Start, End) :-
-    ( integer(Start) -> true ; must_be(integer, Start) ), term_variables(Term, Variables), numbered(Variables, Start, End).
-
-numbered([], End, End).
-numbered(['$VAR'(N)|Variables], N, End) :- Next is N + 1, numbered(Variables, Next, End).
+    must_be(integer, Start),
+    ( abs(Start) < 1 << 59 -> '$numbervars'(Term, Start, End) ; representation_error(max_integer) ).
 
 term_variables(Term, Variables, Tail) :- term_variables(Term, Own), append(Own, Tail, Variables).
 

@@ -12,7 +12,7 @@ flag(Key, Old, Expression) :-
     ( nb_current(Name, Value) -> Old = Value ; Old = 0 ),
     ( atom(Expression) -> New = Expression ; New is Expression ), nb_setval(Name, New).
 
-gensym(Base, Atom) :- flag(gensym(Base), Count, Count + 1), Number is Count + 1, atom_concat(Base, Number, Atom).
+gensym(Base, Atom) :- atom_concat('$gensym ', Base, Key), flag(Key, Count, Count + 1), Number is Count + 1, atom_concat(Base, Number, Atom).
 
 nb_current(Name, Value) :-
     ( var(Name) -> '$globals'(Names), member(Name, Names) ; true ),

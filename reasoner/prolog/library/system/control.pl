@@ -220,5 +220,21 @@ current_predicate(Name, Qualified) :-
 predicate_property(Qualified, Property) :-
     '$strip'(Qualified, user, Module, Head),
     ( var(Head) -> current_predicate(_, Module:Head) ; true ),
-    functor(Head, Name, Arity), functor(General, Name, Arity),
-    '$property'(Module:General, Property).
+    '$described'(Module, Head, Owner, Flags, Clauses),
+    '$property'(Property, Module, Owner, Flags, Clauses).
+
+% The bits are those of `Flag`, in _program.pxd.
+'$property'(defined, _, _, _, _).
+'$property'(visible, _, _, _, _).
+'$property'(dynamic, _, _, Flags, _) :- Flags /\ 2 > 0.
+'$property'(static, _, _, Flags, _) :- Flags /\ 2 =:= 0.
+'$property'(multifile, _, _, Flags, _) :- Flags /\ 256 > 0.
+'$property'(tabled, _, _, Flags, _) :- Flags /\ 512 > 0.
+'$property'(foreign, _, _, Flags, _) :- Flags /\ 8 > 0.
+'$property'(iso, _, _, Flags, _) :- Flags /\ 4 > 0.
+'$property'(built_in, _, system, _, _).
+'$property'(system, _, system, _, _).
+'$property'(interpreted, _, Owner, Flags, _) :- Owner \== system, Flags /\ 8 =:= 0.
+'$property'(number_of_clauses(Clauses), _, Owner, Flags, Clauses) :- Owner \== system, Flags /\ 8 =:= 0.
+'$property'(imported_from(Name), Module, Owner, _, _) :-
+    Owner \== Module, ( atom_concat('library(', Rest, Owner) -> atom_concat(Name, ')', Rest) ; Name = Owner ).

@@ -63,9 +63,9 @@ format(Sink, Template, Arguments) :-
     ).
 
 with_output_to(Sink, Goal) :-
-    '$capture'(Stream), '$swap_output'(Stream, Old),
+    '$capture'(Stream, Old),
     ( catch(Goal, Error, true) -> Outcome = true ; Outcome = false ),
-    '$captured'(Stream, Text), set_output(Old),
+    '$captured'(Stream, Old, Text),
     ( var(Error) -> Outcome == true, '$to_sink'(Sink, Text) ; throw(Error) ).
 
 '$to_sink'(Sink, Text) :-
@@ -78,8 +78,8 @@ with_output_to(Sink, Goal) :-
     ;   '$error'(domain_error(output_sink, Sink), format/3)
     ).
 
-read(Term) :- read_term([], Term, []).
-read(Stream, Term) :- read_term(Stream, Term, []).
+read(Term) :- read([], Term).
+read(Stream, Term) :- '$read'(Stream, Read, _, _), Term = Read.
 read_term(Term, Options) :- read_term([], Term, Options).
 
 read_term(Stream, Term, Options) :-

@@ -1,0 +1,142 @@
+"""The stream built-ins that a program calls once for each character or term. Anything unusual is left to Python."""
+
+import cython
+from cython import bint, cfunc, declare
+
+from reasoner.prolog.input_predicates import next_clause, only_clause
+from reasoner.prolog.stream_predicates import text_output
+from reasoner.prolog.streams import Capture, Stream
+
+CHAR = declare(Cell, known("char"))
+CODE = declare(Cell, known("code"))
+TRUE = declare(Cell, known("true"))
+EQUALS = declare(Cell, known("="))
+END_OF_FILE = declare(Cell, known("end_of_file"))
+
+
+@cfunc
+def open_stream(m: Machine, term: Cell):
+    """The stream that an alias or a handle names, or None."""
+    streams = m.program.host.streams
+    if is_atom(term):
+        return streams.aliases.get(text_of(m.atoms, term))
+    if tag(term) == BOX and box_kind(m.cells, term) == HANDLE:
+        stream = m.number(term)
+        return stream if isinstance(stream, Stream) and stream in streams.open else None
+    return None
+
+
+@cfunc
+def get(m: Machine, a: Cells) -> cython.int:
+    """'$get'(Stream, Kind, Consumes, Item), for a character that is already there."""
+    stream = m.program.host.streams.reading if a[0] == NIL else open_stream(m, a[0])
+    if stream is None or stream.mode != "read" or stream.binary is (a[1] == CHAR or a[1] == CODE):
+        return DEFER
+    text: str = stream.text
+    position: Size = stream.position
+    is_character: bint = a[1] == CHAR and is_atom(a[3]) and (a[3] == END_OF_FILE or len(text_of(m.atoms, a[3])) == 1)
+    if position >= len(text) or not (tag(a[3]) == REF or is_character):
+        return DEFER
+    if a[2] == TRUE:
+        stream.position = position + 1
+    return unify_constant(m, a[3], m.atoms.character(text[position]) if a[1] == CHAR else small(ord(text[position])))
+
+
+@cfunc
+def writable(m: Machine, term: Cell):
+    stream = open_stream(m, term)
+    m.program.may_have_written = True
+    if stream is None or stream.mode == "read" or stream.binary or stream is m.program.host.streams.error:
+        return text_output(m.program.host, to_object(m, term, {}, m.memory))
+    return stream
+
+
+@cfunc
+def put(m: Machine, a: Cells) -> cython.int:
+    output: Output = writable(m, a[0]).output
+    return output.write(any_text(m, a[1])) + 1
+
+
+@cfunc
+def select(m: Machine, stream, old: Cell) -> cython.int:
+    streams = m.program.host.streams
+    previous, streams.writing, m.program.output = streams.writing, stream, stream.output
+    return unify(m, old, m.box(HANDLE, m.atoms.hold(previous, 256)))
+
+
+@cfunc
+def swap_output(m: Machine, a: Cells) -> cython.int:
+    return select(m, writable(m, a[0]), a[1])
+
+
+@cfunc
+def capture(m: Machine, a: Cells) -> cython.int:
+    """'$capture'(Stream, Old) makes a stream in memory the current output."""
+    stream = Capture(m.limits)
+    m.program.host.streams.open.append(stream)
+    if wants_sweep(m.program):
+        m.limit = 0
+    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(stream, 256))) and select(m, stream, a[1])
+
+
+@cfunc
+def captured(m: Machine, a: Cells) -> cython.int:
+    """'$captured'(Stream, Old, String) closes it again."""
+    streams, stream, previous = m.program.host.streams, m.number(a[0]), m.number(a[1])
+    output: Output = stream.output
+    text = "".join(stream.parts + output.parts)
+    output.sink = None
+    if stream in streams.open:
+        streams.open.remove(stream)
+    streams.writing = previous if previous in streams.open else streams.standard
+    m.program.output = streams.writing.output
+    return unify_constant(m, a[2], text_term(m, text, AS_STRING))
+
+
+@cfunc
+def named(m: Machine, names: dict, variables: dict, distance: Cell) -> Cell:
+    """The list of `Name = Variable`."""
+    items = m.sequence(len(names), NIL)
+    cell = place(items)
+    for name in names:
+        variable: Cell = variables[name]
+        pair = m.pair(EQUALS, m.atoms.intern(name), variable + distance)
+        m.cells[cell] = pair
+        cell += 2
+    return items
+
+
+@cfunc
+def take_clause(m: Machine, found, a: Cells) -> cython.int:
+    """Unify the last three arguments with the clause, its variables' names, and its singletons' names."""
+    if found is None:
+        return unify_constant(m, a[1], END_OF_FILE) and unify_constant(m, a[2], NIL) and unify_constant(m, a[3], NIL)
+    reader: Reader = found
+    distance: Cell = m.size << 3
+    term = restore(m, reader.area.cells, reader.area.size, reader.root)
+    names = named(m, reader.variables, reader.variables, distance)
+    singletons = named(m, reader.lonely, reader.variables, distance)
+    if wants_sweep(m.program):
+        m.limit = 0
+    charge(m, reader.area.size)
+    return unify(m, a[1], term) and unify(m, a[2], names) and unify(m, a[3], singletons)
+
+
+@cfunc
+def read(m: Machine, a: Cells) -> cython.int:
+    return take_clause(m, next_clause(m.program.host, to_object(m, a[0], {}, m.memory)), a)
+
+
+@cfunc
+def parse(m: Machine, a: Cells) -> cython.int:
+    return take_clause(m, only_clause(m.program.host, any_text(m, a[0])), a)
+
+
+def install(program: Program):
+    register(program, "$get", 4, get, 0)
+    register(program, "$put", 2, put, INLINE)
+    register(program, "$swap_output", 2, swap_output, INLINE)
+    register(program, "$capture", 2, capture, 0)
+    register(program, "$captured", 3, captured, 0)
+    register(program, "$read", 4, read, 0)
+    register(program, "$parse", 4, parse, 0)

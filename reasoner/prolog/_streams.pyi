@@ -1,0 +1,3 @@
+from reasoner.prolog._program import Program
+
+def install(program: Program) -> None: ...
