@@ -1,8 +1,8 @@
 """NLTK's context-free grammars, with probabilities (`.pcfg`) or without (`.cfg`)."""
 
-import gc
 from functools import cache
 
+from reasoner.core.collector import collector_paused
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError
 from reasoner.core.sources import Source, Span
 from reasoner.language import Category, Grammar, Rule, Word
@@ -12,14 +12,8 @@ from reasoner.syntax.tree import Node
 
 
 def read_grammar(source: Source) -> Grammar:
-    """The collector of cycles waits: reading makes none, and looking for them would take a third of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
+    with collector_paused():
         return Grammar(*read_rules(source))
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def read_rules(source: Source) -> tuple[list[Rule], str | None]:

@@ -3,13 +3,13 @@
 Each statement is tried as Prolog first. Where that fails, its first word picks a grammar from the table.
 """
 
-import gc
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from reasoner.core.collector import collector_paused
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, near
 from reasoner.core.files import read_source
 from reasoner.core.sources import Source, Span
@@ -108,20 +108,16 @@ class Script:
         """Raises all the errors together, and then leaves nothing behind."""
         text = self.source.text
         position: int | None = text.index("\n") if text.startswith("#!") else 0
-        # Reading makes many objects and no cycles, so Python's collector would only scan them again and again.
-        collecting = gc.isenabled()
-        gc.disable()
         try:
-            while position is not None and len(self.errors) < MAX_ERRORS:
-                position = self.read_from(position)
+            with collector_paused():
+                while position is not None and len(self.errors) < MAX_ERRORS:
+                    position = self.read_from(position)
             if self.errors:
                 raise self.errors[0] if len(self.errors) == 1 else ReadErrors(self.errors)
         except BaseException:
             self.discard()
             raise
         finally:
-            if collecting:
-                gc.enable()
             self.engine.program.atoms.iso = self.engine.notation.iso
         for name, place in self.singletons:
             span = Span(self.source, place, place)

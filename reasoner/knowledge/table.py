@@ -73,8 +73,17 @@ def topics() -> dict[Verb | ModelKind | Format | Hook, str]:
     return {row: package for package in packages for row in import_module(package).ROWS}
 
 
+@cache
+def index() -> dict[tuple[type, str | None], list[Any]]:
+    found: dict[tuple[type, str | None], list[Any]] = {}
+    for row in topics():
+        for name in row.name, None:
+            found.setdefault((type(row), name), []).append(row)
+    return found
+
+
 def rows(shape: type[Row], name: str | None = None) -> list[Row]:
-    return [row for row in topics() if isinstance(row, shape) and name in (None, row.name)]
+    return index().get((shape, name), [])
 
 
 def keywords() -> set[str]:

@@ -4,6 +4,7 @@ import cython
 from cython import bint
 
 Size = cython.typedef(cython.Py_ssize_t)
+UNITS_A_STEP = cython.declare(Size, 32)
 
 
 def chains(clauses: list, inputs: Size, variables: Size, limits) -> dict:
@@ -58,15 +59,26 @@ def propagate(
     number: Size
     for literal in trail:
         true[middle + literal] = 1
-    for number in units:
-        literal = watched[number][0]
-        if number < end and not true[middle + literal]:
+    while units and units[len(units) - 1] >= end:
+        units.pop()
+    unused: Size = len(units)
+    done: Size = 0
+    while done < len(trail) or unused:
+        # Taking every unit first would cost as much for a conflict that the newest one gives at once.
+        for _ in range(min(unused, UNITS_A_STEP)):
+            unused -= 1
+            number = units[unused]
+            literal = watched[number][0]
             if true[middle - literal]:
                 return number
-            true[middle + literal] = 1
-            reasons[literal] = number
-            trail.append(literal)
-    for literal in trail:
+            if not true[middle + literal]:
+                true[middle + literal] = 1
+                reasons[literal] = number
+                trail.append(literal)
+        if done == len(trail):
+            continue
+        literal = trail[done]
+        done += 1
         watching: list = watches[middle - literal]
         at: Size = 0
         while at < len(watching):

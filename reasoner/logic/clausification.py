@@ -12,6 +12,7 @@ from reasoner.core.limits import Limits
 from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, normalised
 from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth
 
+LONG_ROW = 16
 MOST_DISTRIBUTED = 16
 ATOM, ALL_OF, SAME, EVERY = range(4)
 Signs = tuple[bool, ...]
@@ -128,7 +129,9 @@ class Clausifier:
         if any(part.sizes == (0, 1) and part.kind == ALL_OF and not part.parts for part in parts):
             return negated(all_of([]))
         if False in signs:
-            size, most = 1, max(MOST_DISTRIBUTED, sum(part.sizes[0] for part in parts))
+            # Every clause has a literal from each part, so a long row may be distributed less.
+            total = sum(part.sizes[0] for part in parts)
+            size, most = 1, max(MOST_DISTRIBUTED, min(total, total * LONG_ROW // (len(parts) or 1)))
             for index in sorted(range(len(parts)), key=lambda index: parts[index].sizes[0]):
                 if size * parts[index].sizes[0] > most:
                     parts[index] = self.named(parts[index], signs)

@@ -14,9 +14,10 @@ def width(text: str) -> int:
 def aligned(rows: Sequence[Iterable[str]]) -> list[str]:
     """Columns two spaces apart. An empty column takes no room."""
     columns = [column for column in zip(*rows, strict=True) if any(column)]
-    padded = [
-        [cell + " " * (most - width(cell)) for cell in column]
-        for column in columns
-        for most in [max(map(width, column))]
-    ]
-    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+    return ["  ".join(row).rstrip() for row in zip(*map(padded, columns), strict=True)]
+
+
+def padded(column: Sequence[str]) -> Iterable[str]:
+    widths = {cell: width(cell) for cell in set(column)}
+    most = max(widths.values())
+    return map({cell: cell + " " * (most - own) for cell, own in widths.items()}.__getitem__, column)

@@ -24,6 +24,8 @@ def view_lines(views: Iterable[View]) -> Iterator[str]:
 
 def harmless(text: str) -> str:
     """Users' text cannot drive the terminal."""
+    if text.isprintable():
+        return text
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):X}\\", text)
 
 

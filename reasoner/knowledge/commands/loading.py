@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from reasoner.core.collector import collector_paused
 from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.files import read_source
 from reasoner.core.sources import Source
@@ -48,7 +49,8 @@ def load_file(runner: Runner, path: str, format: str | None = None, question: Qu
     question = question or Question(kb, whole, None, False, runner.limits())
     read = function(row, row.load)
     with kb.lock, runner.watch("load"):
-        install = read(question, path, name_of(named) if named else stem, **check_options(read, given))
+        with collector_paused():
+            install = read(question, path, name_of(named) if named else stem, **check_options(read, given))
         outer, kb.runner = kb.runner, runner
         try:
             with kb.loading(path):

@@ -1,0 +1,47 @@
+"""The nodes of `tree.py`."""
+
+import cython
+from cython import cast, declare
+
+from reasoner.core.sources import Span
+
+
+# A tree has no cycles, and a large file has millions of nodes for Python's collector to pass over.
+@cython.no_gc
+@cython.cclass
+class Node:
+    """A rule with its children, or a token, whose `kind` is its terminal's name and which has none."""
+
+    kind = declare(str, visibility="readonly")
+    children = declare(list, visibility="readonly")
+    source = declare(object, visibility="readonly")
+    start = declare(Size, visibility="readonly")
+    end = declare(Size, visibility="readonly")
+    __match_args__ = ("kind", "children")
+
+    def __init__(self, kind: str, children: list, source, start: Size, end: Size):
+        self.kind, self.children, self.source, self.start, self.end = kind, children, source, start, end
+        untrack(cast(Address, children))
+
+    @property
+    def span(self):
+        return Span(self.source, self.start, self.end)
+
+    @property
+    def text(self) -> str:
+        return cast(str, self.source.text)[self.start : self.end]
+
+    def all(self, kind: str):
+        return iter([child for child in self.children if cast(Node, child).kind == kind])
+
+    def first(self, kind: str):
+        for child in self.children:
+            if cast(Node, child).kind == kind:
+                return child
+        return None
+
+    def __reduce__(self):
+        return Node, (self.kind, self.children, self.source, self.start, self.end)
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.text[:40]!r}>"
