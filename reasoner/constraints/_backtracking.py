@@ -23,6 +23,8 @@ class Search(Store):
         if self.objective >= 0:
             objective = self.constraints + self.objective
             self.states[self.objective].least, self.states[self.objective].most = objective.least, objective.most
+            if self.states[self.objective].linear:
+                find_limiters(self)
             for index in range(objective.count):
                 variable = self.variables + objective.variables[index]
                 if objective.numbers[index]:

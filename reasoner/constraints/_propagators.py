@@ -1,7 +1,7 @@
 """The default inference: each constraint narrows its variables, until none can.
 
 alldifferent   a fixed term's value leaves the others; within 64 values, so does any that no matching uses (Régin)
-linear         each term is bounded by what the others leave
+linear         each term is bounded by what the others leave; a linear cost also by its sum with a constraint
 any other      intervals go up the expression and back down (HC4); with few values left, arcs are revised exactly
 """
 
@@ -46,9 +46,11 @@ def propagate(store: Store) -> bint:
         elif state.linear:
             alive = bound_sum(store, constraint, state)
             if alive and state.least == state.most:
-                alive = revise_few(store, constraint)
+                alive = revise_few(store, constraint, state)
+            for index in range(store.limiter_count if number == store.objective else 0):
+                alive = alive and bound_cost(store, store.states + store.limiters[index])
         else:
-            alive = bound_expression(store, constraint)
+            alive = bound_expression(store, constraint, state)
         if store.recorder is not None:
             store.recorder.narrowed(number, alive)
         if not alive:
@@ -63,6 +65,24 @@ def propagate(store: Store) -> bint:
 @cython.exceptval(check=False)
 def bit(index: Int) -> Word:
     return cast(Word, 1) << index
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def is_resting(store: Store, state: States) -> bint:
+    """A costly step that keeps finding nothing is tried less and less often."""
+    if not (store.depth and state.rest):
+        return False
+    state.rest -= 1
+    return True
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def rest(state: States, fruitful: bint) -> cython.void:
+    state.rest = state.pause = 0 if fruitful else min(2 * state.pause + 1, 31)
 
 
 @cfunc
@@ -108,24 +128,21 @@ def match(store: Store, constraint: Constraints, state: States) -> bint:
                 if not bound(store, store.variables + constraint.variables[terms[index]], value, value):
                     return False
         return True
-    # Matching costs more, so where it keeps finding nothing it is tried less and less often.
-    if count < 3 or (store.depth and state.rest):
-        state.rest = max(0, state.rest - 1)
+    if count < 3 or is_resting(store, state):
         return True
     unused = declare(Word[64])
     if not find_unused(masks, count, unused):
-        state.pause = 0
+        rest(state, True)
         return False
-    state.pause = min(2 * state.pause + 1, 31)
+    before = store.trail_size
     for index in range(count):
         variable = store.variables + constraint.variables[terms[index]]
         while unused[index]:
             value = least + lowest_bit(unused[index]) - constraint.numbers[terms[index]]
             unused[index] &= unused[index] - 1
-            state.pause = 0
             if not remove(store, variable, position_of(store, variable, value)):
                 return False
-    state.rest = state.pause
+    rest(state, store.trail_size > before)
     return True
 
 
@@ -215,6 +232,79 @@ def find_linear(store: Store) -> cython.int:
     return 0
 
 
+def find_limiters(store: Store) -> cython.int:
+    """The first few linear constraints on most of the cost's variables, and on no others."""
+    cost, places = store.constraints + store.objective, store.high
+    if not is_modest(store, cost, store.states + store.objective):
+        return 0
+    store.limiters = cast(Numbers, allocate(store, 4 * 8))
+    store.combined = cast(Ints, allocate(store, 8 * cost.count))
+    for number in range(store.variable_count):
+        places[number] = -1
+    for index in range(cost.count):
+        places[cost.variables[index]] = index
+    for number in range(store.objective):
+        constraint, state = store.constraints + number, store.states + number
+        fits: bint = state.linear and 2 * constraint.count > cost.count and store.limiter_count < 8
+        for index in range(constraint.count if fits else 0):
+            fits = fits and places[constraint.variables[index]] >= 0
+        if not (fits and is_modest(store, constraint, state)):
+            continue
+        state.rivals = cast(Ints, allocate(store, 16 * cost.count + 8))
+        prices = []
+        for index in range(constraint.count):
+            place, factor = places[constraint.variables[index]], constraint.numbers[index]
+            state.rivals[place] = factor
+            if factor * cost.numbers[place] < 0:
+                prices.append((-cast(cython.double, cost.numbers[place]) / factor, place))
+        for index, price in enumerate([*sorted(prices), (0, -1)]):
+            state.rivals[cost.count + index] = price[1]
+        store.limiters[store.limiter_count] = number
+        store.limiter_count += 1
+    return 0
+
+
+@cfunc
+def is_modest(store: Store, constraint: Constraints, state: States) -> bint:
+    """Whether its sum can be multiplied by another such constraint's coefficient."""
+    total: Int = max(state.constant, -state.constant)
+    for index in range(constraint.count):
+        variable = store.variables + constraint.variables[index]
+        size = max(1, -variable.domain.base, value_of(store, variable, variable.domain.count - 1))
+        total += size * max(constraint.numbers[index], -constraint.numbers[index])
+    return total < 1 << 29
+
+
+@cfunc
+def bound_cost(store: Store, limiter: States) -> bint:
+    """Any positive multiples of the bound and the constraint have a sum that must hold (Lagrange).
+
+    The best are found as for a fractional knapsack: from the cheapest values, give up the least valuable until it fits.
+    """
+    cost, state, factors = store.constraints + store.objective, store.states + store.objective, limiter.rivals
+    excess = limiter.constant - limiter.most
+    load(store, cost)
+    for index in range(cost.count):
+        number = cost.variables[index]
+        is_low: bint = cost.numbers[index] > 0 or (not cost.numbers[index] and factors[index] > 0)
+        excess += factors[index] * (store.low[number] if is_low else store.high[number])
+    rival, last = factors + cost.count, -1
+    while excess > 0 and rival[0] >= 0:
+        last = rival[0]
+        rival += 1
+        number = cost.variables[last]
+        excess -= max(factors[last], -factors[last]) * (store.high[number] - store.low[number])
+    if last < 0 or not -(1 << 30) < state.most < 1 << 30:
+        return True
+    a, b = max(factors[last], -factors[last]), max(cost.numbers[last], -cost.numbers[last])
+    for index in range(cost.count):
+        store.combined[index] = a * cost.numbers[index] + b * factors[index]
+    both, bounds = declare(Constraint, cost[0]), declare(State, state[0])
+    both.numbers = store.combined
+    bounds.constant, bounds.most = a * state.constant + b * limiter.constant, a * state.most + b * limiter.most
+    return bound_sum(store, address(both), address(bounds))
+
+
 @cfunc
 def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
     low = high = state.constant
@@ -246,7 +336,7 @@ def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
 
 
 @cfunc
-def revise_few(store: Store, constraint: Constraints) -> bint:
+def revise_few(store: Store, constraint: Constraints, state: States) -> bint:
     open_count: Int = 0
     combinations: Int = 1
     for index in range(constraint.count):
@@ -256,10 +346,15 @@ def revise_few(store: Store, constraint: Constraints) -> bint:
             combinations *= min(size, 1 << 20)
             if open_count > 2 or combinations * constraint.length > 1 << 14:
                 return True
+    if not open_count or (open_count == 2 and is_resting(store, state)):
+        return True
+    before = store.trail_size
     for index in range(constraint.count):
         number = constraint.variables[index]
         if store.variables[number].size > 1 and not revise(store, constraint, number):
             return False
+    if open_count == 2:
+        rest(state, store.trail_size > before)
     return True
 
 
@@ -271,7 +366,7 @@ def confine(store: Store, at: Int, least: Int, most: Int) -> cython.void:
 
 
 @cfunc
-def bound_expression(store: Store, constraint: Constraints) -> bint:
+def bound_expression(store: Store, constraint: Constraints, state: States) -> bint:
     load(store, constraint)
     if not possible(store, constraint):
         return False
@@ -311,7 +406,7 @@ def bound_expression(store: Store, constraint: Constraints) -> bint:
                 if lows[right] == highs[right]:
                     lows[left] += lows[left] == lows[right]
                     highs[left] -= highs[left] == lows[right]
-    return revise_few(store, constraint)
+    return revise_few(store, constraint, state)
 
 
 @cfunc

@@ -30,6 +30,7 @@ cdef struct Change:
     bint assigned
 
 # What propagation knows of a constraint. A linear one keeps its sum, without `constant`, from `least` to `most`.
+# If it limits the cost, `rivals` has its coefficient for each of the cost's variables, then those that pull against it.
 cdef struct State:
     bint queued
     bint linear
@@ -38,6 +39,7 @@ cdef struct State:
     Int constant
     Int rest
     Int pause
+    Ints rivals
 
 cdef struct Queue:
     Numbers items
@@ -63,6 +65,9 @@ cdef class Store(Network):
     cdef Queue changed, pending
     cdef States states
     cdef Halves halves
+    cdef Numbers limiters
+    cdef Int limiter_count
+    cdef Ints combined
 
 cdef int reset(Store store) except -1
 cdef void* grown(Store store, void* old, Int size) except NULL

@@ -78,14 +78,14 @@ def widths(operand: "Expression") -> Column:
 
 def all_differ(expression: "Expression", parts: list[Column]) -> Column:
     rows, count = expression.rows, max(map(len, parts), default=1)
-    counts = [widths(arg) for arg in expression.args]
     if not rows or not parts:
         return np.ones((count, rows), np.int64)
     parts = [part if len(part) == count else part.repeat(count, axis=0) for part in parts]
+    counts = [widths(arg) for arg in expression.args] if rows > 1 else []
     if all((each == each[0]).all() for each in counts):
         table = np.concatenate([part.reshape(count, rows, part.shape[1] // rows) for part in parts], axis=2)
         table.sort()
-        return np.asarray((table[..., 1:] != table[..., :-1]).all(axis=2), np.int64)
+        return np.asarray(np.logical_and.reduce(table[..., 1:] != table[..., :-1], axis=2), np.int64)
     owners = np.concatenate([np.arange(rows).repeat(each) for each in counts])
     terms = np.concatenate(parts, axis=1)
     terms = np.take_along_axis(terms, np.lexsort((terms, np.broadcast_to(owners, terms.shape))), axis=1)

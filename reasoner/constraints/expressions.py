@@ -23,6 +23,7 @@ NUMBERS: Any = (int, Fraction, float, np.integer, np.floating, np.bool_)
 NO_VALUES = np.zeros((1, 0), np.int64)
 # A flag is a variable over the names `true` and `false`.
 Kind = Literal["number", "truth", "name", "flag"]
+NUMERIC = {"number", "truth"}
 
 
 class Names:
@@ -66,8 +67,8 @@ class Expression:
         self.op, self.args, self.rows, self.data, self.size, self.kind = op, tuple(args), rows, data, size, kind
         self.scale = 1
         self.guards: tuple[Expression, ...] = ()
-        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
-        self.names: Names | None = shared_names(args)
+        self.depth: int = 1 + max([arg.depth for arg in args]) if args else 1
+        self.names: Names | None = shared_names(args) if args else None
         if size > LARGEST:
             raise too_large()
         if self.depth > DEEPEST:
@@ -164,8 +165,16 @@ def runs(firsts: Column, counts: Column) -> Column:
     return found
 
 
+def ends(column: Column) -> tuple[int, int]:
+    """The least and the greatest. On a short column Python is quicker than NumPy."""
+    if len(column) > 40:
+        return int(column.min()), int(column.max())
+    items = column.tolist() or [0]
+    return min(items), max(items)
+
+
 def constant(column: Column, scale: int = 1) -> Expression:
-    size = max(int(column.max()), -int(column.min()), 1) if len(column) > 1 else max([1, *map(abs, column.tolist())])
+    size = max(1, *map(abs, ends(column)))
     if scale > 1 and (divisor := math.gcd(int(np.gcd.reduce(column)), scale)) > 1:
         return constant(column // divisor, scale // divisor)
     kind: Kind = "truth" if column.dtype == bool else "number"
@@ -176,6 +185,8 @@ def constant(column: Column, scale: int = 1) -> Expression:
 
 def literal(values: Sequence[Any], names: Names | None) -> Expression:
     """A row for each of these numbers or names."""
+    if set(map(type, values)) == {int} and (size := max(1, *map(abs, values))) <= LARGEST:
+        return Expression("constant", (), len(values), np.array(values, np.int64), size)
     if all(isinstance(value, NUMBERS) for value in values):
         if not all(abs(value) <= LARGEST for value in values):
             raise too_large()
@@ -208,7 +219,8 @@ def expression(value: Any, names: Names | None = None) -> Expression:
 def group(terms: Expression, starts: Column) -> Expression:
     made = Expression("group", [terms], len(starts) - 1, starts, terms.size, terms.kind)
     made.scale = terms.scale
-    made.guards = tuple(apply("and", group(guard, starts)) for guard in terms.guards)
+    if terms.guards:
+        made.guards = tuple(apply("and", group(guard, starts)) for guard in terms.guards)
     return made
 
 
@@ -233,12 +245,15 @@ def number(operand: Expression) -> Expression:
 
 
 def aligned(operands: Sequence[Expression]) -> list[Expression]:
-    rows = next((operand.rows for operand in operands if operand.rows != 1), 1)
-    return [operand.stretched(rows) for operand in operands]
+    for operand in operands:
+        if operand.rows != 1:
+            return [other.stretched(operand.rows) for other in operands]
+    return list(operands)
 
 
 def on_one_scale(operands: Sequence[Expression]) -> tuple[list[Expression], int]:
-    scale = math.lcm(*(operand.scale for operand in operands))
+    if (scale := math.lcm(*[operand.scale for operand in operands])) == 1:
+        return list(operands), 1
 
     def rescaled(term: Expression) -> Expression:
         factor = scale // term.scale
@@ -255,13 +270,13 @@ def node(
     if scale > LARGEST:
         raise too_large()
     made.scale = scale
-    if op != "call" and all((arg.args[0] if arg.op == "group" else arg).op == "constant" for arg in args):
+    if op != "call" and {(arg.args[0] if arg.op == "group" else arg).op for arg in args} <= {"constant"}:
         made = constant(evaluate(made, NO_VALUES)[0], scale)
         made.kind = kind
-    guards = tuple(guard for arg in args for guard in arg.guards)
+    guards = [guard for arg in args for guard in arg.guards]
     if guards and kind == "truth":
         return apply("and", *guards, made)
-    made.guards = guards
+    made.guards = tuple(guards)
     return made
 
 
@@ -273,7 +288,8 @@ def apply(op: str, *operands: Any) -> Expression:
         if op in ("and", "or"):
             return node(op, spliced(op, args), kind="truth")
         return apply("=", args[0], 0) if op == "not" else node("≤" if op == "implies" else "=", args, kind="truth")
-    if op not in ("=", "≠", "alldifferent") or any(arg.kind in ("truth", "number") for arg in args):
+    kinds = {arg.kind for arg in args}
+    if not kinds <= NUMERIC and (op not in ("=", "≠", "alldifferent") or kinds & NUMERIC):
         args = [
             inside(arg, number) if arg.kind == "flag" or op not in ("=", "≠", "alldifferent") else arg for arg in args
         ]
@@ -338,10 +354,12 @@ def gathered(op: str, items: Iterable[Any]) -> Expression:
     """One row, over every row of every item."""
     flat: list[Any] = []
     for item in items:
-        flat += item if isinstance(item, Iterable) and not isinstance(item, Expression | str) else [item]
+        flat += [item] if isinstance(item, (Expression, str)) or not isinstance(item, Iterable) else item
     names = shared_names(flat)
     parts = [expression(item, names) for item in flat]
-    if parts and all(part.op == "variable" and part.kind == parts[0].kind and part.scale == 1 for part in parts):
+    if len(parts) > 1 and all(
+        part.op == "variable" and part.kind == parts[0].kind and part.scale == 1 for part in parts
+    ):
         merged = np.concatenate([part.data for part in parts])
         parts = [max(parts, key=lambda part: part.size).like((), len(merged), merged)]
     return apply(op, *(part if part.rows == 1 else group(part, np.array([0, part.rows])) for part in parts))

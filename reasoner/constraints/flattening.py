@@ -38,7 +38,7 @@ OPCODES = {
     "call": Op.CALL,
 }
 # Bytes, counting the expressions, these arrays while they are joined, and the solution as Python objects.
-VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 60, 30, 70, 600
+VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 600
 MOST_TERMS = 2_000_000_000
 
 
@@ -87,7 +87,7 @@ def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | 
         domain_of.repeat([block.length for block in variables.ordered]),
         domains,
         np.array(tables, np.int64),
-        joined(builder.constraints, (3,), np.int64),
+        builder.constraints(),
         joined(builder.variables, (), np.int32),
         offsets,
         joined(builder.code, (3,), np.int64),
@@ -120,7 +120,9 @@ def layout(domain: range | tuple[int, ...], tables: list[int]) -> tuple[int, int
 
 
 def shifted_variable(term: Expression) -> tuple[Column, Column] | None:
-    parts = term.args if term.op == "sum" else [term]
+    if term.op == "variable":
+        return term.data, np.zeros(term.rows, np.int64)
+    parts = term.args if term.op == "sum" else []
     others = [part for part in parts if part.op != "constant"]
     if len(others) != 1 or others[0].op != "variable":
         return None
@@ -135,7 +137,9 @@ def as_group(operand: Expression) -> Expression:
 class Builder:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.constraints: list[Column] = []
+        self.runs: list[tuple[bool, int, int]] = []
+        self.starts: list[Column] = []
+        self.ends: list[Column] = []
         self.variables: list[Column] = []
         self.offsets: list[Column] = []
         self.code: list[Column] = []
@@ -167,24 +171,32 @@ class Builder:
         else:
             self.add_code(constraint)
 
-    def add_rows(self, is_code: bool, starts: Column) -> None:
-        rows = np.empty((len(starts) - 1, 3), np.int64)
-        rows[:, 0], rows[:, 1], rows[:, 2] = is_code, starts[:-1], starts[1:]
-        self.constraints.append(rows)
-        self.count += len(rows)
+    def add_rows(self, is_code: bool, starts: Column, shift: int) -> None:
+        self.runs.append((is_code, shift, len(starts) - 1))
+        self.starts.append(starts[:-1])
+        self.ends.append(starts[1:])
+        self.count += len(starts) - 1
+
+    def constraints(self) -> Column:
+        is_code, shifts, counts = np.array(self.runs, np.int64).reshape(-1, 3).T
+        rows = np.empty((self.count, 3), np.int64)
+        rows[:, 0], shifts = is_code.repeat(counts), shifts.repeat(counts)
+        rows[:, 1], rows[:, 2] = joined(self.starts, (), np.int64) + shifts, joined(self.ends, (), np.int64) + shifts
+        return rows
 
     def add_terms(self, constraint: Expression) -> bool:
         shifted = [shifted_variable(arg.args[0] if arg.op == "group" else arg) for arg in constraint.args]
         parts = [part for part in shifted if part is not None]
         if len(parts) < len(shifted):
             return False
-        counts = [widths(arg) for arg in constraint.args]
-        self.spend(TERM_BYTES * (sum(len(numbers) for numbers, _ in parts) + constraint.rows))
+        self.spend(TERM_BYTES * (sum([len(numbers) for numbers, _ in parts]) + constraint.rows))
         variables, offsets = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         if len(parts) > 1 and constraint.rows > 1:
-            order = np.concatenate([np.arange(constraint.rows).repeat(each) for each in counts]).argsort(kind="stable")
+            owners = [np.arange(constraint.rows).repeat(widths(arg)) for arg in constraint.args]
+            order = np.concatenate(owners).argsort(kind="stable")
             variables, offsets = variables[order], offsets[order]
-        self.add_rows(False, self.terms + starts_of(sum(counts[1:], counts[0])))
+        starts = [arg.data if arg.op == "group" else np.arange(arg.rows + 1) for arg in constraint.args]
+        self.add_rows(False, sum(starts[1:], starts[0]), self.terms)
         self.variables.append(variables)
         self.offsets.append(offsets)
         self.terms += len(variables)
@@ -218,7 +230,7 @@ class Builder:
         self.spend(NODE_BYTES * int(starts[-1]))
         code = np.empty((starts[-1], 3), np.int64)
         self.emit(expression, starts[:-1], code)
-        self.add_rows(True, self.nodes + starts)
+        self.add_rows(True, starts, self.nodes)
         self.code.append(code)
         self.nodes += len(code)
 

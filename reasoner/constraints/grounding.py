@@ -17,6 +17,7 @@ from reasoner.constraints.expressions import (
     Expression,
     apply,
     constant,
+    ends,
     group,
     holds,
     literal,
@@ -57,6 +58,7 @@ FACTORS = {"×": "*", "·": "*", "div": "//"}
 AGGREGATES = {name: name for name in ("sum", "min", "max", "alldifferent")}
 AGGREGATES |= {"all_different": "alldifferent", "all": "and", "any": "or"}
 ROW_BYTES = 8
+LISTS = (list, tuple, range)
 
 
 class Scope(NamedTuple):
@@ -100,8 +102,8 @@ class Grounder:
     def bind(self, name: str, value: Any) -> None:
         """A parameter: a number, a name, or lists of them, which are indexed from 1."""
         items, axes = [value.tolist() if isinstance(value, np.ndarray) else value], []
-        while any(isinstance(item, list | tuple | range) for item in items):
-            if not all(isinstance(item, list | tuple | range) and len(item) == len(items[0]) for item in items):
+        while any(isinstance(item, LISTS) for item in items):
+            if not all(isinstance(item, LISTS) and len(item) == len(items[0]) for item in items):
                 raise ReasonerError(f"the rows of `{name}` must be equally long")
             axes.append(range(1, len(items[0]) + 1))
             items = [part for item in items for part in item]
@@ -119,19 +121,15 @@ class Grounder:
         if depth > DEEPEST:
             raise ReadError(f"a list may be nested at most {DEEPEST} deep", node.span)
         if node.kind == "NUMBER":
-            return number_of(node)
+            return numeral(node)
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)
         if node.kind in ("sequence", "choices"):
-            return [
-                item
-                for child in node.children
-                for item in (
-                    self.written(child, depth + 1)
-                    if child.kind in ("interval", "each")
-                    else [self.written(child, depth + 1)]
-                )
-            ]
+            items = []
+            for child in node.children:
+                item = self.written(child, depth + 1)
+                items += item if child.kind in ("interval", "each") else [item]
+            return items
         if node.kind == "interval":
             whole = self.interval(node)
             self.spend(10 * len(whole))
@@ -177,9 +175,11 @@ class Grounder:
     def built(self, node: Node, scope: Scope) -> Expression:
         kind, children = node.kind, node.children
         if kind == "NUMBER":
-            return literal([number_of(node)], None)
+            return literal([numeral(node)], None)
         if kind == "name":
             return self.named(name_of(node), scope)
+        if kind == "implies" and len(children) > 2:
+            raise ReadError("`A → B → C` can be read two ways", hint="write `(A → B) → C` or `A → (B → C)`")
         if kind in OPERATORS:
             return apply(OPERATORS[kind], *(self.value(child, scope) for child in children))
         if kind in ("sum", "product", "comparison"):
@@ -322,7 +322,7 @@ class Grounder:
             self.value(name, scope)
             raise ReadError(f"`{name.text}` is not an array", name.span)
         if len(indices) > len(array.axes):
-            raise ReadError(f"`{name.text}` takes {len(array.axes)} index values, not {len(indices)}", node.span)
+            raise ReadError(f"too many indices: `{name.text}` takes {len(array.axes)}", node.span)
         starts = np.arange(scope.rows + 1) if self.is_array(node) else np.zeros(0, np.int64)
         place: Any = 0
         for depth, axis in enumerate(array.axes):
@@ -336,7 +336,7 @@ class Grounder:
                 return self.looked_up(array, [self.value(index, scope) for index in indices]), starts
             else:
                 column = value.data if value.op == "constant" and value.scale == 1 else self.whole(index, scope)
-            if len(column) and (column.min() < axis.start or column.max() >= axis.stop):
+            if len(column) and not all(end in axis for end in ends(column)):
                 wrong = column[(column < axis.start) | (column >= axis.stop)][:1].tolist()
                 shown = self.variables.names.decoded(wrong)[0]
                 message = f"the index {shown} is outside `{name.text}`'s {axis.start}..{axis.stop - 1}"
@@ -359,6 +359,10 @@ class Grounder:
         found = apply("sum", group(picked * array.items(places), np.arange(rows + 1) * length))
         found.guards += tuple(guards)
         return found
+
+
+def numeral(node: Node) -> Any:
+    return int(text) if (text := node.text).isdigit() and len(text) < 20 else number_of(node)
 
 
 def chained(kind: str, operands: list[Expression], signs: Sequence[Node]) -> Expression:

@@ -16,6 +16,7 @@ from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture
 
+WIDE = 1 << 16
 Given = Mapping[str, Any] | Sequence[Expression | Stated] | None
 
 
@@ -126,12 +127,17 @@ class Problem:
         self,
         given: Given = None,
         *,
-        inference: Inference = "arc_consistency",
+        inference: Inference | None = None,
         explain: bool = False,
         draw: bool = False,
         limits: Limits | None = None,
     ) -> Domains:
-        """What inference leaves of each domain, without any search."""
+        """What inference leaves of each domain, without any search.
+
+        By default it is arc consistency, unless a domain is too wide to go through value by value.
+        """
+        is_wide = any(len(block.domain) > WIDE for block in self.variables.ordered)
+        inference = inference or ("strong" if is_wide else "arc_consistency")
         return self.run(given, limits, explain=explain).propagate(Strategy(inference=inference), draw)
 
     def pictures(self, limits: Limits | None = None, domains: bool = True) -> list[Picture]:

@@ -56,7 +56,9 @@ class Solution(Result):
         if self.solution is None:
             return [Text("no solution" if self.status == "no" else self.status)]
         before = [Text("unknown; the best solution found is")] if self.status == "unknown" else []
-        return [*before, *solution_views(self.solution), *([] if self.cost is None else [Text(f"cost {self.cost}")])]
+        decimal = "" if self.cost is None or self.cost.denominator == 1 else f" ({float(self.cost):.10g})"
+        after = [] if self.cost is None else [Text(f"cost {self.cost}{decimal}")]
+        return [*before, *solution_views(self.solution), *after]
 
 
 @dataclass(frozen=True, kw_only=True)

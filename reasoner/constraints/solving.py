@@ -79,13 +79,8 @@ def tester(names: Names, predicates: Predicates | None) -> Callable[[Any, tuple[
 
 class Run:
     def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool) -> None:
-        self.problem, self.variables, self.limits, self.seed, self.explain = (
-            problem,
-            problem.variables,
-            limits,
-            seed,
-            explain,
-        )
+        self.problem, self.variables = problem, problem.variables
+        self.limits, self.seed, self.explain = limits, seed, explain
         self.flat = problem.flat(limits)
         self.fixed = np.concatenate([self.flat.fixed, given])
         self.test = tester(self.variables.names, problem.predicates)
@@ -122,7 +117,7 @@ class Run:
                 good = good and set(part.ravel().tolist()) <= set(domain)
         for expression, text in self.problem.constraints:
             self.limits.poll()
-            if not (good and evaluate(expression, rows, self.test).all()):
+            if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
                 raise ReasonerError(f"internal error: a solution failed its check at `{text}`; please report this")
         return rows
 

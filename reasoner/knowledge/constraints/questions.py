@@ -27,6 +27,8 @@ def load_colouring(question: Question, path: str, name: str) -> Callable[[], Non
 
 def answered(question: Question, ask: Callable[[Problem], Answer]) -> Answer:
     node, engine, limits = question.node, question.kb.prolog, question.limits
+    if question.using:
+        raise ReasonerError("this question names its problem, and so takes no `using`", question.using.span)
     model: Model = question.model("csp", name=node.children[0])
 
     def predicates(name: str, values: Sequence[Any]) -> bool:
@@ -99,6 +101,6 @@ def solutions(
     return answered(question, listing)
 
 
-def propagate(question: Question, *, inference: Inference = "arc_consistency") -> Domains:
+def propagate(question: Question, *, inference: Inference | None = None) -> Domains:
     options: dict[str, Any] = {"explain": question.explain, "draw": question.draw, "limits": question.limits}
     return answered(question, partial(Problem.propagate, inference=inference, **options))
