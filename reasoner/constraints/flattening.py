@@ -38,7 +38,7 @@ OPCODES = {
     "call": Op.CALL,
 }
 # Bytes, counting the expressions, these arrays while they are joined, and the solution as Python objects.
-VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 600
+VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 200
 MOST_TERMS = 2_000_000_000
 
 

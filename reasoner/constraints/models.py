@@ -19,6 +19,7 @@ from reasoner.syntax.values import name_of
 
 # A model that needs more than this is checked when it is first asked about, rather than when it is read.
 CHECKED_BYTES = 32 << 20
+MOST_ERRORS = 20
 
 
 class NeedsProgram(Exception):
@@ -85,7 +86,7 @@ class Written(Model):
 
 
 def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:
-    """Every entry's error is reported."""
+    """The entries' errors are reported together."""
     errors = []
     for entry in entries:
         try:
@@ -94,8 +95,10 @@ def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:
             raise
         except ReasonerError as error:
             errors.append(error.at(entry.span))
+            if len(errors) == MOST_ERRORS:
+                break
     if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:20])
+        raise errors[0] if len(errors) == 1 else ReadErrors(errors)
 
 
 def parameters_of(statement: Node) -> dict[str, Any]:
@@ -131,7 +134,7 @@ def declare(grounder: Grounder, entry: Node) -> bool:
         ):
             raise ReadError(f"`{name.text}` is both a variable and a value", name.span)
         axes = tuple(map(grounder.interval, target.children[1:])) if target.kind == "element" else ()
-        grounder.spend(grounder.variables.declare(name_of(name), axes, domain).length * VARIABLE_BYTES // ROW_BYTES)
+        grounder.spend(grounder.variables.declare(name_of(name), axes, domain).extent * VARIABLE_BYTES // ROW_BYTES)
     return True
 
 

@@ -38,7 +38,7 @@ class Problem:
         self, name: str, shape: int | Sequence[int], domain: Iterable[Any], limits: Limits | None = None
     ) -> Array:
         block = self.variables.declare(name, tuple(map(range, [shape] if isinstance(shape, int) else shape)), domain)
-        (limits or Limits()).require(VARIABLE_BYTES * block.length, f"`{name}`")
+        (limits or Limits()).require(VARIABLE_BYTES * block.extent, f"`{name}`")
         self.flattened = None
         column = self.variables.column(block, np.arange(block.length))
         return Array(column, column.data.reshape(block.shape))

@@ -32,6 +32,11 @@ class Block(NamedTuple):
     def length(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def extent(self) -> int:
+        """A bound on its answer's size: an array without items may still have many empty rows."""
+        return math.prod(max(1, axis.stop - axis.start) for axis in self.axes)
+
     def nested(self, items: list[Any]) -> Any:
         for depth in range(len(self.axes) - 1, 0, -1):
             width = len(self.axes[depth])
@@ -81,7 +86,7 @@ class Variables:
         is_flag = ends[0] >= FIRST_NAME and ends[1] <= FIRST_NAME + 1
         kind: Kind = "number" if ends[1] < FIRST_NAME else "flag" if is_flag else "name"
         block = Block(name, self.count, axes, domain, kind, max(1, *map(abs, ends)) if kind == "number" else 1)
-        if self.count + math.prod(max(1, axis.stop - axis.start) for axis in axes) > MOST_VARIABLES:
+        if self.count + block.extent > MOST_VARIABLES:
             raise ReasonerError(f"a problem may have at most {MOST_VARIABLES:,} variables")
         self.count += block.length
         self.blocks[name] = block

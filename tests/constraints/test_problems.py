@@ -194,7 +194,7 @@ def test_every_fault_of_a_model_is_reported():
 
 
 def test_a_limit_gives_unknown(kb):
-    for entries in "X[1..10**8] in 1..3", "X in 1..3; X ≠ i + j for i in 1..10**6 for j in 1..10**6":
+    for entries in ["X[1..10**8] in 1..3", "X[1..10**8, 1..0] in 1..3", "X in 1..3; X ≠ i for i in 1..10**12"]:
         assert "memory limit" in solve(entries).reason
     counted = kb.ask("count queens(n = 30) with timeout = 0.05")
     assert (counted.status, counted.count) == ("unknown", None)
