@@ -125,7 +125,7 @@ class Grounder:
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)
         if node.kind in ("sequence", "choices"):
-            items = []
+            items: list[Any] = []
             for child in node.children:
                 item = self.written(child, depth + 1)
                 items += item if child.kind in ("interval", "each") else [item]
