@@ -171,7 +171,7 @@ def others():
 
 
 def millions():
-    """Whole processes. The ratio is the time of ten million queens over that of a million."""
+    """The ratio is the time of ten million queens over that of a million."""
 
     def run(n):
         question = f"solve queens(n = {n}) with method = min_conflicts"
@@ -180,7 +180,12 @@ def millions():
     def solved(small, large):
         return "… 999,900 more" in small and "… 9,999,900 more" in large
 
-    compare([Case("a million queens", run(10**6), run(10**7), solved)], "ten million")
+    def inside(n):
+        return timed(lambda: kb.ask(f"solve queens(n = {n}) with method = min_conflicts").status)
+
+    kb = KnowledgeBase(KB / "constraints.kb", memory=4 << 30)
+    whole = Case("a million, whole process", run(10**6), run(10**7), solved)
+    compare([whole, Case("a million, the question", inside(10**6), inside(10**7))], "ten million")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,15 @@
 from reasoner.constraints._network cimport *
 
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(void*) noexcept nogil
+
 cdef enum:
     UNPLACED = 1
     FROZEN = 2
     SUSPECTED = 4
     SMALL = 64
     SAMPLE = 20000
+    AHEAD = 8
 
 # How many terms of an alldifferent have one value. `holders` is the exclusive or of their variables.
 cdef struct Cell:

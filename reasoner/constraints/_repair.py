@@ -238,6 +238,42 @@ def lift(repair: Repair, number: Int) -> cython.int:
 
 
 @cfunc
+def find_free(repair: Repair, number: Int, tally: Tallies, shift: Int) -> bint:
+    """Move the pool's cursor on to a value without conflicts, if there is one. Stale cells are dropped on the way."""
+    domain = repair.domains + repair.domain_of[number]
+    rejected: Int = 0
+    while rejected < tally.pool_size:
+        tally.cursor = tally.cursor if tally.cursor < tally.pool_size else 0
+        if tally.cursor + AHEAD < tally.pool_size:
+            warm(repair, number, tally.pool[tally.cursor + AHEAD] - shift)
+        cell: Int = tally.pool[tally.cursor]
+        if is_set(repair.taken, cell):
+            flip(repair.pooled, cell)
+            tally.pool_size -= 1
+            tally.pool[tally.cursor] = tally.pool[tally.pool_size]
+            rejected = 0
+        elif is_member(repair, domain, cell - shift) and not cost(repair, number, cell - shift, 0):
+            return True
+        else:
+            rejected += 1
+        tally.cursor += 1
+    return False
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def warm(repair: Repair, number: Int, value: Int) -> cython.void:
+    """Fetch what a value will need before its turn. Neighbouring variables mostly have neighbouring offsets."""
+    for at in range(repair.first[number], repair.first[number + 1]):
+        if repair.tallies[repair.occurrences[at].constraint].counted:
+            index = shift_of(repair, repair.occurrences + at) + value
+            prefetch(repair.taken + (index >> 6))
+            prefetch(repair.pooled + (index >> 6))
+            prefetch(repair.cells + index)
+
+
+@cfunc
 def best_value(repair: Repair, number: Int) -> Int:
     domain = repair.domains + repair.domain_of[number]
     floor: Int = 0
@@ -245,17 +281,8 @@ def best_value(repair: Repair, number: Int) -> Int:
         tally = repair.tallies + repair.occurrences[at].constraint
         if tally.pool != NULL and domain.count > SMALL:
             shift = shift_of(repair, repair.occurrences + at)
-            for _ in range(tally.pool_size):
-                tally.cursor = tally.cursor if tally.cursor < tally.pool_size else 0
-                cell: Int = tally.pool[tally.cursor]
-                if is_set(repair.taken, cell):
-                    flip(repair.pooled, cell)
-                    tally.pool_size -= 1
-                    tally.pool[tally.cursor] = tally.pool[tally.pool_size]
-                elif is_member(repair, domain, cell - shift) and not cost(repair, number, cell - shift, 0):
-                    return cell - shift
-                else:
-                    tally.cursor += 1
+            if find_free(repair, number, tally, shift):
+                return tally.pool[tally.cursor] - shift
             floor = 1
             break
     best: Int = 0

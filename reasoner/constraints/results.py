@@ -1,7 +1,7 @@
 """What `solve`, `solutions`, `count` and `propagate` return."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reasoner.core.results import PRIVATE, Result
@@ -51,6 +51,14 @@ class Solution(Result):
     optimal: bool | None = None
     steps: int = 0
     failures: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """A list of millions of numbers is JSON already, and need not be gone through."""
+        items = (self.solution or {}).items()
+        ready = {name: value for name, value in items if isinstance(value, list) and set(map(type, value)) == {int}}
+        rest = self.solution and self.solution | dict.fromkeys(ready)
+        data = Result.to_json(replace(self, solution=rest))
+        return data | {"solution": data["solution"] | ready} if ready else data
 
     def summary(self) -> Sequence[View]:
         if self.solution is None:

@@ -53,6 +53,7 @@ def test_queens_are_placed_by_both_methods(kb, n):
 def test_min_conflicts_needs_few_steps_however_many_queens(kb):
     result = kb.ask("solve queens(n = 100000) with method = min_conflicts")
     assert is_peaceful(result.solution["Row"], 100000) and result.steps < 1000
+    assert result.to_json()["solution"] == result.solution
 
 
 def test_min_conflicts_follows_its_seed_its_start_and_what_is_given(kb):
