@@ -2,12 +2,14 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from reasoner.core.errors import LimitReached, ReasonerError
 
 DEFAULT_MEMORY = 2 << 30
+Item = TypeVar("Item")
 
 
 class Limits:
@@ -31,6 +33,13 @@ class Limits:
             raise LimitReached(f"the limit of {self.steps:,} steps was reached", "steps")
         if self.timeout is not None and time.monotonic() >= self.deadline:
             raise LimitReached(f"the time limit of {self.timeout:g} s was reached", "timeout")
+
+    def polling(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, with a poll after every few."""
+        for number, item in enumerate(items):
+            if not number & 63:
+                self.poll()
+            yield item
 
     def require(self, size: int, what: str) -> None:
         """Refuse `what` before it allocates `size` bytes, if that passes the memory limit."""

@@ -6,6 +6,7 @@ and then, for clauses: rename apart, Skolemise, drop ∀, distribute. The result
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import chain, count, product
 from math import prod
 from typing import Literal
@@ -176,15 +177,15 @@ def distributed_size(formula: Formula, outer: Junction) -> tuple[int, int]:
     return rows, sum(literals * (rows // own) for own, literals in sizes if own)
 
 
-def distributed(formula: Formula, outer: Junction) -> list[tuple[Formula, ...]]:
+def distributed(formula: Formula, outer: Junction, limits: Limits) -> list[tuple[Formula, ...]]:
     if isinstance(formula, Truth):
         return [] if formula.value == (outer is And) else [()]
     if not isinstance(formula, And | Or):
         return [(formula,)]
-    parts = [distributed(part, outer) for part in formula.parts]
+    parts = [distributed(part, outer, limits) for part in formula.parts]
     if isinstance(formula, outer):
         return list(chain(*parts))
-    return [tuple(dict.fromkeys(chain(*choice))) for choice in product(*parts)]
+    return [tuple(dict.fromkeys(chain(*choice))) for choice in limits.polling(product(*parts))]
 
 
 def simplified(rows: list[tuple[Formula, ...]], limits: Limits) -> list[tuple[Formula, ...]]:
@@ -219,10 +220,10 @@ def transform(
         formula = step("Drop ∀", rewritten(formula, lambda p: p.body if isinstance(p, ForAll) else None, limits))
     outer, inner = (And, Or) if form == "cnf" else (Or, And)
     refuse_if_enormous(distributed_size(formula, outer)[1], form.upper())
-    rows = distributed(formula, outer)
+    rows = distributed(formula, outer, limits)
     step(
         "Distribute ∨ over ∧" if form == "cnf" else "Distribute ∧ over ∨",
-        joined(outer, [joined(inner, r) for r in rows]),
+        joined(outer, [joined(inner, r) for r in limits.polling(rows)]),
     )
     if simplify:
         rows = simplified(rows, limits)
@@ -230,14 +231,25 @@ def transform(
     return steps, rows
 
 
+def rows_text(rows: list[list[str]], form: Form) -> str:
+    """As the formula prints itself, but without writing each literal again at each of its many places."""
+    outer, inner = (" ∧ ", " ∨ ") if form == "cnf" else (" ∨ ", " ∧ ")
+    return outer.join(f"({inner.join(row)})" if len(row) > 1 else row[0] for row in rows)
+
+
 def normal_form(
     formula: Formula, form: Form, *, simplify: bool = False, explain: bool = False, limits: Limits | None = None
 ) -> NormalForm:
-    steps, rows = transform(formula, form, simplify, limits or Limits())
+    limits = limits or Limits()
+    steps, rows = transform(formula, form, simplify, limits)
+    written = cache(str)
+    clauses = None if rows is None else [[*map(written, row)] for row in limits.polling(rows)]
     return NormalForm(
         verb=form,
         value=steps[-1][1],
-        formula=str(steps[-1][1]),
-        clauses=None if rows is None else [[str(literal) for literal in row] for row in rows],
+        formula=str(steps[-1][1])
+        if len(clauses or ()) < 2 or [] in (clauses or ())
+        else rows_text(clauses or [], form),
+        clauses=clauses,
         explanation=[Steps([Step(str(part), name) for name, part in steps])] if explain else (),
     )

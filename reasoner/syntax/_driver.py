@@ -13,6 +13,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Span
+from reasoner.syntax.quoting import LOOKALIKES
 from reasoner.syntax.tree import Node
 
 CURLY_QUOTES = "‘’“”"
@@ -28,6 +29,8 @@ def grammar_named(name: str) -> Grammar:
 
 def stand_in(character: str) -> str:
     """What a grammar sees of a character outside ASCII that it does not name (see `grammars/characters.lark`)."""
+    if ord(character) in LOOKALIKES:
+        return character.translate(LOOKALIKES)
     category = unicodedata.category(character)
     if category in ("Lu", "Lt"):
         return "\ue000"

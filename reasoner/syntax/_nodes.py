@@ -4,6 +4,7 @@ import cython
 from cython import cast, declare
 
 from reasoner.core.sources import Span
+from reasoner.syntax.quoting import LOOKALIKES
 
 
 # A tree has no cycles, and a large file has millions of nodes for Python's collector to pass over.
@@ -29,7 +30,8 @@ class Node:
 
     @property
     def text(self) -> str:
-        return cast(str, self.source.text)[self.start : self.end]
+        text = cast(str, self.source.text)[self.start : self.end]
+        return text if text.isascii() or "'" in text or '"' in text else text.translate(LOOKALIKES)
 
     def all(self, kind: str):
         return iter([child for child in self.children if cast(Node, child).kind == kind])

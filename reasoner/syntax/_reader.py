@@ -14,7 +14,7 @@ from reasoner.core.errors import ReadError
 from reasoner.core.sources import Span
 from reasoner.syntax._cells import big
 from reasoner.syntax._driver import UnexpectedToken, grammar_named
-from reasoner.syntax.quoting import unescape, unquote
+from reasoner.syntax.quoting import LOOKALIKES, unescape, unquote
 from reasoner.syntax.terms import Variable
 
 
@@ -53,7 +53,6 @@ WANTED = declare(Cell, HEADER)
 
 BRACES = declare(Cell, known("{}"))
 MINUS = declare(Cell, known("-"))
-LOOKALIKES = str.maketrans("−∗", "-*")
 STANDARD_ESCAPE = r"""\\([abfnrtv\\'"`\n]|[0-7]+\\|x[0-9a-fA-F]+\\)"""
 STANDARD_TOKEN = (
     rf"""\d+(\.\d+([eE][-+]?\d+)?)?|0[xob]\w+|0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""

@@ -5,6 +5,8 @@ import re
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Span
 
+# Outside quotes, these stand for the characters that a keyboard has.
+LOOKALIKES = str.maketrans("−∗", "-*")
 ESCAPES = dict(zip("abfnrtv\\'\"`es", "\a\b\f\n\r\t\v\\'\"`\x1b ", strict=True))
 ESCAPED = {character: "\\" + letter for letter, character in ESCAPES.items() if letter not in "es"}
 SPECIAL = r"""\\(x[0-9a-fA-F]+\\?|[0-7]+\\?|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|c\s*|\r\n|[\s\S])|"""
