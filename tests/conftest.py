@@ -10,8 +10,6 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def stress_the_collector(request, monkeypatch):
     if request.config.getoption("--stress"):
-        if request.node.get_closest_marker("large"):
-            pytest.skip("too large to collect at every chance")
         begin = Engine.__init__
 
         def begin_stressed(engine, *arguments):

@@ -25,11 +25,9 @@ def constraint_graph(variables: Variables, flat: Flat, notes: Sequence[Any], tit
             continue
         links = [(scope[0], scope[1])]
         if len(scope) > 2:
-            vertices.append(
-                Vertex(f"c{number}", flat.text(number)[:40] if is_code else "alldifferent", emphasis="seen")
-            )
+            vertices.append(Vertex(f"c{number}", flat.text(number) if is_code else "alldifferent", emphasis="seen"))
             links = [(f"c{number}", member) for member in scope]
         edges |= {link: Edge(*link, directed=False) for link in links}
     if len(notes) < variables.count or len(flat.constraints) > MOST_CONSTRAINTS:
         title += " (the first part)"
-    return Graph(vertices, list(edges.values()), title, "spread")
+    return Graph(vertices, list(edges.values()), title, "spread" if len(vertices) == len(notes) else "down")

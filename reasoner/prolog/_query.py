@@ -21,6 +21,8 @@ ERROR = declare(Cell, known("error"))
 CONTEXT = declare(Cell, known("context"))
 ANSWER = declare(Cell, known("$answer"))
 CALL_ONE = declare(Cell, functor(known("call"), 1))
+COMMA = declare(Cell, functor(known(","), 2))
+TRACE = declare(Cell, known("trace"))
 SYSTEM = declare(Cell, known("system"))
 # A machine is kept for the next query unless it has grown past this many cells.
 SMALL_MACHINE = declare(Size, 1 << 15)
@@ -126,6 +128,8 @@ class Query:
         for index in range(m.queue.size):
             arguments(m.cells, vector)[index] = m.queue.cells[index]
         m.choices[0] = vector
+        if has_functor(m.cells, m.X[0], COMMA) and argument(m.cells, m.X[0], 0) == TRACE and entry == "call":
+            m.X[0], entry = argument(m.cells, m.X[0], 1), "$trace"
         m.predicate = program.find(SYSTEM, CALL_ONE) if entry == "call" else program.system(entry, 1)
         self.start = shared(REENTER, 0)
         return 0

@@ -99,8 +99,6 @@ class Engine:
 
     def open(self, goal: Term | Template, values: dict[str, Any], limits: Limits, entry: str = "call") -> Query:
         """`entry` is the system's predicate that is given the goal."""
-        if isinstance(goal, Compound) and goal.name == "," and goal.args[0] == "trace" and entry == "call":
-            goal, entry = goal.args[1], "$trace"
         return Query(self.program, goal, values, limits, self.entry if entry == "call" else entry)
 
     def holds(self, goal: Term | Template, values: dict[str, Any], limits: Limits) -> bool:

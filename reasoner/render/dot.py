@@ -8,7 +8,16 @@ from reasoner.render.palette import FAINT, FILLS, INK, STROKES
 from reasoner.render.trimming import shortened
 
 FONT = 'fontname="Helvetica"'
+LAYOUTS = {
+    "down": "ranksep=0.4",
+    "tree": "ordering=out, nodesep=0.2, ranksep=0.32",
+    "web": "nodesep=0.2, ranksep=1.2",
+    "across": "rankdir=LR, nodesep=0.2, ranksep=0.5",
+    "spread": 'layout=neato, overlap=vpsc, sep="+20", start=1',
+}
 LINE_WIDTH = 36
+# Its own background keeps an edge from running through it.
+LABEL = '<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="0"><TR><TD BGCOLOR="white">{}</TD></TR></TABLE>'
 # Past this many edges, routing curves round the vertices is what takes the time.
 MOST_CURVED = 100
 
@@ -23,20 +32,17 @@ def lines_of(text: str) -> str:
 
 def dot_text(graph: Graph) -> str:
     numbers = {vertex.key: number for number, vertex in enumerate(graph.vertices)}
-    layout = {
-        "down": "ordering=out, nodesep=0.2, ranksep=0.32"
-        if not any(e.directed for e in graph.edges)
-        else "ranksep=0.4",
-        "across": "rankdir=LR, nodesep=0.2, ranksep=0.5",
-        "spread": 'layout=neato, overlap=false, sep="+14", start=1',
-    }[graph.layout]
-    curves = "true" if len(graph.edges) <= MOST_CURVED else "line"
+    shape: str = graph.layout
+    if shape == "down" and not any(edge.directed for edge in graph.edges):
+        shape = "tree" if len(graph.edges) < len(graph.vertices) else "web"
+    layout = LAYOUTS[shape]
+    curves = "true" if len(graph.edges) <= MOST_CURVED and shape != "web" else "line"
     title = f", labelloc=t, label=<{escape(shortened(graph.title), quote=False).replace(chr(92), chr(92) * 2)}>"
     lines = [
         "digraph {",
         f"  graph [{layout}, splines={curves}, nslimit=8, pad=0.15, {FONT}, fontsize=13{title * bool(graph.title)}];",
         f'  node [shape=box, style="rounded,filled", height=0.3, width=0.4, margin="0.12,0.06", {FONT}, fontsize=12];',
-        f'  edge [arrowsize=0.7, len=1.3, {FONT}, fontsize=10, fontcolor="{INK}"];',
+        f'  edge [arrowsize=0.7, len=1.5, {FONT}, fontsize=10, fontcolor="{INK}"];',
     ]
     for number, vertex in enumerate(graph.vertices):
         rows = [f'<FONT COLOR="{INK}">{lines_of(vertex.label)}</FONT>']
@@ -45,7 +51,7 @@ def dot_text(graph: Graph) -> str:
         label = f'<<TABLE BORDER="0" CELLPADDING="0" CELLSPACING="1">{cells}</TABLE>>'
         lines.append(f'  {number} [label={label}, fillcolor="{FILLS[vertex.emphasis]}", {pen(vertex.emphasis)}];')
     for edge in graph.edges:
-        label = f", label=< {lines_of(edge.label)} >" * bool(edge.label)
+        label = f", label=<{LABEL.format(lines_of(edge.label))}>" * bool(edge.label)
         style = ", dir=none" * (not edge.directed) + ", style=dashed" * (edge.emphasis == "bad")
         lines.append(f"  {numbers[edge.source]} -> {numbers[edge.target]} [{pen(edge.emphasis)}{style}{label}];")
     return "\n".join([*lines, "}", ""])

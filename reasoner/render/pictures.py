@@ -2,6 +2,8 @@
 
 import os
 import threading
+from contextlib import suppress
+from functools import cache
 
 from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.views import Graph, Picture, Tree
@@ -39,12 +41,26 @@ def picture_bytes(picture: Picture, format: str = "svg") -> bytes:
         raise MissingExtra(f"drawing needs {error.name}, which is not installed", hint=hint) from None
 
 
+@cache
+def load_fonts() -> None:
+    """The fontconfig in pygraphviz's wheel complains, on standard error, of settings that are newer than itself."""
+    import pygraphviz
+
+    with suppress(OSError), open(os.devnull, "w") as nowhere, os.fdopen(os.dup(2), "w") as errors:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            pygraphviz.AGraph(string="graph { a }").draw(format="svg", prog="dot")
+        finally:
+            os.dup2(errors.fileno(), 2)
+
+
 def graph_bytes(graph: Graph, format: str) -> bytes:
     text = dot_text(graph)
     if format == "dot":
         return text.encode()
     import pygraphviz
 
+    load_fonts()
     drawing = pygraphviz.AGraph(string=text)
     if format == "png":
         drawing.graph_attr.update(dpi=144, size="60,60")

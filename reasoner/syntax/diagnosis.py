@@ -20,6 +20,7 @@ DESCRIPTIONS = {
 FORMULA_WORDS = (
     ("¬", "FORMULA", "¬ ~ not neg ∀ forall ∃ exists ⊤ ⊥ true false ( [ - NAME QUOTED PRIMED ASKED NUMBER"),
     ("↔", "CONNECTIVE", "∧ & and ∨ or | → ⇒ -> => implies imp ↔ ⇔ <-> <=> iff = ≠ != ⊨ |- |="),
+    ("mod", "OPERATOR", "+ - * × · / // div mod ** ^ < > ≤ ≥ <= >= =< == \\= =:= =\\= in"),
 )
 SLIPS = {
     "<=": "less than or equal is written `=<`",

@@ -68,3 +68,11 @@ def test_trace_shows_the_four_ports(capsys):
     ask("trace, parent(X, _), X = bob", FAMILY)
     ports = [line.split(":")[0] for line in capsys.readouterr().out.splitlines()]
     assert ports == ["Call", "Exit", "Call", "Fail", "Redo", "Exit", "Call", "Exit"]
+
+
+def test_trace_before_a_goal_lasts_for_that_goal_alone(capsys):
+    kb = KnowledgeBase()
+    kb.tell("p. :- trace, p.")
+    assert kb.holds("trace, p") and list(kb.query("trace, p"))
+    assert "".join(capsys.readouterr()).count("Call") == 3
+    assert kb.holds("p") and "".join(capsys.readouterr()) == ""

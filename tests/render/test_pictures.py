@@ -117,7 +117,8 @@ def test_files_are_written_beside_the_file_that_names_them(tmp_path):
         'p :- q. q.\ndraw ?- p with file = "tree.dot".\nnetwork n { P(A) = 0.5 }\ndraw n with file = "n.SVG".\n'
         'grammar g { S → a }\ndraw parse "a" with trees = 1, file = "s.png".'
     )
-    assert reasoner(tmp_path / "a.kb").returncode == 0
+    done = reasoner(tmp_path / "a.kb")
+    assert (done.returncode, done.stderr) == (0, "")
     assert {path.name for path in tmp_path.iterdir()} == {"a.kb", "tree.dot", "n.SVG", "s.png", "s-2.png"}
     assert pygraphviz.AGraph(str(tmp_path / "tree.dot")).number_of_edges() == 1
 

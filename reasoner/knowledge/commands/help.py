@@ -1,6 +1,6 @@
 """`help`, from the table's rows and the functions' signatures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reasoner.core.errors import ReasonerError, near
@@ -32,6 +32,12 @@ class Help(Result):
         return self.pages
 
 
+def option_table(run: Callable[..., object]) -> Table:
+    defaults = {name: str(value).lower() for name, value in (run.__kwdefaults__ or {}).items() if value is not None}
+    options = [(name, described(kind), defaults.get(name, "")) for name, kind in parameters(run).items()]
+    return Table(("Option", "Value", "Default"), options)
+
+
 def show_help(question: Question) -> Help:
     known: list[Verb | ModelKind] = [*rows(Verb), *rows(ModelKind)]
     topic = question.node.first("name")
@@ -45,8 +51,7 @@ def show_help(question: Question) -> Help:
         if row.name == name_of(topic):
             pages.append(Text(f"{row.name} {row.summary}. For example:\n    " + row.example.replace("\n", "\n    ")))
             if isinstance(row, Verb):
-                options = parameters(function(row, row.run))
-                pages.append(Table(("Option", "Value"), [(name, described(kind)) for name, kind in options.items()]))
+                pages.append(option_table(function(row, row.run)))
     if not pages:
         hint = next((f"did you mean `{name}`?" for name in near(name_of(topic), {row.name for row in known})), None)
         raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)
