@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.limits import Limits
+from reasoner.core.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability._trellis import Column, Trellis, best_paths, columns_of
-from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
 from reasoner.probability.results import Valued, valued
 
 START = "start"

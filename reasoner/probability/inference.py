@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits, bytes_text
+from reasoner.core.numbers import Number, scaled, wide
 from reasoner.probability._planning import Plan
 from reasoner.probability._tables import Floats, Objects, Propagation
-from reasoner.probability.numbers import Number, scaled, wide
 from reasoner.probability.problem import ImpossibleEvidence, Problem
 
 Method = Literal["enumeration", "elimination", "junction_tree", "likelihood_weighting"]

@@ -11,11 +11,11 @@ from typing import Any
 
 from reasoner.core.errors import ReasonerError, listed, near
 from reasoner.core.limits import Limits
+from reasoner.core.numbers import Number, constant, decimal, is_symbolic, logarithm, public
 from reasoner.core.views import Picture, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
-from reasoner.probability.numbers import Number, constant, decimal, is_symbolic, logarithm, public
 from reasoner.probability.problem import Event, Problem, formula_of
 from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples, valued
 from reasoner.probability.separation import open_path

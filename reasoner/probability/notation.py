@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, listed, near
+from reasoner.core.numbers import Number, constant, decimal
 from reasoner.probability._planning import ancestors
 from reasoner.probability.hmm import START, HiddenMarkovModel
 from reasoner.probability.inference import Solver
 from reasoner.probability.network import BOOLEAN, Joint, Network, TableError, literal_text, parents_first
-from reasoner.probability.numbers import Number, constant, decimal, symbols_named
 from reasoner.probability.problem import Problem
 from reasoner.probability.tutor import written
+from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.tree import Node
-from reasoner.syntax.values import MAX_NESTING, name_of, number_of
+from reasoner.syntax.values import name_of
 
 MOST_ERRORS = 10
 States = dict[str, list[str]]
@@ -48,35 +48,12 @@ def report(errors: Sequence[ReasonerError]) -> None:
 
 
 def read_entries(model: Node) -> list[Entry]:
-    names = list(dict.fromkeys(name.text for line in model.all("symbols") for name in line.children))
-    ratios, symbols = symbols_named(names) if names else (Fraction, {})
-
-    def amount(node: Node, depth: int) -> Number:
-        if depth > MAX_NESTING:
-            raise ReadError(f"a value may be nested at most {MAX_NESTING // 2} deep", node.span)
-        if node.kind == "NUMBER":
-            number = Fraction(number_of(node))
-            return ratios(number.numerator) / number.denominator
-        if node.kind == "NAME":
-            if node.text not in symbols:
-                raise ReadError(f"unknown name `{node.text}`", node.span, f"declare it with `symbols {node.text}`")
-            return symbols[node.text]
-        value = amount(node.children[0], depth + 1)
-        for sign, operand in zip(node.children[1::2], node.children[2::2], strict=True):
-            other = amount(operand, depth + 1)
-            if sign.kind == "over" and not other:
-                raise ReadError("division by zero", operand.span)
-            if node.kind == "sum":
-                value = value + other if sign.kind == "plus" else value - other
-            else:
-                value = value * other if sign.kind == "times" else value / other
-        return -value if node.kind == "opposite" else value
-
+    amount = Amounts(model).read
     entries, errors = [], []
     for row in model.all("row"):
         events, *given = (part.children for part in row.all("events"))
         try:
-            entries.append(entry := Entry(row, events, given[0] if given else [], amount(row.children[-1], 0)))
+            entries.append(entry := Entry(row, events, given[0] if given else [], amount(row.children[-1])))
             if (value := constant(entry.value)) is not None and not 0 <= value <= 1:
                 text = row.children[-1].text
                 raise ReadError(f"{entry.head} is {text}, which is outside 0..1", row.children[-1].span)

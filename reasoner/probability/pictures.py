@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
+from reasoner.core.numbers import Number, decimal, public
 from reasoner.core.views import Edge, Emphasis, Graph, Vertex
 from reasoner.probability.hmm import START, HiddenMarkovModel
-from reasoner.probability.numbers import Number, decimal, public
 from reasoner.probability.problem import Event, Problem
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reasoner.core.errors import ReasonerError
+from reasoner.core.numbers import Number
 from reasoner.probability._planning import ancestors
-from reasoner.probability.numbers import Number
 from reasoner.syntax.formulas import EQUALS, And, Atom, Formula, Iff, Implies, Not, Or, Truth, children
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from reasoner.core.numbers import Number, decimal, exact_text, in_full, logarithm, power_text, public
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
-from reasoner.probability.numbers import Number, decimal, exact_text, in_full, logarithm, power_text, public
 
 
 def valued(number: Number) -> dict[str, Any]:

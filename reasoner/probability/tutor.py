@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
+from reasoner.core.numbers import Number, decimal, scaled
 from reasoner.core.views import Step, Steps, Table, Text, View
 from reasoner.probability._planning import ancestors
 from reasoner.probability.inference import Solver, index_of
-from reasoner.probability.numbers import Number, decimal, scaled
 from reasoner.probability.problem import ImpossibleEvidence, Problem, Test
 from reasoner.syntax.formulas import TRUE, Formula
 

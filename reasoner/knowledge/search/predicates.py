@@ -1,6 +1,6 @@
 """The program's predicates as the parts of a search problem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,9 +17,10 @@ from reasoner.search.working import name_text
 from reasoner.syntax.terms import Compound, Term, Variable, flatten
 from reasoner.syntax.text import write_term
 
+Shapes = Mapping[str, tuple[tuple[str, ...], ...]]
 # The arguments that each role may have, the fullest first. `_rules.py` knows them by these names.
 MOVES = (("State", "Action", "Value", "Cost"), ("State", "Value", "Cost"), ("State", "Value"))
-SHAPES = {
+SHAPES: Shapes = {
     "successor": MOVES,
     "predecessor": MOVES,
     "goal": (("State",),),
@@ -39,27 +40,27 @@ class Roles(NamedTuple):
     heuristic: Any
 
 
-def goals_for(question: Question, role: str, predicate: Any) -> list[Compound]:
+def goals_for(question: Question, role: str, predicate: Any, shapes: Shapes = SHAPES) -> list[Compound]:
     """A call of the predicate for each of the role's shapes that it has. `p(a)` is `p` with the first argument `a`."""
     name, leading = (predicate.name, predicate.args) if isinstance(predicate, Compound) else (predicate, ())
     if not isinstance(name, str):
         raise ReasonerError(f"the {role} must be the name of a predicate, not `{predicate}`")
     engine = question.kb.prolog
     module = engine.modules.current
-    goals = [Compound(name, *leading, *map(Variable, shape)) for shape in SHAPES[role]]
+    goals = [Compound(name, *leading, *map(Variable, shape)) for shape in shapes[role]]
     keys = [(module, name, len(goal.args)) for goal in goals]
     # The program's own predicates come before any built-in that shares their name.
     own = [goal for goal, key in zip(goals, keys, strict=True) if engine.has(key) or imported_from(engine.program, key)]
     return own or [goal for goal, key in zip(goals, keys, strict=True) if engine.modules.owner_of(*key)]
 
 
-def goal_for(question: Question, role: str, predicate: Any, notes: list[str]) -> Term | None:
+def goal_for(question: Question, role: str, predicate: Any, notes: list[str], shapes: Shapes = SHAPES) -> Term | None:
     if predicate is None:
         return None
     modules = question.kb.prolog.modules
-    if not (goals := goals_for(question, role, predicate)):
+    if not (goals := goals_for(question, role, predicate, shapes)):
         name, leading = (predicate.name, len(predicate.args)) if isinstance(predicate, Compound) else (predicate, 0)
-        wanted = listed(f"{name}/{leading + len(shape)}" for shape in SHAPES[role])
+        wanted = listed(f"{name}/{leading + len(shape)}" for shape in shapes[role])
         raise ReasonerError(f"the {role} needs a predicate {wanted}", hint=modules.suggest(name, 0))
     if len(goals) > 1:
         used, *others = (f"{goal.name}/{len(goal.args)}" for goal in goals)
