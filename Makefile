@@ -18,6 +18,7 @@ lint: build
 
 build: $(VENV)/installed
 	$(VENV)/bin/python setup.py -q build_ext --inplace
+	$(VENV)/bin/python -m compileall -q reasoner
 
 $(VENV)/installed: pyproject.toml
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)

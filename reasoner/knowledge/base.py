@@ -12,10 +12,10 @@ from reasoner.core.files import read_source
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
 from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
+from reasoner.knowledge._checks import Checker
 from reasoner.knowledge.runner import Runner
 from reasoner.knowledge.table import Hook, function, rows
 from reasoner.prolog import _catalogue, embedding
-from reasoner.prolog._query import text_holds
 from reasoner.prolog.embedding import Answers
 from reasoner.prolog.engine import Engine
 from reasoner.syntax.terms import Term
@@ -44,7 +44,7 @@ class Model(NamedTuple):
     origin: int
 
 
-class KnowledgeBase:
+class KnowledgeBase(Checker):
     """Loads the files, if any are given. `memory` is in bytes.
 
     Unless `trusted`, its Prolog code cannot write files, read outside the folders of the files loaded, or halt.
@@ -57,9 +57,9 @@ class KnowledgeBase:
     ) -> None:
         self.executor = executor
         self.memory = memory
-        self.unlimited = Limits(memory=memory)
         self.lock = threading.RLock()
         self.prolog = engine = Engine(trusted)
+        super().__init__(engine.program, self.lock, memory)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask = self.ask_for_program
         self.models: dict[str, Model] = {}
@@ -90,13 +90,6 @@ class KnowledgeBase:
         """The goal's answers, computed as they are asked for. `values` are bound to its variables, never parsed."""
         with self.lock:
             return Answers(self.prolog, self.lock, goal, values, Limits(timeout, steps, self.memory))
-
-    def holds(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> bool:
-        """Whether the goal has an answer. A limit raises `LimitReached`; it is never False."""
-        engine = self.prolog
-        with self.lock:
-            limits = self.unlimited if timeout is None and steps is None else Limits(timeout, steps, self.memory)
-            return text_holds(engine.program, goal, values, limits, engine.entry)
 
     def add_facts(self, name: str, rows: Iterable[Any]) -> int:
         """Add a fact for each tuple, or each row of a DataFrame. If any row is bad, none is added."""

@@ -92,10 +92,6 @@ def template_for(program: Program, text: str) -> Template:
     return template
 
 
-def text_holds(program: Program, text: str, values: dict, limits, entry: str) -> bool:
-    return holds(program, template_for(program, text), values, limits, entry)
-
-
 def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
     query: Query = Query.__new__(Query)
     query.begin(program, goal, values, limits, entry)

@@ -1,0 +1,6 @@
+from reasoner.prolog._program cimport Program
+from reasoner.prolog._query cimport holds as goal_holds, template_for
+
+cdef class Checker:
+    cdef Program program
+    cdef object unlimited, acquire, release

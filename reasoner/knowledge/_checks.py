@@ -1,0 +1,20 @@
+"""`KnowledgeBase.holds`. A check takes under two microseconds, to which a method in Python would add a tenth."""
+
+from reasoner.core.limits import Limits
+
+
+class Checker:
+    def __init__(self, program: Program, lock, memory):
+        self.program, self.unlimited = program, Limits(memory=memory)
+        self.acquire, self.release = lock.acquire, lock.release
+
+    def holds(self, goal: str, /, *, timeout=None, steps=None, **values):
+        """Whether the goal has an answer. A limit raises `LimitReached`; it is never False."""
+        program, limits = self.program, self.unlimited
+        self.acquire()
+        try:
+            if timeout is not None or steps is not None:
+                limits = Limits(timeout, steps, limits.memory)
+            return goal_holds(program, template_for(program, goal), values, limits, program.host.entry)
+        finally:
+            self.release()
