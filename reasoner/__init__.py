@@ -5,9 +5,10 @@ from reasoner.core.build import check_build
 check_build()
 
 from reasoner.core.errors import LimitReached, ReadError, ReasonerError, ReasonerWarning  # noqa: E402
-from reasoner.core.results import Result  # noqa: E402
+from reasoner.core.results import MEDIA, Result  # noqa: E402
 from reasoner.knowledge.base import KnowledgeBase  # noqa: E402
 from reasoner.prolog.errors import PrologError  # noqa: E402
+from reasoner.render.text import result_lines  # noqa: E402
 from reasoner.syntax.terms import Compound, String, Term, Variable  # noqa: E402
 
 __all__ = [
@@ -23,6 +24,15 @@ __all__ = [
     "Term",
     "Variable",
 ]
+
+
+def as_html(result: Result) -> str:
+    from reasoner.render.html import cell
+
+    return cell(result)
+
+
+MEDIA.update({"text/plain": lambda result: "\n".join(result_lines(result)), "text/html": as_html})
 
 
 def load_ipython_extension(shell: object) -> None:

@@ -1,4 +1,4 @@
-"""`%load_ext reasoner`: `%%kb` cells, and results shown as HTML."""
+"""`%load_ext reasoner`: `%%kb` cells and `%kb` lines."""
 
 import sys
 from typing import Any
@@ -8,8 +8,7 @@ from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.runner import Runner
-from reasoner.render import html
-from reasoner.render.text import harmless, result_lines
+from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
 
 MOST_ANSWERS = 20
@@ -78,6 +77,3 @@ def register(shell: Any) -> None:
     shell.register_magic_function(cells.run, "line_cell", "kb")
     if "kb" not in shell.user_ns:
         cells.knowledge_base("kb")
-    formatters = shell.display_formatter.formatters
-    formatters["text/html"].for_type(Result, html.cell)
-    formatters["text/plain"].for_type(Result, lambda result, out, _: out.text("\n".join(result_lines(result))))

@@ -1,6 +1,6 @@
 """What every question returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
@@ -8,6 +8,8 @@ from reasoner.core.errors import ReasonerError
 from reasoner.core.views import Picture, Text, View
 
 PRIVATE = {"json": False}
+# How a result shows itself. The renderers lie above this module, so the package fills this in.
+MEDIA: dict[str, Callable[["Result"], str]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +31,16 @@ class Result:
     def summary(self) -> Sequence[View]:
         """The answer as people read it. The reason, notes and explanation are shown around it."""
         return [Text(self.status)]
+
+    def __str__(self) -> str:
+        return MEDIA["text/plain"](self)
+
+    def _repr_html_(self) -> str:
+        return MEDIA["text/html"](self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """IPython would otherwise show the fields, where it shows no HTML."""
+        return {"text/plain": str(self)}
 
     def views(self) -> Sequence[View]:
         """Everything, in order. A picture that is part of the working is there once."""

@@ -50,7 +50,7 @@ class Tabling(Holder):
             if table.hash == code and table.key_size == size and same_record(m, table.key, key, size):
                 return table
             table = table.next
-        if self.count > self.mask:
+        if 2 * self.count > self.mask:
             enlarge(self)
         spend(m, sizeof(Table) + 8 * size)
         table = cast(Tables, zeroed(sizeof(Table) + 8 * size))

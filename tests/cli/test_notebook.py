@@ -12,6 +12,7 @@ def test_the_example_notebook_runs(tmp_path):
     outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())]
     pages = [data["text/html"] for data in outputs if "text/html" in data]
     assert any("image/svg+xml" in page for page in pages) and any("Who = ann" in page for page in pages)
+    assert any(data.get("text/plain") == "Who = bob\nWho = ann" for data in outputs)
     assert any(data.get("text/plain") == "['bob', 'ann', 'eve']" for data in outputs)
 
 
