@@ -8,7 +8,7 @@ ROWS = (
         "draw",
         "commands",
         "drawing.draw_model",
-        "gives the picture of a model, or of any question's answer",
+        "shows the picture of a model or a question; `with file` saves it",
         'draw prove P, P → Q ⊢ Q with file = "proof.svg".',
     ),
     Verb("help", "commands", "help.show_help", "lists the statements, or describes one", "help load."),

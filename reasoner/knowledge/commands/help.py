@@ -15,7 +15,6 @@ PROLOG = (
     ("ancestor(tom, Who).", "a query; `;` asks for the next answer"),
     ("tell parent(tom, bob).", "adds a fact; a rule needs no `tell`"),
     ("explain QUESTION", "shows the working"),
-    ("draw QUESTION", 'shows the picture; `with file = "x.svg"` saves it'),
     ("[file].", "loads file.pl or file.kb"),
     ("reload.", "loads the files that have changed"),
     ("listing.", "prints the program; listing(name) prints a part"),
@@ -42,7 +41,14 @@ def show_help(question: Question) -> Help:
     known: list[Verb | ModelKind] = [*rows(Verb), *rows(ModelKind)]
     topic = question.node.first("name")
     if topic is None:
-        lines = [*PROLOG, *((f"{row.name} …", row.summary) for row in known)]
+        summaries: dict[str, list[str]] = {}
+        for row in known:
+            summaries.setdefault(f"{row.name} …" if isinstance(row, Verb) else f"{row.name} NAME {{ … }}", []).append(
+                row.summary
+            )
+        lines = list(PROLOG)
+        for form, texts in sorted(summaries.items(), key=lambda item: ("{" in item[0], item[0].lower())):
+            lines += zip([form, *[""] * len(texts)], texts, strict=False)
         return Help(
             status="yes", pages=[Table(("Type", "It"), lines), Text("`help NAME.` gives options and an example.")]
         )
