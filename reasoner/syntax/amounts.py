@@ -13,6 +13,7 @@ class Amounts:
 
     def __init__(self, model: Node) -> None:
         names = list(dict.fromkeys(name.text for line in model.all("symbols") for name in line.children))
+        self.ratios: Number
         self.ratios, self.symbols = symbols_named(names) if names else (Fraction, {})
         self.numerals: dict[str, Number] = {}
 
