@@ -1,0 +1,13 @@
+from reasoner.core.limits import Limits
+from reasoner.learning.tables import Array
+
+class Scanner:
+    last: int
+    ragged: int
+    gaps: set[int]
+    def __init__(self, data: bytes, separator: str, quotes: bool) -> None: ...
+    def rows(self, position: int, most: int) -> list[tuple[int, int, list[str]]]: ...
+    def lines(self) -> int: ...
+    def fill(
+        self, position: int, mark: str, kinds: bytearray, numbers: Array, codes: Array, limits: Limits
+    ) -> tuple[int, list[list[str]]]: ...

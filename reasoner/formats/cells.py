@@ -1,0 +1,144 @@
+"""What the cells of a column mean: numbers in any of their usual spellings, text, or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+import numpy
+
+from reasoner.core.errors import ReadError
+from reasoner.core.sources import Span
+from reasoner.learning.tables import MISSING, Array, Column, some, text_column
+
+# In a column that is otherwise of numbers, these mean that one is missing. `None` never does.
+NO_NUMBER = re.compile(r"(?i)n/?a|nan|null|#n/a|#(div/0|value|num|ref|null)!|#name\?|[-–—.]")
+EXPONENT = r"(?:[eE][-+]?[0-9]{1,3})?"
+SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:0|[1-9][0-9]*|[1-9][0-9]{{0,2}}(?:[{other} '’][0-9]{{3}})+)"
+        rf"(?:[{mark}][0-9]*)?|[{mark}][0-9]+){EXPONENT}"
+    )
+    for mark, other in (".,", ",.")
+}
+NUMBERLIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)?[-)]?")
+MOST_WARNINGS = 5
+
+
+def cleaned(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
+
+
+def number_of(text: str, mark: str) -> float | None:
+    """With this decimal mark, and the other, or spaces, between thousands. `007` is no number."""
+    if not text.isascii():
+        if any(character.isdigit() and not character.isdecimal() for character in text):
+            return None
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if text[:1] + text[-1:] == "()" or text[-1:] == "-":
+        text = "-" + (text[:-1] if text[-1] == "-" else text[1:-1])
+    if not SPELLINGS[mark].fullmatch(text) or (len(text) > 15 and text.lstrip("-+").isdigit()):
+        return None
+    number = float(re.sub(rf"[^-+0-9eE{mark}]", "", text).replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def looks_numeric(text: str) -> bool:
+    return len(text) < 400 and NUMBERLIKE.fullmatch(text) is not None
+
+
+@dataclass
+class Reading:
+    """`mark` is the decimal mark, if the file or the user has made it clear. `place` finds a row in the text.
+
+    `warnings` are for guesses that may be wrong, and `notes` for the rest of what was inferred.
+    """
+
+    place: Callable[[int], Span]
+    mark: str | None = "."
+    missing: Collection[str] = ()
+    notes: list[str] = field(default_factory=list)
+    warnings: list[tuple[str, Span, str | None]] = field(default_factory=list)
+    poll: Callable[[], None] = lambda: None
+
+    def warn(self, message: str, codes: Array, code: int, hint: str | None = None) -> None:
+        if len(self.warnings) < MOST_WARNINGS:
+            self.warnings.append((message, self.place(int((codes == code).argmax())), hint))
+
+    def column(self, name: str, codes: Array, values: list[str], wanted: str | None = None) -> Column:
+        """`wanted` is "text" or "numbers", if the user has said."""
+        if not "".join(values).isascii():
+            values = [cleaned(value) or MISSING for value in values]
+        if self.missing:
+            values = [MISSING if value in self.missing else value for value in values]
+        sample = [value for value in values[:12] if value != MISSING and not NO_NUMBER.fullmatch(value)]
+        numeric = sum(map(looks_numeric, sample))
+        likely = 2 * numeric >= len(sample) and (numeric or set(values) <= {MISSING})
+        if wanted == "numbers" or (wanted is None and likely):
+            if (numbers := self.numbers(name, codes, values, wanted is not None)) is not None:
+                return Column(name, numpy.array([*numbers, math.nan]).take(codes))
+        column = text_column(name, codes, values)
+        self.check_spellings(column)
+        return column._replace(literal=True) if wanted else column
+
+    def numbers(self, name: str, codes: Array, values: list[str], insist: bool) -> Sequence[float | None] | None:
+        if not insist and 4 * sum(not looks_numeric(value) for value in values[:60]) > min(len(values), 60) + 16:
+            return None
+        gaps = {code for code, value in enumerate(values) if value == MISSING or NO_NUMBER.fullmatch(value)}
+        readings: dict[str, list[float | None]] = {}
+        for mark in ",." if self.mark == "," else ".,":
+            readings[mark] = found = []
+            for code, value in enumerate(values):
+                if not code & 0x3FFF:
+                    self.poll()
+                found.append(math.nan if code in gaps else number_of(value, mark))
+            if self.mark and None not in found:
+                break
+        fitting = [found for found in readings.values() if None not in found]
+        if len(fitting) == 2 and (
+            differing := [c for c, (a, b) in enumerate(zip(*fitting, strict=True)) if a != b and a == a]
+        ):
+            raise ambiguous(values[differing[0]], self.place(int((codes == differing[0]).argmax())))
+        if fitting:
+            if marks := sorted({values[code] for code in gaps} - {MISSING}):
+                self.notes.append(f"in `{name}`, {some(marks)} was taken as missing")
+            return fitting[0]
+        best = min(readings.values(), key=lambda found: found.count(None))
+        odd = [code for code, number in enumerate(best) if number is None]
+        if insist:
+            raise ReadError(
+                f"`{values[odd[0]]:.40}` in `{name}` is not a number", self.place(int((codes == odd[0]).argmax()))
+            )
+        rare = numpy.isin(codes, odd).sum() * 4 <= len(codes) and len(values) >= 4 * len(odd)
+        if (
+            rare
+            and not values[odd[0]].isdigit()
+            and len(odd) <= 10
+            and (len(values) > 10 or len(codes) < 2 * len(values))
+        ):
+            hint = f'mend it, or load `with missing = ["{values[odd[0]]:.40}"]`'
+            self.warn(f"`{name}` was read as text, because `{values[odd[0]]:.40}` is not a number", codes, odd[0], hint)
+        return None
+
+    def check_spellings(self, column: Column) -> None:
+        values = column.values or []
+        if len(values) <= 50 and sum(map(len, values)) <= 2000:
+            first: dict[str, str] = {}
+            for code, value in enumerate(values):
+                plain = value if value.isascii() else unicodedata.normalize("NFKC", value)
+                if len(value) > 1 and (other := first.setdefault(plain.casefold().rstrip("."), value)) != value:
+                    return self.warn(
+                        f"in `{column.name}`, `{other}` and `{value}` are different values", column.cells, code
+                    )
+
+
+def ambiguous(value: str, span: Span) -> ReadError:
+    message = f"`{value}` may have a decimal mark or a mark between thousands, and no other number shows which"
+    return ReadError(message, span, 'load it `with decimal = "."` or `with decimal = ","`')
+
+
+def kinds_note(columns: Sequence[Column]) -> str:
+    numbers, texts = ([c.name for c in columns if (c.values is None) == numeric] for numeric in (True, False))
+    parts = [f"{some(names, 8)} as {kind}" for names, kind in ((numbers, "numbers"), (texts, "text")) if names]
+    return f"read {'; '.join(parts)}"

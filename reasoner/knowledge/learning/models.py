@@ -1,0 +1,57 @@
+"""Written neurons and saved models enter the knowledge base, and tables and models leave it."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.files import write_file
+from reasoner.knowledge.question import Question
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import name_of
+
+# Every `save` consults this module, so it imports the engine only when it must.
+CLASSIFIERS = ("tree", "naive_bayes", "multinomial", "bernoulli", "perceptron", "mlp", "multilabel", "neurons")
+
+
+def build_neurons(node: Node) -> Any:
+    from reasoner.learning.neurons import read_neurons
+
+    return read_neurons(node)
+
+
+def define_neurons(question: Question, name: str, model: Any) -> None:
+    from reasoner.knowledge.learning.predicates import define_model
+
+    define_model(question.kb, name, "neurons", model)
+
+
+def load(question: Question, path: str, name: str) -> Callable[[], None]:
+    from reasoner.formats.saved import kind_of, load_model
+    from reasoner.knowledge.learning.predicates import define_model
+
+    kind = kind_of(model := load_model(path))
+    return partial(question.kb.define if kind == "hmm" else partial(define_model, question.kb), name, kind, model)
+
+
+def saves(question: Question) -> bool:
+    entry = question.kb.models.get(name_of(question.node.children[0]))
+    return entry is not None and entry.kind in (*CLASSIFIERS, "data", "hmm")
+
+
+def save(question: Question) -> None:
+    from reasoner.formats.saved import save_model
+    from reasoner.formats.tables import write_table
+
+    name, written = name_of(question.node.children[0]), question.node.children[1]
+    model, kind = question.kb[name], question.kb.models[name].kind
+    if not saves(question):
+        raise ReasonerError(f"`{name}` is a {kind}, which cannot be saved")
+    path = question.target(written)
+    suffix = os.path.splitext(path)[1].lower()
+    if kind != "data":
+        return save_model(model, path)
+    if suffix not in (".csv", ".tsv"):
+        raise ReasonerError("a table is saved as .csv or .tsv", written.span)
+    write_file(path, write_table(model, "\t" if suffix == ".tsv" else ",").encode())

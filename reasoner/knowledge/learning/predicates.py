@@ -1,0 +1,181 @@
+"""Tables and models as predicates of the program.
+
+The clauses made here have the origin of the file being loaded, and no line. So loading that file again removes them,
+and defining their model again can tell them from the user's own.
+"""
+
+import re
+import weakref
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from reasoner.core.errors import ReasonerError, ReasonerWarning
+from reasoner.core.limits import Limits
+from reasoner.learning.tables import MISSING, Column, Table, plain_number
+from reasoner.prolog import _catalogue, embedding
+from reasoner.prolog._loader import add_clauses
+from reasoner.prolog._program import Flag
+from reasoner.prolog.errors import PrologError, iso_error
+from reasoner.syntax.terms import Compound, String, Term, Variable, flatten
+
+if TYPE_CHECKING:
+    from reasoner.knowledge.base import KnowledgeBase
+
+MAX_ARITY = 1024
+# A table with more cells than this makes its facts when they are first called.
+MANY_CELLS = 100_000
+BLOCK = 4096
+NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
+Clause = tuple[Term, Term]
+
+
+def term_of(text: str) -> Term:
+    """Text that a number would be written as is that number."""
+    return text if text == "-0" or not NUMERAL.fullmatch(text) else float(text) if "." in text else int(text)
+
+
+def value_terms(column: Column) -> list[Term]:
+    values = column.values or []
+    return [*(values if column.literal else map(term_of, values)), MISSING]
+
+
+def conjunction(goals: list[Term]) -> Term:
+    body = goals[-1] if goals else "true"
+    for goal in reversed(goals[:-1]):
+        body = Compound(",", goal, body)
+    return body
+
+
+def remove_clauses(kb: "KnowledgeBase", name: str, arity: int) -> None:
+    engine, key = kb.prolog, ("user", name, arity)
+    clauses = engine.clauses(key) if arity <= MAX_ARITY else []
+    for origin in {origin for _, _, origin, line in clauses if origin and not line}:
+        _catalogue.erase(engine.program, key, origin)
+        if others := [clause for clause in clauses if clause[2] == origin and clause[3]]:
+            add_clauses(engine.program, key, others)
+
+
+def put_clauses(kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause], origin: int) -> None:
+    """In place of those that were made for this predicate before."""
+    engine, key = kb.prolog, ("user", name, arity)
+    if not 0 < arity <= MAX_ARITY:
+        raise ReasonerError(f"a predicate has from 1 to {MAX_ARITY} arguments")
+    try:
+        engine.check_modifiable(name, arity)
+    except PrologError:
+        raise ReasonerError(f"{name}/{arity} is built in") from None
+    made = [(head, body, origin, 0) for head, body in clauses]
+    remove_clauses(kb, name, arity)
+    _catalogue.declare_flags(engine.program, key, Flag.DEFINED | (0 if made else Flag.DYNAMIC))
+    add_clauses(engine.program, key, made)
+
+
+def offer_clauses(kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause]) -> None:
+    """A model is of use even if it cannot be a predicate."""
+    try:
+        put_clauses(kb, name, arity, clauses, kb.origin)
+    except ReasonerError as error:
+        if kb.runner:
+            kb.runner.warn(ReasonerWarning(f"`{name}` is not a predicate, because {error.message}"))
+
+
+def facts_of(name: str, table: Table, limits: Limits) -> Iterator[list[Clause]]:
+    terms = [value_terms(column) for column in table.columns]
+    for start in range(0, table.size, BLOCK):
+        limits.poll()
+        parts = []
+        for column, own in zip(table.columns, terms, strict=True):
+            cells = column.cells[start : start + BLOCK].tolist()
+            numbers = (plain_number(cell) if cell == cell else MISSING for cell in cells)
+            parts.append(numbers if column.values is None else map(own.__getitem__, cells))
+        yield [(Compound(name, *row), "true") for row in zip(*parts, strict=True)]
+
+
+def waiting_clause(name: str, arity: int) -> Clause:
+    head = Compound(name, *(Variable(f"A{at}") for at in range(arity)))
+    return head, conjunction([Compound(":", "system", Compound("ask", String("facts $1"), [name], Variable())), head])
+
+
+def forget(kb: "KnowledgeBase", name: str) -> None:
+    """The clauses that were made for this name before."""
+    for module, own, arity in kb.prolog.predicates():
+        if (module, own) == ("user", name):
+            remove_clauses(kb, name, arity)
+
+
+def define_table(kb: "KnowledgeBase", name: str, table: Table) -> None:
+    forget(kb, name)
+    kb.define(name, "data", table)
+    arity = len(table.columns)
+    if table.size * arity > MANY_CELLS:
+        offer_clauses(kb, name, arity, [waiting_clause(name, arity)])
+    else:
+        offer_clauses(kb, name, arity, (fact for block in facts_of(name, table, Limits()) for fact in block))
+
+
+def make_facts(kb: "KnowledgeBase", name: str, table: Table, limits: Limits) -> None:
+    """All of them or, if a limit is reached, none."""
+    arity, origin, program = len(table.columns), kb.models[name].origin, kb.prolog.program
+    key = "user", name, arity
+    if not any(own and not line for _, _, own, line in _catalogue.clauses_of(program, key, True)):
+        return
+    limits.require(table.size * (8 * arity + 150), f"the facts of `{name}`")
+    remove_clauses(kb, name, arity)
+    try:
+        for block in facts_of(name, table, limits):
+            add_clauses(program, key, [(head, body, origin, 0) for head, body in block])
+    except BaseException:
+        put_clauses(kb, name, arity, [waiting_clause(name, arity)], origin)
+        raise
+
+
+class Reference:
+    """The machine keeps every function that it is given, and must not keep every model that was ever taught."""
+
+    def __init__(self, model: Any) -> None:
+        self.model = weakref.ref(model)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (Reference, (model,)) if (model := self.model()) is not None else (Reference, (Reference,))
+
+
+def example_of(term: Term) -> Any:
+    """A text, a list of values, or a list of `Column = Value`."""
+    if any(isinstance(part, Variable) for part in flatten(term)):
+        raise iso_error("instantiation_error")
+    if not isinstance(term, list):
+        return term.text if isinstance(term, String) else term
+    pairs = [item.args for item in term if isinstance(item, Compound) and item.name in "=-:" and len(item.args) == 2]
+    if len(pairs) == len(term):
+        return {str(example_of(name)): example_of(value) for name, value in pairs}
+    return [example_of(item) if isinstance(item, String) else item for item in term]
+
+
+def classes_of(
+    reference: Reference, example: Term, wanted: Term, label: Term, share: Term
+) -> Iterator[tuple[Term, ...]]:
+    try:
+        result = reference.model().classify(example_of(example))  # type: ignore[union-attr]
+    except PrologError:
+        raise
+    except ReasonerError as error:
+        raise iso_error("domain_error", Compound("example", String(error.message)), example) from None
+    given = [result.label] if result.labels is None else result.labels
+    shares = result.distribution if wanted == "all" and result.distribution else dict.fromkeys(given, 1)
+    for name, own in sorted(shares.items(), key=lambda pair: -pair[1]):
+        yield example, wanted, term_of(name), float(own)
+
+
+def define_model(kb: "KnowledgeBase", name: str, kind: str, model: Any) -> None:
+    """`name(Example, Label)` gives the class, and `name(Example, Label, P)` each class with its probability."""
+    forget(kb, name)
+    kb.define(name, kind, model)
+    function = partial(classes_of, Reference(model))
+    vars(function)["__name__"] = hidden = f"$classes of {name}"
+    embedding.define(kb.prolog, function)
+    example, label, share = map(Variable, ("Example", "Label", "P"))
+    offer_clauses(kb, name, 2, [(Compound(name, example, label), Compound(hidden, example, "best", label, Variable()))])
+    offer_clauses(
+        kb, name, 3, [(Compound(name, example, label, share), Compound(hidden, example, "all", label, share))]
+    )

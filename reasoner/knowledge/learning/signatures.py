@@ -1,0 +1,36 @@
+"""Options that are the fields of dataclasses, for a function that passes them on."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from reasoner.core.errors import ReasonerError, listed, near
+from reasoner.knowledge.options import option_nodes
+from reasoner.knowledge.question import Question
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def with_options_of(*classes: Any) -> Callable[[Function], Function]:
+    """Their fields take the place of `**options` in the signature, from which help and the checks of values come."""
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+        own = {name: known for name, known in signature.parameters.items() if known.kind is not known.VAR_KEYWORD}
+        for field in (field for owner in classes for field in fields(owner)):
+            own.setdefault(
+                field.name, inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, annotation=field.type)
+            )
+        function.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
+        return function
+
+    return decorate
+
+
+def check_known(question: Question, options: Mapping[str, Any], known: Collection[str], owner: str) -> None:
+    for name in options:
+        if name not in known:
+            hint = next((f"did you mean `{other}`?" for other in near(name, known)), None)
+            message = f"unknown option `{name}` for {owner}: the options are {listed(known, 'and')}"
+            raise ReasonerError(message, option_nodes(question.node)[name].span, hint)
