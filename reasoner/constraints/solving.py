@@ -199,6 +199,8 @@ class Run:
 
     def propagate(self, strategy: Strategy, draw: bool) -> Domains:
         search = self.search(strategy)
+        if self.opening:
+            self.opening = [Text(f"Inference alone, by {strategy.inference.replace('_', ' ')}.")]
         if not search.start(self.fixed):
             drawn = self.problem.pictures(self.limits) if draw else ()
             return Domains(status="no", explanation=self.explanation(), pictures=drawn)
