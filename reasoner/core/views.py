@@ -37,11 +37,16 @@ class Table:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Tree:
-    """It may be very deep: walk it with a stack."""
+    """`branch` labels the edge from its parent. It may be very deep: walk it with a stack."""
 
     label: str
     children: Sequence["Tree"] = ()
     note: str = ""
+    branch: str = ""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.branch}: {self.label}" if self.branch else self.label
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,11 +20,15 @@ LINE_WIDTH = 36
 LABEL = '<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="0"><TR><TD BGCOLOR="white">{}</TD></TR></TABLE>'
 # Past this many edges, routing curves round the vertices is what takes the time.
 MOST_CURVED = 100
+# Between full layers, straight edges are easier to follow.
+MOST_CROSSING = 16
 
 
 def lines_of(text: str) -> str:
     """Graphviz reads `\\N` and its kin even in an HTML-like label, so backslashes are doubled."""
-    wrapped = [part for line in shortened(text).split("\n") for part in textwrap.wrap(line, LINE_WIDTH)]
+    wrapped = [
+        part for line in shortened(text).split("\n") for part in textwrap.wrap(line, LINE_WIDTH, break_on_hyphens=False)
+    ]
     return (
         "<BR/>".join(escape(line, quote=False).replace("\\", "\\\\").replace("]", "&#93;") for line in wrapped) or " "
     )
@@ -35,8 +39,9 @@ def dot_text(graph: Graph) -> str:
     shape: str = graph.layout
     if shape == "down" and not any(edge.directed for edge in graph.edges):
         shape = "tree" if len(graph.edges) < len(graph.vertices) else "web"
-    layout = LAYOUTS[shape]
-    curves = "true" if len(graph.edges) <= MOST_CURVED and shape != "web" else "line"
+    is_dense = len(graph.edges) > max(MOST_CROSSING, 2 * len(graph.vertices)) and not any(e.label for e in graph.edges)
+    layout = LAYOUTS[shape] + ", ranksep=1.5" * (is_dense and shape == "across")
+    curves = "true" if len(graph.edges) <= MOST_CURVED and shape != "web" and not is_dense else "line"
     title = f", labelloc=t, label=<{escape(shortened(graph.title), quote=False).replace(chr(92), chr(92) * 2)}>"
     lines = [
         "digraph {",

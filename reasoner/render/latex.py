@@ -120,7 +120,7 @@ def outline(root: Tree) -> str:
     while pending:
         tree, depth = pending.pop()
         note = f"\\quad\\emph{{{escaped(tree.note)}}}" * bool(tree.note)
-        lines.append(f"\\hspace*{{{min(depth, 24) * 1.2:g}em}}{escaped(tree.label)}{note}\\par")
+        lines.append(f"\\hspace*{{{min(depth, 24) * 1.2:g}em}}{escaped(tree.heading)}{note}\\par")
         pending += [(child, depth + 1) for child in reversed(tree.children)]
     return "{\\parskip=0pt\n" + "\n".join(lines) + "}"
 

@@ -56,7 +56,7 @@ def tree_lines(root: Tree) -> Iterator[str]:
     pending = [(root, "", "")]
     while pending:
         tree, lead, below = pending.pop()
-        yield lead + tree.label + (f"  [{tree.note}]" if tree.note else "")
+        yield lead + tree.heading + (f"  [{tree.note}]" if tree.note else "")
         if len(below) > MAX_INDENT:
             below = "… "
         for index, child in enumerate(reversed(tree.children)):

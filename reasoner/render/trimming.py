@@ -58,7 +58,7 @@ def tree_graph(root: Tree) -> Graph:
         is_cut |= bool(hidden)
         note = "\n".join(filter(None, [tree.note, f"… {hidden:,} more below" * bool(hidden)]))
         vertices.append(Vertex(key, tree.label, note, "" if tree.children else "seen"))
-        edges += [Edge(parent, key, directed=False)] * bool(parent)
+        edges += [Edge(parent, key, tree.branch, directed=False)] * bool(parent)
         pending.extend((child, key) for child in shown)
     return Graph(vertices, edges, f"(cut down to its top {len(vertices)} nodes)" * is_cut)
 

@@ -22,7 +22,7 @@ def load(question: Question, *, format: str | None = None, **options: Any) -> No
     assert kb.runner is not None
     origin = kb.origin_of(path)
     if origin is None or not kb.files[origin].loading:
-        load_file(kb.runner, os.path.relpath(path), format, question)
+        load_file(kb.runner, min(os.path.relpath(path), os.path.abspath(path), key=len), format, question)
 
 
 def load_file(runner: Runner, path: str, format: str | None = None, question: Question | None = None) -> None:
