@@ -4,7 +4,8 @@
     python -m benchmarks.learning accuracy    five folds, by row number modulo 5
 
 Every fifth row is held out. The peer is pandas, the encoders that each learner needs, and scikit-learn with its
-defaults (entropy for the tree, and early stopping for the network on over 10,000 rows). `arrays` cases have no file.
+defaults (entropy for the tree, and early stopping for the network on over 10,000 rows).
+The `frame` and `arrays` cases start from a DataFrame or a NumPy array, and not from a file.
 """
 
 import csv
@@ -179,6 +180,12 @@ def from_files(name, method):
     )
 
 
+def from_frames(name, method):
+    (X, y), (test, right) = (read(name, path) for path in split(name))
+    fits = lambda: LEARNERS[method]().fit(X, y), lambda: peer_fit(name, method, X, y)
+    race(f"frame {name} {method}", fits, [lambda model: model.predict(test)] * 2, right.to_numpy(), 3)
+
+
 def from_arrays(method):
     frame = generated(False)
     X, y = np.ascontiguousarray(frame.iloc[:, :8]), (frame["label"] == "yes").to_numpy(int)
@@ -210,6 +217,8 @@ if __name__ == "__main__":
         sys.exit(accuracy())
     races = {f"{name} {method}": partial(from_files, name, method) for name in TABLES for method in methods(name)}
     races |= {f"arrays {method}": partial(from_arrays, method) for method in methods("million")}
+    for name in "iris", "titanic", "adult":
+        races |= {f"frame {name} {method}": partial(from_frames, name, method) for method in methods(name)}
     for title, run in races.items():
         if not sys.argv[1:] or any(word in title for word in sys.argv[1:]):
             run()

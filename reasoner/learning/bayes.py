@@ -115,9 +115,7 @@ class NaiveBayes(Learner):
         centre = (counts * means).sum(1, keepdims=True) / total
         spread = (squares + counts * (means - centre) ** 2).sum(1, keepdims=True) / total
         variances = numpy.where(counts > 0, squares / numpy.maximum(counts, 1), spread)
-        variances += VARIANCE_FLOOR * spread.max() or 1
-        if not numpy.isfinite(variances).all():
-            raise DataError("these numbers are too large for their variance to be found")
+        variances += max(VARIANCE_FLOOR * spread.max(), 1e-100)
         # A column that never varied says nothing, and its huge terms would drown the others.
         varies = spread > 1e-24 * centre**2
         peaks = -0.5 * numpy.log(2 * math.pi * variances)

@@ -31,6 +31,7 @@ Role = Literal["number", "category", "words"]
 UNSEEN, ABSENT = -1, -2
 NO_STARTS, NO_WORDS, NO_AMOUNTS = numpy.zeros(0, numpy.int64), numpy.zeros(0, numpy.int32), numpy.zeros(0)
 PROSE_WORDS = 6
+LARGEST = 1e100
 
 
 class Encoded(NamedTuple):
@@ -106,6 +107,8 @@ class Inputs:
             numbers = numpy.empty((len(self.numeric), table.size))
             for at, own in enumerate(self.numeric):
                 numbers[at] = columns[own.name].as_numbers()
+        if learning or table.size == 1:
+            self.check_sizes(numbers)
         codes = numpy.empty((len(self.categorical), table.size), numpy.int32)
         for at, own in enumerate(self.categorical):
             limits.poll()
@@ -127,6 +130,11 @@ class Inputs:
             joined = numpy.concatenate([bag[1] for bag in bags])[rows.argsort(kind="stable")]
             bags = [(numpy.sum([bag[0] for bag in bags], axis=0), joined)]
         return Encoded(numbers, codes, *(bags[0] if bags else ()))
+
+    def check_sizes(self, numbers: Array) -> None:
+        if numbers.size and (numpy.fmax.reduce(numbers, None) > LARGEST or numpy.fmin.reduce(numbers, None) < -LARGEST):
+            name = self.numeric[int((abs(numbers) > LARGEST).any(1).argmax())].name
+            raise DataError(f"`{name}` has a number beyond ±{LARGEST:g}, which is too large to compute with")
 
     def extend(self, own: Input, values: list[str]) -> None:
         new = [value for value in values if value not in own.slots] if own.slots else values
@@ -216,8 +224,6 @@ def scaling_of(numbers: Array) -> Array:
     """Each column's mean, and the factor that gives it a standard deviation of 1."""
     counts, means, squares = moments(numbers, numpy.zeros(numbers.shape[1], numpy.int32), 1)[:, :, 0]
     deviations = numpy.sqrt(squares / numpy.maximum(counts, 1))
-    if not numpy.isfinite(deviations).all():
-        raise DataError("these numbers are too large to be scaled")
     return numpy.array([means, 1 / numpy.where(deviations > 1e-10 * abs(means), deviations, 1)])
 
 

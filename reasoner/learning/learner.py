@@ -81,6 +81,7 @@ class Learner:
         table: Any,
         target: str | int | None = None,
         *,
+        ignore: Sequence[str | int] = (),
         explain: bool = False,
         draw: bool = False,
         limits: Limits | None = None,
@@ -88,7 +89,8 @@ class Learner:
         """The target is the last column unless it is named."""
         table = as_table(table)
         target = len(table.columns) if target is None else target
-        found = self.start(table.without(target), table[target], explain, limits or Limits())
+        ignored = [table[name].name for name in ignore]
+        found = self.start(table.without(target), table[target], explain, limits or Limits(), ignore=ignored)
         self.place_ = table.names.index(self.target_)
         return self.result(found, draw)
 
@@ -99,7 +101,13 @@ class Learner:
         return Learned(model=self, classes=list(self.labels_), notes=list(self.notes_), **found)
 
     def start(
-        self, table: Table, target: Column, explain: bool, limits: Limits, classes: Sequence[str] = ()
+        self,
+        table: Table,
+        target: Column,
+        explain: bool,
+        limits: Limits,
+        classes: Sequence[str] = (),
+        ignore: Sequence[str] = (),
     ) -> dict[str, Any]:
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
@@ -112,7 +120,8 @@ class Learner:
         table, labels = self.labelled(table, target, classes)
         if self.numeric_ and len(self.labels_) > 20 and any("." in label for label in self.labels_):
             raise DataError(f"`{target.name}` is continuous, and not a class", hint="choose another `target`")
-        self.inputs_ = self.choose(table, self.notes_)
+        self.inputs_ = self.choose(table.without(*ignore) if ignore else table, self.notes_)
+        self.inputs_.columns = table.names or self.inputs_.columns
         try:
             return self.train(table, labels, explain, limits)
         except BaseException:

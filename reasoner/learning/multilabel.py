@@ -45,12 +45,20 @@ class MultiLabel:
         return {label: numpy.array([*(label in own for own in parts.values()), False]).take(codes) for label in labels}
 
     def learn(
-        self, table: Any, target: Any = None, *, explain: bool = False, draw: bool = False, limits: Limits | None = None
+        self,
+        table: Any,
+        target: Any = None,
+        *,
+        ignore: Sequence[str | int] = (),
+        explain: bool = False,
+        draw: bool = False,
+        limits: Limits | None = None,
     ) -> Learned:
         table = as_table(table)
         names = target if isinstance(target, list | tuple) else [len(table.columns) if target is None else target]
         self.targets_ = [table[name].name for name in names]
-        found = self.start(table.without(*self.targets_), self.marks(table, self.targets_), explain, limits or Limits())
+        marks, ignored = self.marks(table, self.targets_), [table[name].name for name in ignore]
+        found = self.start(table.without(*self.targets_), marks, explain, limits or Limits(), ignored)
         stopped = [label for label, own in found.items() if own.get("status") == "unknown"]
         return Learned(
             status="unknown" if stopped else "yes",
@@ -62,12 +70,14 @@ class MultiLabel:
             explanation=headed({label: own.get("explanation", ()) for label, own in found.items()}),
         )
 
-    def start(self, table: Table, marks: dict[str, Array], explain: bool, limits: Limits) -> dict[str, dict[str, Any]]:
+    def start(
+        self, table: Table, marks: dict[str, Array], explain: bool, limits: Limits, ignore: Sequence[str] = ()
+    ) -> dict[str, dict[str, Any]]:
         if not marks:
             raise DataError("there are no labels to learn")
         models = {label: replace(self.learner) for label in marks}
         found = {
-            label: model.start(table, yes_or_no(label, marks[label]), explain, limits)
+            label: model.start(table, yes_or_no(label, marks[label]), explain, limits, ignore=ignore)
             for label, model in models.items()
         }
         self.models_ = models

@@ -147,7 +147,7 @@ class MultiLayer(Learner):
                 part[:] = (random.random(part.shape, numpy.float32) - 0.5) * 2 * math.sqrt(6 / sum(weights.shape))
         with numpy.errstate(all="ignore"):
             self.descend(Batches(rows, self.scaling_), labels, state, batch, random, limits)
-        if not (numpy.isfinite(self.weights_).all() and numpy.isfinite(self.curve_).all()):
+        if not (abs(self.weights_).max() < 1e9 and numpy.isfinite(self.curve_).all()):
             raise DataError("the weights grew too large for floats", hint="lower the `rate`")
         if not explain:
             return {}

@@ -138,7 +138,7 @@ class Perceptron(Learner):
             fewest, stale = (mistakes[-1], 0) if mistakes[-1] < 0.98 * fewest else (fewest, stale + 1)
         if average and mistakes[-1]:
             weights -= lag / (len(mistakes) * size)
-        if not numpy.isfinite(weights).all():
+        if not abs(weights).max() < 1e150:
             raise DataError("the weights grew too large for floats", hint="add `scale = true`, or lower the rate")
         self.mistakes_ = numpy.append(self.mistakes_, mistakes)
         working: list[View] = []

@@ -165,7 +165,7 @@ def truth_of(text: str) -> bool | None:
 
 
 def number_in(text: str, column: str) -> float:
-    if text.lower() in ("true", "false", "yes", "no", "t", "f", "y", "n"):
+    if text.lower() in ("true", "false", "yes", "no", "t", "f", "y", "n", "+", "-"):
         return float(text.lower() in TRUE)
     top, slash, bottom = text.replace("−", "-").partition("/")
     try:

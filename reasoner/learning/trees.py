@@ -111,7 +111,7 @@ class DecisionTree(Learner):
         return self.labels_[int(self.counts_[node].argmax())]
 
     def tally(self, counts: Array) -> str:
-        parts = [f"{count:,} {label}" for label, count in zip(self.labels_, counts.tolist(), strict=True) if count]
+        parts = [f"{label}: {count:,}" for label, count in zip(self.labels_, counts.tolist(), strict=True) if count]
         return ", ".join(parts[:8]) + ", …" * (len(parts) > 8)
 
     def branches(self, node: int, nodes: Array | None = None) -> Iterator[Branch]:
@@ -153,7 +153,7 @@ class DecisionTree(Learner):
                 else:
                     for value, child, _ in self.branches(node):
                         pending.append((children, self.test_text(tested, self.thresholds_[node], value), child, node))
-            siblings.append(Tree(f"{test}: {outcome}" if test else outcome, children, note))
+            siblings.append(Tree(f"{test} → {outcome}" if test else outcome, children, note))
         return top[0]
 
     def pictures(self) -> list[Picture]:

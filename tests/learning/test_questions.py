@@ -183,6 +183,31 @@ def test_a_large_table_makes_its_facts_when_they_are_called(tmp_path):
     assert list(kb.query("big(X, Y)")) == [{"X": 1, "Y": 5}]
 
 
+def test_waiting_facts_are_found_once_by_every_kind_of_caller():
+    kb = KnowledgeBase()
+    add_table(kb, "big", [(n, n + 1) for n in range(60_000)])
+    kb.tell("big(59998, mine).\n:- table path/2.\npath(X, Y) :- big(X, Y).\npath(X, Z) :- path(X, Y), big(Y, Z).")
+    assert kb.ask("prove big(1, 2)").status == "unknown"
+    assert sorted(str(found["Y"]) for found in kb.copy().query("big(59998, Y)")) == ["59999", "mine"]
+    assert {found["Y"] for found in kb.query("path(59997, Y)")} == {59998, 59999, 60000, "mine"}
+    assert kb.ask("prove big(1, 2)").status == "proved"
+
+
+def test_columns_without_names_are_matched_by_place_even_if_some_are_ignored():
+    kb, rows = KnowledgeBase(), [("a", 5, 1), ("b", 5, 2), ("a", 6, 1), ("b", 6, 2)]
+    add_table(kb, "bare", rows)
+    add_table(kb, "named", rows, ["Class", "X", "Y"])
+    for source in "bare", "named":
+        kb.ask(f"learn m from {source} with target = 1, ignore = 2")
+        assert [kb.ask(f"evaluate {table}").accuracy for table in ("bare", "named")] == [1, 1]
+
+
+def test_a_model_leaves_the_programs_own_predicate_alone():
+    with pytest.warns(ReasonerWarning, match="stays the program's own"):
+        kb = told("tree(oak, tall).\n" + MODELS["tree"])
+    assert list(kb.query("tree(X, Y)")) == [{"X": "oak", "Y": "tall"}]
+
+
 def test_a_table_is_edges_for_search_and_premises_for_proofs():
     kb = told("data roads { From, To, Km;  Arad, Sibiu, 1.5;  Sibiu, Rimnicu Vilcea, 2;  Arad, Rimnicu Vilcea, 9 }")
     assert kb.ask("search Arad to 'Rimnicu Vilcea' using roads").cost == 3.5

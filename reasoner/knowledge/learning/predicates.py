@@ -93,8 +93,15 @@ def facts_of(name: str, table: Table, limits: Limits) -> Iterator[list[Clause]]:
 
 
 def waiting_clause(name: str, arity: int) -> Clause:
+    """The new call tries every clause, so the cut drops those that were added after this one."""
     head = Compound(name, *(Variable(f"A{at}") for at in range(arity)))
-    return head, conjunction([Compound(":", "system", Compound("ask", String("facts $1"), [name], Variable())), head])
+    return head, conjunction(
+        [Compound(":", "system", Compound("ask", String("facts $1"), [name], Variable())), "!", head]
+    )
+
+
+def is_written(kb: "KnowledgeBase", name: str, arity: int) -> bool:
+    return _catalogue.clause_count(kb.prolog.program, ("user", name, arity)) > 0
 
 
 def forget(kb: "KnowledgeBase", name: str) -> None:
@@ -108,7 +115,7 @@ def define_table(kb: "KnowledgeBase", name: str, table: Table) -> None:
     forget(kb, name)
     kb.define(name, "data", table)
     arity = len(table.columns)
-    if table.size * arity > MANY_CELLS:
+    if table.size * arity > MANY_CELLS and not is_written(kb, name, arity):
         offer_clauses(kb, name, arity, [waiting_clause(name, arity)])
     else:
         offer_clauses(kb, name, arity, (fact for block in facts_of(name, table, Limits()) for fact in block))
@@ -175,7 +182,8 @@ def define_model(kb: "KnowledgeBase", name: str, kind: str, model: Any) -> None:
     vars(function)["__name__"] = hidden = f"$classes of {name}"
     embedding.define(kb.prolog, function)
     example, label, share = map(Variable, ("Example", "Label", "P"))
-    offer_clauses(kb, name, 2, [(Compound(name, example, label), Compound(hidden, example, "best", label, Variable()))])
-    offer_clauses(
-        kb, name, 3, [(Compound(name, example, label, share), Compound(hidden, example, "all", label, share))]
-    )
+    for wanted, head in ("best", Compound(name, example, label)), ("all", Compound(name, example, label, share)):
+        if not is_written(kb, name, len(head.args)):
+            offer_clauses(kb, name, len(head.args), [(head, Compound(hidden, example, wanted, label, share))])
+        elif kb.runner:
+            kb.runner.warn(ReasonerWarning(f"{name}/{len(head.args)} stays the program's own, and does not classify"))

@@ -31,7 +31,7 @@ def learner_for(
 
 
 def narrowed(table: Table, target: Names, ignore: Names) -> tuple[Table, Any]:
-    """The table without the ignored columns, and the target by name. Columns that have no names keep their places."""
+    """The table without the ignored columns, and the target by name."""
     if not table.columns or target == []:
         raise ReasonerError("there is no column to be the target")
     gone = {table[name].name for name in listed_names(ignore)}
@@ -40,7 +40,7 @@ def narrowed(table: Table, target: Names, ignore: Names) -> tuple[Table, Any]:
     ]
     if not names or gone & set(names):
         raise ReasonerError("the target cannot be ignored")
-    return replace(table.without(*gone), named=True) if gone else table, names if isinstance(target, list) else names[0]
+    return table.without(*gone), names if isinstance(target, list) else names[0]
 
 
 @with_options_of(*LEARNERS.values())
@@ -69,8 +69,10 @@ def learn(
     learner = learner_for(
         question, method, target, separator, options | ({"structure": structure} if structure else {})
     )
-    table, chosen = narrowed(whole, target, ignore)
-    result = learner.learn(table, chosen, explain=question.explain, draw=question.draw, limits=question.limits)
+    _, chosen = narrowed(whole, target, ignore)
+    result = learner.learn(
+        whole, chosen, ignore=listed_names(ignore), explain=question.explain, draw=question.draw, limits=question.limits
+    )
     define_model(question.kb, name_of(name), "multilabel" if isinstance(learner, MultiLabel) else method, learner)
     return replace(result, notes=[*whole.notes, *[f"the target is `{chosen}`"] * (target is None), *result.notes])
 
