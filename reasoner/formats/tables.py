@@ -59,9 +59,7 @@ def load_table(path: str, format: str | None, options: Options, limits: Limits) 
     suffix = f".{format}" if format else os.path.splitext(path)[1].lower()
     if suffix in WORKBOOKS:
         source, notes = sheet_text(path, options.sheet, limits)
-        return Delimited(
-            source, replace(options, separator=",", decimal=options.decimal or "."), limits, ",", notes
-        ).read()
+        return Delimited(source, replace(options, separator=","), limits, ",", notes).read()
     if options.sheet is not None:
         raise ReasonerError("`sheet` is for workbooks")
     return Delimited(read_source(path), options, limits, "\t" if suffix in (".tsv", ".tab") else ",").read()
@@ -78,7 +76,12 @@ def sheet_text(path: str, sheet: str | int | None, limits: Limits) -> tuple[Sour
             raise ReasonerError(f"{path} has no sheet `{sheet}`: it has {some(names)}")
         wanted = names if sheet is None else [str(sheet) if str(sheet) in names else names[int(sheet) - 1]]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-        found = next((own for own in sheets if own.height), None)
+        found = None
+        for own in sheets:  # A sheet of one row or column is more likely a cover than the table.
+            if min(own.height, own.width) > 1:
+                found = own
+                break
+            found = found or (own if own.height else None)
         limits.require(100 * (found.total_height + 1) * (found.total_width + 1) if found else 0, "this sheet")
         rows = found.to_python(skip_empty_area=False) if found else []
     except CalamineError as error:
@@ -88,9 +91,17 @@ def sheet_text(path: str, sheet: str | int | None, limits: Limits) -> tuple[Sour
     writer = csv.writer(text, lineterminator="\n")
     for row in rows:
         limits.poll()
-        writer.writerow([cell if isinstance(cell, str) else text_of(cell) for cell in row[start:]])
+        writer.writerow(map(sheet_cell, row[start:]))
     notes = [f"read the sheet `{found.name}`"] if found and len(names) > 1 else []
     return Source(text.getvalue().replace("\r\n", "\n"), path, os.path.abspath(path)), notes
+
+
+def sheet_cell(cell: Any) -> str:
+    """A true number gets a fourth decimal if it has three, so that its point cannot be taken for thousands."""
+    if isinstance(cell, str):
+        return cell
+    text = text_of(cell)
+    return text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
 
 
 class Delimited:

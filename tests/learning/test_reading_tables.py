@@ -54,6 +54,7 @@ def test_every_spelling_gives_the_same_table(read, content):
 def test_a_workbook_gives_it_too_and_its_whole_numbers_unify(tmp_path):
     openpyxl = pytest.importorskip("openpyxl")
     book = openpyxl.Workbook()
+    book.active.append(["A cover"])
     sheet = book.create_sheet("days")
     rows = (
         ["Name", "Code", "Temp", "Play"],
@@ -70,6 +71,17 @@ def test_a_workbook_gives_it_too_and_its_whole_numbers_unify(tmp_path):
     with pytest.warns(ReasonerWarning, match="above the table"):
         kb = KnowledgeBase(tmp_path / "a.kb")
     assert kb.holds("t('Ann', 12, -3, yes), t(_, '007', _, 'None')") and kb["u"].names == ["A", "B"]
+
+
+def test_a_workbooks_true_numbers_keep_their_point_beside_typed_ones(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in ["A", "B", "C"], ["2,5", "1.200", "x"], ["3,5", "7", "y"]:
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx")["B"].texts() == ["1200", "7"]
+    book.active["B2"] = 1.234
+    book.save(tmp_path / "t.xlsx")
+    assert [*read_table(tmp_path / "t.xlsx").rows()][0] == ("2.5", "1.234", "x")
 
 
 @pytest.mark.parametrize("content", ["1,2,a\n3,4,b\n", "y,n,a\nn,n,b\ny,y,a\n", "Title\n1,2,a\n3,4,b\n"])
