@@ -24,6 +24,8 @@ SPELLINGS = {
 }
 NUMBERLIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)?[-)]?")
 MOST_WARNINGS = 5
+# With more different texts than this among its numbers, a column is simply text.
+MOST_SLIPS = 10
 
 
 def cleaned(text: str) -> str:
@@ -83,7 +85,7 @@ class Reading:
         return column._replace(literal=True) if wanted else column
 
     def numbers(self, name: str, codes: Array, values: list[str], insist: bool) -> Sequence[float | None] | None:
-        if not insist and 4 * sum(not looks_numeric(value) for value in values[:60]) > min(len(values), 60) + 16:
+        if not insist and sum(not looks_numeric(value) for value in values[:200]) > 2 * MOST_SLIPS:
             return None
         gaps = {code for code, value in enumerate(values) if value == MISSING or NO_NUMBER.fullmatch(value)}
         readings: dict[str, list[float | None]] = {}
@@ -114,7 +116,7 @@ class Reading:
         if (
             rare
             and not values[odd[0]].isdigit()
-            and len(odd) <= 10
+            and len(odd) <= MOST_SLIPS
             and (len(values) > 10 or len(codes) < 2 * len(values))
         ):
             hint = f'mend it, or load `with missing = ["{values[odd[0]]:.40}"]`'
