@@ -47,3 +47,21 @@ def value_of(node: Node, depth: int = 0) -> Any:
     if node.kind == "set":
         return [part for index, part in enumerate(parts) if part not in parts[:index]]
     return parts if node.kind == "list" else tuple(parts)
+
+
+def term_of_value(value: Any) -> Any:
+    """What Prolog would read in the value's place: a tuple is a term with commas, and a decimal a float."""
+    if isinstance(value, Compound):
+        return Compound(value.name, *map(term_of_value, value.args))
+    if isinstance(value, list):
+        return [*map(term_of_value, value)]
+    if isinstance(value, tuple) and value:
+        *others, term = map(term_of_value, value)
+        for other in reversed(others):
+            term = Compound(",", other, term)
+        return term
+    if isinstance(value, dict):
+        raise ReadError("a map cannot stand in a term")
+    if hasattr(value, "limit_denominator") and abs(value) > 1e300:
+        raise ReadError("this number is too large for a float")
+    return float(value) if hasattr(value, "limit_denominator") else value

@@ -16,7 +16,7 @@ from reasoner.search.results import Comparison, Searched
 from reasoner.syntax.terms import Compound, Term, Variable, flatten, unflatten
 from reasoner.syntax.text import read_term
 from reasoner.syntax.tree import Node
-from reasoner.syntax.values import name_of
+from reasoner.syntax.values import name_of, term_of_value
 
 
 def search(
@@ -65,6 +65,7 @@ def compare(
 
 
 def pose(question: Question, predicates: Roles, directed: bool | None, check: bool) -> Problem:
+    predicates = Roles(*map(term_of_value, predicates))
     sides = [side.children for side in question.node.all("states")]
     if len(sides) == 1 and predicates.goal is None:
         raise ReasonerError("this search has no goal", hint="add `to END`, or `with goal = predicate`")

@@ -1,0 +1,97 @@
+"""Value iteration and its faster kin, in floats, for γ < 1.
+
+If a sweep changes every value by between `low` and `high`, then the optimal values, and those of the sweep's own
+policy, lie between V + c·low and V + c·high, where c = γ / (1 − γ) (MacQueen's bounds). Every answer is given on
+the strength of such a sweep, so what is done between two of them affects only the speed.
+"""
+
+from array import array
+
+from reasoner.core.limits import Limits
+from reasoner.decisions._sweeps import Sweeper, zeros
+
+ROUNDING = 2.0**-53
+POLICY_SWEEPS = 25
+# A policy's own sweeps stop when the bounds are this much nearer.
+NARROWING = 0.03
+
+
+class Iteration:
+    def __init__(self, sweeper: Sweeper, discount: float, limits: Limits) -> None:
+        self.sweeper, self.discount, self.limits = sweeper, discount, limits
+        self.largest_reward, self.longest_row = sweeper.extent()
+        count = len(sweeper.tables[0]) - 1
+        self.values, self.spare, self.policy = zeros("d", count), zeros("d", count), zeros("i", count)
+        self.sweeps = 0
+        self.low = self.high = self.size = 0.0
+
+    @property
+    def reach(self) -> float:
+        return self.discount / (1 - self.discount)
+
+    @property
+    def noise(self) -> float:
+        """How much rounding may add to the error."""
+        size = self.size + self.reach * abs(self.low + self.high) / 2 + self.largest_reward
+        return (self.longest_row + 4) * 2 * ROUNDING * size / (1 - self.discount)
+
+    @property
+    def bound(self) -> float:
+        return self.reach * (self.high - self.low) + self.noise
+
+    def within(self, error: float) -> bool:
+        """Or as near as floats can tell."""
+        return self.bound <= max(error, 2 * self.noise)
+
+    def sweep(self, sweeper: Sweeper | None = None) -> None:
+        self.limits.poll(1)
+        self.low, self.high, self.size = (sweeper or self.sweeper).sweep(self.values, self.spare, self.policy)
+        self.values, self.spare = self.spare, self.values
+        self.sweeps += 1
+
+    def centred(self) -> "array[float]":
+        self.sweeper.shift(self.values, self.reach * (self.low + self.high) / 2)
+        return self.values
+
+    def plain(self, error: float) -> None:
+        self.sweep()
+        while not self.within(error):
+            self.sweep()
+
+    def accelerated(self, error: float, most: int) -> bool:
+        """Whether about `most` sweeps were enough.
+
+        Where states mix quickly, cheap sweeps of one policy close the bounds long before the values settle. Where
+        they do not, and episodes end, sweeps in place carry a reward along a whole path at once.
+        """
+        in_place = False
+        while self.sweeps < most:
+            self.sweep()
+            if self.within(error):
+                return True
+            if in_place:
+                self.sweep_in_place(error, most)
+            elif not self.follow_policy(error) and self.sweeper.absorbs():
+                in_place = True
+                self.sweep()
+                # Only values that start too low are corrected by one good neighbour.
+                self.sweeper.shift(self.values, self.reach * self.low)
+                self.sweep_in_place(error, most)
+        return False
+
+    def follow_policy(self, error: float) -> bool:
+        """Whether the bounds closed quickly."""
+        own, gap = self.sweeper.following(self.policy), self.high - self.low
+        for _ in range(POLICY_SWEEPS):
+            self.sweep(own)
+            if self.high - self.low <= NARROWING * gap or self.within(error / 2):
+                return True
+        return False
+
+    def sweep_in_place(self, error: float, most: int) -> None:
+        enough = max(error, self.noise) / self.reach / 2
+        while self.sweeps < most:
+            self.limits.poll(1)
+            self.sweeps += 1
+            if self.sweeper.sweep_in_place(self.values, self.sweeps % 2 == 1) <= enough:
+                return
