@@ -1,22 +1,57 @@
+"""A page's examples run in order, in one knowledge base, which its Python sees as `kb`.
+
+A `text` block straight after a `kb` block is what that prints. In a `console` block, `?- ` marks what is typed.
+"""
+
 import re
 
 import pytest
 
+from reasoner import KnowledgeBase
+from reasoner.core.sources import Source
+from reasoner.knowledge.script import Script
+from reasoner.knowledge.table import ModelKind, Verb, rows
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(kb|python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
+
+
+def printed(results):
+    return "".join(f"{result}\n" for result in results)
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda page: page.name
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
-def test_the_python_examples_run_and_their_assertions_hold(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-        exec(example, names)
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
+    (tmp_path / "kb").symlink_to(ROOT / "kb")
+    monkeypatch.chdir(tmp_path)
+    kb = KnowledgeBase(trusted=True)
+    names = {"kb": kb}
+    for language, example, shown in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            exec(example, names)
+        elif language == "kb":
+            results = kb.tell(example)
+            assert printed(results) == shown or not shown
+        else:
+            for typed, answer in re.findall(r"^\?- (.*)\n((?:(?!\?- ).*\n)*)", example, re.MULTILINE):
+                assert printed(kb.collect(lambda runner, text=typed: runner.run(Source(text), True))) == answer
 
 
-def test_every_link_leads_to_a_file():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([\w./]+\.md)", page.read_text("utf-8"))]
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+@pytest.mark.parametrize("row", [*rows(Verb), *rows(ModelKind)], ids=lambda row: row.example[:30])
+def test_the_example_that_help_gives_is_in_the_language(row):
+    assert Script(KnowledgeBase().prolog, Source(row.example), True).read().statements
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\(([\w./]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            target = page.parent / name if name else page
+            assert target.exists(), (page.name, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings], (
+                    page.name
+                )
