@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-FILE ?= kb/programs.kb
+FILE ?= kb/tour.kb
 
 .PHONY: run test lint build clean
 

@@ -23,6 +23,8 @@ def pigeons(holes: int) -> str:
 
 
 COUNTING = "step(N, M, 1) :- M is N + 1.\nnever(-1).\n"
+PARITY = model("data t", ["a, b, c", *["0, 0, 0", "0, 1, 1", "1, 0, 1", "1, 1, 0"] * 3])
+SWING = model("mdp m", ["γ = 0.999999999", "δ(a, go) = b", "δ(b, go) = a", "r(a, go) = 1"])
 QUEENS = model(
     "csp q(n = 40)", ["R[1..n] in 1..n", *(f"alldifferent(R[i] {s} for i in 1..n)" for s in ("", "+ i", "- i"))]
 )
@@ -39,6 +41,12 @@ ENDLESS = [
     Endless("sampling", workloads.network(50), "P(V0 | V50) with method = likelihood_weighting, samples = 10000000000"),
     Endless("search", COUNTING, "search 0 with successor = step, goal = never"),
     Endless("ida_star", COUNTING, "search 0 with successor = step, goal = never, method = ida_star"),
+    Endless("perceptron", PARITY, "learn m from t with method = perceptron, epochs = 10000000000"),
+    Endless("mlp", PARITY, "learn m from t with method = mlp, epochs = 10000000000"),
+    Endless("crossvalidate", PARITY, "crossvalidate t with method = mlp, folds = 2, epochs = 10000000000"),
+    Endless("value iteration", SWING, "solve m with method = value_iteration, exact = false, error = 1000"),
+    Endless("q_learning", workloads.mdp(2), "learn p from m with steps = 100000000000"),
+    Endless("simulate", workloads.agent(2), "simulate a with steps = 100, episodes = 1000000"),
     Endless("count", QUEENS, "count q"),
     Endless("min_conflicts", QUEENS, "solve q(n = 3) with method = min_conflicts, steps = 100000000000"),
 ]
@@ -54,7 +62,8 @@ def after_interrupt(kb: KnowledgeBase, question: str, seconds: float) -> tuple[s
     outer = signal.signal(signal.SIGALRM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
     start = time.perf_counter()
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        # Python drops an interrupt that falls in a finaliser, and a person would then press the key again.
+        signal.setitimer(signal.ITIMER_REAL, seconds, 3)
         status = kb.ask(question, timeout=60).status
     except KeyboardInterrupt:
         status = "interrupted"

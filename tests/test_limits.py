@@ -33,6 +33,7 @@ HUGE = {
     "a truth table": "truthtable " + " ∧ ".join(f"P{i}" for i in range(60)) + ".",
     "a normal form": "dnf " + " ∧ ".join(f"(A{i} ∨ B{i})" for i in range(60)) + ".",
     "a number": "network n { P(A) = 1e-999999999 }",
+    "a layer": "data t { a, b;  0, 1;  1, 0 }\nlearn m from t with method = mlp, hidden = [1000000, 1000000].",
     "samples": "network n { P(A) = 0.5 }\nsample 1000000000000.",
 }
 

@@ -36,9 +36,10 @@ def decode(data: bytes, name: str) -> str:
     if encoding is None:
         raise ReasonerError(f"cannot read {name}: it is not text (it holds control characters)")
     try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         raise ReasonerError(f"cannot read {name}: byte {error.start} is not {encoding}; save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def write_file(path: str, data: bytes) -> None:

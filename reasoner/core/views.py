@@ -46,7 +46,7 @@ class Tree:
 
     @property
     def heading(self) -> str:
-        return f"{self.branch}: {self.label}" if self.branch else self.label
+        return f"{self.branch} → {self.label}" if self.branch else self.label
 
 
 @dataclass(frozen=True, slots=True)

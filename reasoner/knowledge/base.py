@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -23,6 +23,8 @@ from reasoner.syntax.text import with_full_stop
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from reasoner.learning.tables import Table
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Path = str | os.PathLike[str]
@@ -100,6 +102,16 @@ class KnowledgeBase(Checker):
         """Remove every fact that equals one of the rows, and return how many there were."""
         with self.lock:
             return embedding.remove_facts(self.prolog, name, rows, Limits(memory=self.memory))
+
+    def add_table(self, name: str, data: Any, columns: Sequence[str] | None = None) -> "Table":
+        """Define a table from a DataFrame, a dictionary of columns, or rows with the `columns` that name them."""
+        from reasoner.knowledge.learning.predicates import define_table
+        from reasoner.learning.tables import as_table
+
+        table = as_table(data, columns).dense()
+        with self.lock:
+            define_table(self, name, table)
+        return table
 
     def predicate(self, definition: Function) -> Function:
         """A decorator. A function becomes a test, and a generator a predicate that yields tuples of its arguments."""

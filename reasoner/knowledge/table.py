@@ -55,7 +55,10 @@ class Format(NamedTuple):
 
 
 class Hook(NamedTuple):
-    """A topic's part in something shared. For `unknown_predicate`, `run(kb, name, arity)` may return a hint."""
+    """A topic's part in something shared. For `unknown_predicate`, `run(kb, name, arity)` may return a hint.
+
+    For `before_proving`, `run(kb, limits)` adds any facts that it has put off.
+    """
 
     name: str
     run: str

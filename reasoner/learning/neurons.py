@@ -24,6 +24,7 @@ def sigmoid(total: Any) -> float:
     return (1 if total >= 0 else power) / (1 + power)
 
 
+MOST_WEIGHTS_DRAWN = 16
 ACTIVATIONS: dict[str, Callable[[Any], Any]] = {
     "step": lambda total: int(total >= 0),
     "sigmoid": sigmoid,
@@ -178,4 +179,6 @@ def unit_graph(inputs: Sequence[str], layers: Sequence[tuple[Sequence[str], str,
             edges += [
                 Edge(f"{depth - 1} {k}", f"{depth} {at}", f"{weight:.3g}") for k, weight in enumerate(weights[:, at])
             ]
+    if len(edges) > MOST_WEIGHTS_DRAWN:
+        return Graph(vertices, [Edge(edge.source, edge.target) for edge in edges], "Without its weights", "across")
     return Graph(vertices, edges, layout="across")

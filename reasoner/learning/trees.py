@@ -153,7 +153,7 @@ class DecisionTree(Learner):
                 else:
                     for value, child, _ in self.branches(node):
                         pending.append((children, self.test_text(tested, self.thresholds_[node], value), child, node))
-            siblings.append(Tree(f"{test} → {outcome}" if test else outcome, children, note))
+            siblings.append(Tree(outcome, children, note, test))
         return top[0]
 
     def pictures(self) -> list[Picture]:

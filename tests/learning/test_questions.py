@@ -12,7 +12,6 @@ import pytest
 from reasoner import KnowledgeBase, ReasonerError, ReasonerWarning
 from reasoner.core.views import Graph, Series, Tree
 from reasoner.formats.saved import checksum, load_model
-from reasoner.knowledge.learning.tables import add_table
 from reasoner.probability import Treebank
 
 SAVED = Path(__file__).parent / "saved"
@@ -155,7 +154,7 @@ def test_a_trees_rules_give_each_row_exactly_its_class():
         return chance.choice(values), chance.choice([1, 2.5, 7, 9, "?"]), chance.choice(["p", "q", "007"])
 
     kb = KnowledgeBase()
-    add_table(kb, "t", [(*row(["a", "b", "3", "?"]), chance.choice("xy")) for _ in range(60)], [*"ABCD"])
+    kb.add_table("t", [(*row(["a", "b", "3", "?"]), chance.choice("xy")) for _ in range(60)], [*"ABCD"])
     kb.tell("learn m from t.\nrules m as r.")
     for a, b, c in (row(["a", "b", 3, "?", "new"]) for _ in range(200)):
         assert [found["D"] for found in kb.query("r(A, B, C, D)", A=a, B=b, C=c)] == [kb["m"].classify([a, b, c]).label]
@@ -185,9 +184,9 @@ def test_a_large_table_makes_its_facts_when_they_are_called(tmp_path):
 
 def test_waiting_facts_are_found_once_by_every_kind_of_caller():
     kb = KnowledgeBase()
-    add_table(kb, "big", [(n, n + 1) for n in range(60_000)])
+    kb.add_table("big", [(n, n + 1) for n in range(60_000)])
     kb.tell("big(59998, mine).\n:- table path/2.\npath(X, Y) :- big(X, Y).\npath(X, Z) :- path(X, Y), big(Y, Z).")
-    assert kb.ask("prove big(1, 2)").status == "unknown"
+    assert kb.copy().ask("prove big(1, 2)").status == "proved"
     assert sorted(str(found["Y"]) for found in kb.copy().query("big(59998, Y)")) == ["59999", "mine"]
     assert {found["Y"] for found in kb.query("path(59997, Y)")} == {59998, 59999, 60000, "mine"}
     assert kb.ask("prove big(1, 2)").status == "proved"
@@ -195,8 +194,8 @@ def test_waiting_facts_are_found_once_by_every_kind_of_caller():
 
 def test_columns_without_names_are_matched_by_place_even_if_some_are_ignored():
     kb, rows = KnowledgeBase(), [("a", 5, 1), ("b", 5, 2), ("a", 6, 1), ("b", 6, 2)]
-    add_table(kb, "bare", rows)
-    add_table(kb, "named", rows, ["Class", "X", "Y"])
+    kb.add_table("bare", rows)
+    kb.add_table("named", rows, ["Class", "X", "Y"])
     for source in "bare", "named":
         kb.ask(f"learn m from {source} with target = 1, ignore = 2")
         assert [kb.ask(f"evaluate {table}").accuracy for table in ("bare", "named")] == [1, 1]

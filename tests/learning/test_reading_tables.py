@@ -9,7 +9,6 @@ import pytest
 
 from reasoner import KnowledgeBase, ReadError, ReasonerError, ReasonerWarning
 from reasoner.formats.tables import read_table
-from reasoner.knowledge.learning.tables import add_table
 
 CLEAN = "Name,Code,Temp,Play\nJosé,007,21.5,None\nAnn,12,-3,yes\nBo,9,?,no\n"
 ROWS = [("José", "007", "21.5", "None"), ("Ann", "12", "-3", "yes"), ("Bo", "9", "?", "no")]
@@ -190,7 +189,7 @@ def test_a_written_table_has_few_special_characters():
 def test_frames_and_predicates_become_tables():
     kb = KnowledgeBase()
     frame = pandas.DataFrame({"A": ["007", None], "B": pandas.array([1, None], "Int64"), "C": [True, False]})
-    assert list(add_table(kb, "t", frame).rows()) == [("007", "1", "true"), ("?", "?", "false")]
+    assert list(kb.add_table("t", frame).rows()) == [("007", "1", "true"), ("?", "?", "false")]
     kb.tell("p(X, Y) :- between(1, 4, X), (X > 2 -> Y = big ; Y = small).\ndata sizes from p(N, Size).")
     assert kb.ask("gains sizes").gains == {"N": 1} and kb.ask("gains p").gains == {"c1": 1}
     assert kb.ask("describe t").columns["B"] == {"type": "number", "distinct": 1, "missing": 1, "first": ["1"]}

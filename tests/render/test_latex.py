@@ -18,7 +18,7 @@ def compiled(document, folder):
     return subprocess.run(["pdftotext", "-layout", "a.pdf", "-"], cwd=folder, capture_output=True, text=True).stdout
 
 
-@pytest.mark.parametrize("name", ["grammar", "logic", "probability"])
+@pytest.mark.parametrize("name", ["tour", "logic", "probability"])
 def test_examples_compile(name, tmp_path):
     run = reasoner(ROOT / "kb" / f"{name}.kb", "--latex")
     assert run.returncode == 0 and run.stdout.isascii() and len(compiled(run.stdout, tmp_path)) > 1000

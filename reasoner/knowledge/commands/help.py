@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from inspect import signature
 
 from reasoner.core.errors import ReasonerError, near
 from reasoner.core.results import Result
@@ -32,7 +33,8 @@ class Help(Result):
 
 
 def option_table(run: Callable[..., object]) -> Table:
-    defaults = {name: str(value).lower() for name, value in (run.__kwdefaults__ or {}).items() if value is not None}
+    known = signature(run).parameters.values()
+    defaults = {own.name: str(own.default).lower() for own in known if own.default not in (None, own.empty)}
     options = [(name, described(kind), defaults.get(name, "")) for name, kind in parameters(run).items()]
     return Table(("Option", "Value", "Default"), options)
 

@@ -1,6 +1,6 @@
 """Tables, written networks of neurons, and what is learned from tables."""
 
-from reasoner.knowledge.table import Format, ModelKind, Verb
+from reasoner.knowledge.table import Format, Hook, ModelKind, Verb
 
 ROWS = (
     ModelKind(
@@ -52,6 +52,7 @@ ROWS = (
         'save m to "m.model".',
         applies="models.saves",
     ),
+    Hook("before_proving", "waiting.make_all_facts"),
     Format("csv", (".csv", ".data"), "tables.load_csv"),
     Format("tsv", (".tsv", ".tab"), "tables.load_tsv"),
     Format("xlsx", (".xlsx", ".xlsm", ".xls", ".ods"), "tables.load_xlsx"),

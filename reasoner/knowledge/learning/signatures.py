@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
 from reasoner.core.errors import ReasonerError, listed, near
@@ -18,10 +18,13 @@ def with_options_of(*classes: Any) -> Callable[[Function], Function]:
     def decorate(function: Function) -> Function:
         signature = inspect.signature(function)
         own = {name: known for name, known in signature.parameters.items() if known.kind is not known.VAR_KEYWORD}
-        for field in (field for owner in classes for field in fields(owner)):
-            own.setdefault(
-                field.name, inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, annotation=field.type)
-            )
+        options = [field for owner in classes for field in fields(owner)]
+        for field in options:
+            # Learners that share an option may differ in its default.
+            is_agreed = all(other.default == field.default for other in options if other.name == field.name)
+            default = field.default if is_agreed and field.default is not MISSING else None
+            kind = inspect.Parameter.KEYWORD_ONLY
+            own.setdefault(field.name, inspect.Parameter(field.name, kind, annotation=field.type, default=default))
         function.__signature__ = signature.replace(parameters=list(own.values()))  # type: ignore[attr-defined]
         return function
 

@@ -39,14 +39,6 @@ class Description(Result):
         return [views.Table(("column", "type", "values", "missing", "first"), lines, counted(self.rows, "row"))]
 
 
-def add_table(kb: "KnowledgeBase", name: str, data: Any, columns: Sequence[str] | None = None) -> Table:
-    """From a DataFrame, a dictionary of columns, or rows with the `columns` that name them."""
-    table = as_table(data, columns).dense()
-    with kb.lock:
-        define_table(kb, name, table)
-    return table
-
-
 def build(node: Node) -> Loaded | None:
     return None if node.first("goal") else read_data(node)
 

@@ -11,6 +11,7 @@ from reasoner.core.views import Step, Steps
 from reasoner.knowledge.logic.axioms import AXIOMS, CONJECTURES, NUMBERED, refuse_using
 from reasoner.knowledge.logic.program import ProgramPremises
 from reasoner.knowledge.question import Question
+from reasoner.knowledge.table import Hook, function, rows
 from reasoner.logic import prover
 from reasoner.logic.clauses import Premise
 from reasoner.logic.numbered import as_premises, refute_numbered
@@ -61,6 +62,8 @@ def prove_formula(
         return annotated(question, result, goal, given)
     if goal is None and (quick := numbered_only(question, proof)):
         return quick
+    for row in rows(Hook, "before_proving"):
+        function(row, row.run)(question.kb, question.limits)
     axioms, program = all_axioms(question), ProgramPremises(question.kb.prolog, limits)
     given = [*axioms, *program.premises]
     result = prover.prove(
