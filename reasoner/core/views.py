@@ -89,6 +89,7 @@ class Grid:
     path: Sequence[tuple[int, int]] = ()
     labels: Mapping[tuple[int, int], str] = field(default_factory=dict)
     title: str = ""
+    numbered: bool = True  # Whether users name its cells by these columns and rows.
 
 
 @dataclass(frozen=True, slots=True)

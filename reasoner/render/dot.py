@@ -17,7 +17,7 @@ LAYOUTS = {
 }
 LINE_WIDTH = 36
 # Its own background keeps an edge from running through it.
-LABEL = '<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="0"><TR><TD BGCOLOR="white">{}</TD></TR></TABLE>'
+LABEL = '<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="0"><TR><TD BGCOLOR="white"> {} </TD></TR></TABLE>'
 # Past this many edges, routing curves round the vertices is what takes the time.
 MOST_CURVED = 100
 # Between full layers, straight edges are easier to follow.
@@ -41,6 +41,7 @@ def dot_text(graph: Graph) -> str:
         shape = "tree" if len(graph.edges) < len(graph.vertices) else "web"
     is_dense = len(graph.edges) > max(MOST_CROSSING, 2 * len(graph.vertices)) and not any(e.label for e in graph.edges)
     layout = LAYOUTS[shape] + ", ranksep=1.5" * (is_dense and shape == "across")
+    layout += ", nodesep=0.5" * (shape == "tree" and any(edge.label for edge in graph.edges))
     curves = "true" if len(graph.edges) <= MOST_CURVED and shape != "web" and not is_dense else "line"
     title = f", labelloc=t, label=<{escape(shortened(graph.title), quote=False).replace(chr(92), chr(92) * 2)}>"
     lines = [

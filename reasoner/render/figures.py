@@ -54,14 +54,16 @@ def draw_grid(figure: Figure, axes: Axes, grid: Grid) -> str:
     axes.imshow(colours[cells.reshape(height, width)], interpolation="none" if side <= 1024 else "antialiased")
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.tick_params(length=0, labelsize=8, labelcolor=FAINT)
+    axes.tick_params(length=0, labelsize=8, labelcolor=FAINT, labelleft=grid.numbered, labelbottom=grid.numbered)
     if side <= 64:
         axes.hlines(numpy.arange(height - 1) + 0.5, -0.5, width - 0.5, RULE, linewidth=0.5)
         axes.vlines(numpy.arange(width - 1) + 0.5, -0.5, height - 0.5, RULE, linewidth=0.5)
     if grid.path:
         xs, ys = zip(*grid.path, strict=True)
         axes.plot(xs, ys, color=STROKES["main"], linewidth=2, alpha=0.45 if len(grid.labels) > 2 else 1)
-        axes.plot(xs[:1], ys[:1], "o", xs[-1:], ys[-1:], "s", color=STROKES["bad"], markersize=5)
+        for place, marker in (grid.path[0], "o"), (grid.path[-1], "s"):
+            if place not in grid.labels:
+                axes.plot(*place, marker, color=STROKES["bad"], markersize=5)
     if side > MOST_LABELLED and len(grid.labels) > MOST_LABELLED:
         return f"{grid.title} (too large to label its cells)".strip()
     size = max(6, min(15, inches * 30))
@@ -82,6 +84,8 @@ def draw_series(figure: Figure, axes: Axes, series: Series) -> str:
         drawn += axes.plot(line.xs, line.ys, marker=marker, color=CURVES[index % len(CURVES)], **style)  # type: ignore[arg-type]
     axes.set_xlabel(shortened(series.x_label, 60))
     axes.set_ylabel(shortened(series.y_label, 40))
+    is_counted = all(float(x).is_integer() for line in series.lines for x in line.xs)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=is_counted, steps=[1, 2, 5, 10]))
     axes.grid(color=RULE, linewidth=0.5)
     axes.spines[["top", "right"]].set_visible(False)
     if len(drawn) > 1:

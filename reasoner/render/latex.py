@@ -144,5 +144,5 @@ def table(title: str, columns: Sequence[str] | None, rows: Sequence[Sequence[str
         for row in everything
     ]
     if columns:
-        lines.insert(1, "\\hline\\endhead" if rows else "\\hline")
+        lines.insert(1, "\\hline")
     return "\n".join([f"{heading}\\begin{{longtable}}[l]{{@{{}}{''.join(shapes)}@{{}}}}", *lines, "\\end{longtable}"])
