@@ -3,7 +3,7 @@
     Q(s, a) ← Q(s, a) + α (r + γ Q(t, b) − Q(s, a))
 
 For Q-learning b is the best action in t, and for SARSA the one that is taken there. Outcomes are drawn by Walker's
-alias method, and each state's best pair is kept, so that a step has no branch that depends on a draw.
+alias method, and each state's best pair is kept, so that few branches depend on a draw.
 """
 
 from array import array
@@ -11,14 +11,16 @@ from array import array
 import cython
 from cython import Py_ssize_t as Size
 from cython import bint, cast, cclass, cfunc, declare, double, p_double, p_int, ulonglong
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.reasoner.decisions._arrays import items_of
 
 
 @cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def scrambled(bits: ulonglong) -> ulonglong:
-    """SplitMix64's output function."""
+def scrambled(seed: ulonglong, number: ulonglong) -> ulonglong:
+    """SplitMix64's output at this place in the seed's stream."""
+    bits: ulonglong = seed + number * cast(ulonglong, 0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> 30)) * cast(ulonglong, 0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> 27)) * cast(ulonglong, 0x94D049BB133111EB)
     return bits ^ (bits >> 31)
@@ -29,49 +31,70 @@ def scrambled(bits: ulonglong) -> ulonglong:
 class Lotteries:
     """Rows of chances. A draw picks a cell of its row evenly, and then keeps it or takes the cell's alias."""
 
-    kept: tuple
-    offsets: p_int
-    shares: p_int
-    aliases: p_int
+    kept: object
+    cells: p_int  # For each, the share of 2³² that keeps it, and then its alias.
 
     def __init__(self, offsets, chances):
-        cells: Size = len(chances)
-        self.kept = offsets, array("i", [0]) * cells, array("i", [0]) * cells
-        self.offsets = cast(p_int, items_of(offsets))
-        self.shares = cast(p_int, items_of(self.kept[1]))
-        self.aliases = cast(p_int, items_of(self.kept[2]))
+        self.kept = array("i", [0, 0]) * len(chances)
+        self.cells = cast(p_int, items_of(self.kept))
+        offset = cast(p_int, items_of(offsets))
         masses = array("d", chances)
         mass = cast(p_double, items_of(masses))
         rows: Size = len(offsets) - 1
         at: Size
         for row in range(rows):
-            start: Size = self.offsets[row]
-            end: Size = self.offsets[row + 1]
+            start: Size = offset[row]
+            end: Size = offset[row + 1]
             for at in range(start, end):
                 mass[at] *= end - start
-                self.aliases[at] = at
+                self.cells[2 * at + 1] = at
             heavy: Size = start
             for at in range(start, end):
                 light: Size = at
-                while light <= at and mass[light] < 1 and self.aliases[light] == light:
+                while light <= at and mass[light] < 1 and self.cells[2 * light + 1] == light:
                     while heavy < end and mass[heavy] < 1:
                         heavy += 1
                     if heavy == end:
                         break
-                    self.aliases[light] = heavy
+                    self.cells[2 * light + 1] = heavy
                     mass[heavy] -= 1 - mass[light]
                     light = heavy
             for at in range(start, end):
-                self.shares[at] = cast(cython.int, min(mass[at], 1.0) * 1073741824.0)
+                self.cells[2 * at] = cast(cython.int, cast(cython.uint, min(max(mass[at], 0.0), 1.0) * 4294967295.0))
 
-    @cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def draw(self, row: Size, bits: ulonglong) -> Size:
-        start: Size = self.offsets[row]
-        cell: Size = start + cast(Size, ((bits >> 32) * cast(ulonglong, self.offsets[row + 1] - start)) >> 32)
-        moves: Size = cast(Size, bits & 1073741823) >= self.shares[cell]
-        return cell + ((self.aliases[cell] - cell) & -moves)
+
+@cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def draw(cells: p_int, start: Size, end: Size, bits: ulonglong) -> Size:
+    """The low 32 bits, as a fraction of the row: the whole part is the cell, and the rest a second draw."""
+    scaled: ulonglong = cast(ulonglong, cast(cython.uint, bits)) * cast(ulonglong, end - start)
+    cell: Size = start + cast(Size, scaled >> 32)
+    moves: Size = cast(cython.uint, scaled) >= cast(cython.uint, cells[2 * cell])
+    return cell + ((cells[2 * cell + 1] - cell) & -moves)
+
+
+@cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def choose(first: p_int, best: p_int, state: Size, curiosity: ulonglong, bits: ulonglong) -> Size:
+    scaled: ulonglong = bits * cast(ulonglong, first[state + 1] - first[state])
+    explores: Size = cast(cython.uint, scaled) < curiosity
+    return best[state] + ((first[state] + cast(Size, scaled >> 32) - best[state]) & -explores)
+
+
+@cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def rank(first: p_int, best: p_int, q: p_double, rivals: p_double, state: Size) -> cython.void:
+    chosen: Size = first[state]
+    most: double = q[chosen]
+    second: double = -INFINITY
+    other: Size
+    for other in range(chosen + 1, first[state + 1]):
+        chosen += (other - chosen) & -cast(Size, q[other] > most)
+        second, most = max(second, min(most, q[other])), max(most, q[other])
+    best[state], rivals[state] = chosen, second
 
 
 @cython.final
@@ -86,7 +109,8 @@ class Learner:
     episodes = declare(Size, visibility="readonly")
     earned = declare(double, visibility="readonly")
     first: object
-    values: object
+    rivals: object  # For each state, no less than the Q of any pair but its best.
+    offsets: object
     targets: object
     payoffs: object
     origins: object
@@ -98,26 +122,33 @@ class Learner:
     patience: double
     on_policy: bint
     horizon: Size
-    counter: ulonglong
-    state: Size
-    pair: Size
-    age: Size
-    gathered: double
+    seed: ulonglong
+    lanes: Size
+    state: Size[4]
+    pair: Size[4]
+    age: Size[4]
+    gathered: double[4]
+    after: Size
+    reward: double
+    ended: bint
+    cut: bint
 
     def __init__(self, first, discount, rate, patience, initial, on_policy, horizon, seed):
         self.first, self.discount, self.rate, self.patience = first, discount, rate, patience
-        self.on_policy, self.horizon, self.counter, self.state = on_policy, horizon, scrambled(seed), -1
+        self.on_policy, self.horizon, self.seed = on_policy, horizon, scrambled(seed, 1)
+        self.state = [-1, -1, -1, -1]
         states: Size = len(first) - 1
         self.q, self.visits = array("d", [initial]) * first[states], array("d", [0]) * first[states]
-        self.policy, self.values = first[:states], array("d", [initial]) * states
-        self.targets, self.payoffs = array("i"), array("d")
+        self.policy, self.rivals = first[:states], array("d", [initial]) * states
+        self.offsets = self.targets = self.payoffs = self.origins = array("i")
         start = cast(p_int, items_of(first))
         for state in range(states):
             if start[state] == start[state + 1]:
-                self.policy[state], self.values[state] = -1, 0
+                self.policy[state] = -1
 
-    def enter_model(self, offsets, targets, chances, payoffs, origins, weights):
-        """Each of `origins` has an action."""
+    def enter_model(self, offsets, targets, chances, payoffs, origins, weights, interleaved):
+        """Each of `origins` has an action. Four episodes that take turns keep the processor busier than one."""
+        self.offsets, self.lanes = offsets, 3 if interleaved else 0
         self.outcomes, self.beginnings = Lotteries(offsets, chances), Lotteries(array("i", [0, len(origins)]), weights)
         self.targets, self.payoffs, self.origins = targets, payoffs, origins
 
@@ -126,79 +157,87 @@ class Learner:
         self.world = world
 
     @cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def bits(self) -> ulonglong:
-        self.counter += cast(ulonglong, 0x9E3779B97F4A7C15)
-        return scrambled(self.counter)
+    def begin(self) -> Size:
+        return self.world.begin()
 
     @cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def choose(self, first: p_int, best: p_int, state: Size, curiosity: Size) -> Size:
-        bits: ulonglong = self.bits()
-        other: Size = first[state] + cast(Size, ((bits >> 32) * cast(ulonglong, first[state + 1] - first[state])) >> 32)
-        explores: Size = cast(Size, bits & 1073741823) < curiosity
-        return best[state] + ((other - best[state]) & -explores)
+    def act(self, action: Size):
+        self.after, self.reward, self.ended, self.cut = self.world.act(action)
 
     def run(self, steps: Size, episodes: Size, epsilon: double):
         """Go on until there have been this many steps or episodes in all."""
+        # Each call is compiled to a loop of its own, without the others' tests.
+        if self.world is not None:
+            self.loop(steps, episodes, epsilon, False, self.on_policy)
+        elif self.on_policy:
+            self.loop(steps, episodes, epsilon, True, True)
+        else:
+            self.loop(steps, episodes, epsilon, True, False)
+
+    @cfunc
+    @cython.inline
+    def loop(self, steps: Size, episodes: Size, epsilon: double, modelled: bint, on_policy: bint):
         first = cast(p_int, items_of(self.first))
         best = cast(p_int, items_of(self.policy))
+        q = cast(p_double, items_of(self.q))
+        rivals = cast(p_double, items_of(self.rivals))
+        handicap = declare(double[2], [0, -INFINITY])
+        visits = cast(p_double, items_of(self.visits))
+        curiosity: ulonglong = cast(ulonglong, epsilon * 4294967296.0)
+        discount: double = self.discount
+        fixed: double = self.rate
+        offsets = cast(p_int, items_of(self.offsets))
         targets = cast(p_int, items_of(self.targets))
         payoffs = cast(p_double, items_of(self.payoffs))
-        q = cast(p_double, items_of(self.q))
-        value = cast(p_double, items_of(self.values))
-        visits = cast(p_double, items_of(self.visits))
-        curiosity: Size = cast(Size, epsilon * 1073741824.0)
-        modelled: bint = self.world is None
-        state: Size = self.state
-        pair: Size = self.pair
+        cells: p_int = self.outcomes.cells if modelled else offsets
+        origins = cast(p_int, items_of(self.origins))
+        origin_count: Size = len(self.origins)
+        taken: Size = self.steps
         after: Size
-        other: Size
         reward: double
         ended: bint
         cut: bint = False
-        while self.steps < steps and self.episodes < episodes:
+        while taken < steps:
+            lane: Size = taken & self.lanes
+            bits: ulonglong = scrambled(self.seed, taken)
+            state: Size = self.state[lane]
+            pair: Size = self.pair[lane]
             if state < 0:
-                state = self.origins[self.beginnings.draw(0, self.bits())] if modelled else self.world.begin()
-                pair = self.choose(first, best, state, curiosity)
+                if self.episodes >= episodes:
+                    break
+                more: ulonglong = scrambled(self.seed, ~taken)
+                state = origins[draw(self.beginnings.cells, 0, origin_count, more)] if modelled else self.begin()
+                pair = choose(first, best, state, curiosity, more >> 32)
             if modelled:
-                cell: Size = self.outcomes.draw(pair, self.bits())
+                cell: Size = draw(cells, offsets[pair], offsets[pair + 1], bits)
                 after, reward = targets[cell], payoffs[cell]
                 ended = best[after] < 0
             else:
-                after, reward, ended, cut = self.world.act(pair - first[state])
+                self.act(pair - first[state])
+                after, reward, ended, cut = self.after, self.reward, self.ended, self.cut
 
             following: Size = -1
             future: double = 0
             if not ended:
-                if self.on_policy:
-                    following = self.choose(first, best, after, curiosity)
-                    future = q[following]
-                else:
-                    future = value[after]
+                following = choose(first, best, after, curiosity, bits >> 32) if on_policy else best[after]
+                future = q[following]
             visits[pair] += 1
-            rate: double = self.rate if self.rate > 0 else (self.patience + 1) / (self.patience + visits[pair])
-            q[pair] += rate * (reward + self.discount * future - q[pair])
-            chosen: Size = first[state]
-            most: double = q[chosen]
-            for other in range(first[state] + 1, first[state + 1]):
-                chosen += (other - chosen) & -cast(Size, q[other] > most)
-                most = max(most, q[other])
-            value[state] = most
-            # It seldom changes, and a guessed branch lets the next step begin before this one's arithmetic ends.
-            if chosen != best[state]:
-                best[state] = chosen
+            rate: double = fixed if fixed > 0 else (self.patience + 1) / (self.patience + visits[pair])
+            learned: double = q[pair] + rate * (reward + discount * future - q[pair])
+            q[pair] = learned
+            rival: double = max(rivals[state], learned + handicap[cast(Size, pair == best[state])])
+            rivals[state] = rival
+            if rival > q[best[state]]:
+                rank(first, best, q, rivals, state)
 
-            self.steps += 1
-            self.age += 1
-            self.gathered += reward
-            if ended or cut or self.age == self.horizon:
+            taken += 1
+            self.age[lane] += 1
+            self.gathered[lane] += reward
+            if ended or cut or self.age[lane] == self.horizon:
                 self.episodes += 1
-                self.earned += self.gathered
-                self.age, self.gathered, state = 0, 0, -1
+                self.earned += self.gathered[lane]
+                self.age[lane], self.gathered[lane], self.state[lane] = 0, 0, -1
             else:
-                state = after
-                pair = following if self.on_policy else self.choose(first, best, after, curiosity)
-        self.state, self.pair = state, pair
+                self.state[lane] = after
+                self.pair[lane] = following if on_policy else choose(first, best, after, curiosity, bits >> 32)
+        self.steps = taken

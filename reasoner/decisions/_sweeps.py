@@ -40,6 +40,9 @@ def expected_rewards(offsets, chances, payoffs):
 class Sweeper:
     tables = cython.declare(tuple, visibility="readonly")
     boosts: object
+    screen: tuple
+    followed: object
+    rise: double
     states: Size
     pairs: Size
     discount: double
@@ -101,6 +104,84 @@ class Sweeper:
                     q: double = self.worth(pair, old)
                     chosen += (pair - chosen) & -cast(Size, q > best)
                     best = max(best, q)
+            new[state], choice[state] = best, chosen
+            low, high, size = min(low, best - old[state]), max(high, best - old[state]), max(size, fabs(best))
+        return low, high, size
+
+    def sweep_chain(self, values, updated):
+        """The same where each state has exactly one pair."""
+        old = cast(p_double, items_of(values))
+        new = cast(p_double, items_of(updated))
+        low: double = INFINITY
+        high: double = -INFINITY
+        offsets, targets, chances, rewards = self.offsets, self.targets, self.chances, self.rewards
+        discount: double = self.discount
+        at: Size = 0
+        for state in range(self.pairs):
+            end: Size = offsets[state + 1]
+            total: double = 0
+            while at + 4 <= end:
+                one: double = chances[at] * old[targets[at]] + chances[at + 1] * old[targets[at + 1]]
+                total += one + (chances[at + 2] * old[targets[at + 2]] + chances[at + 3] * old[targets[at + 3]])
+                at += 4
+            while at < end:
+                total += chances[at] * old[targets[at]]
+                at += 1
+            worth: double = rewards[state] + discount * total
+            change: double = worth - old[state]
+            new[state] = worth
+            low, high = min(low, change), max(high, change)
+        return low, high
+
+    @cfunc
+    def begin_screening(self):
+        """At values of 0, each Q is its reward."""
+        self.screen = self.tables[4][:], zeros("d", self.states), zeros("i", self.states)
+        held = cast(p_int, items_of(self.screen[2]))
+        for state in range(self.states):
+            chosen: Size = self.first[state]
+            for pair in range(chosen + 1, self.first[state + 1]):
+                chosen += (pair - chosen) & -cast(Size, self.rewards[pair] > self.rewards[chosen])
+            held[state] = chosen
+
+    def sweep_screened(self, values, updated, policy):
+        """The result of `sweep`, without computing a Q that cannot have caught up with the last best (Hastings' test).
+
+        Since it was last computed, no Q has grown by more than `rise` has.
+        """
+        if self.screen is None:
+            self.begin_screening()
+        old = cast(p_double, items_of(values))
+        new = cast(p_double, items_of(updated))
+        choice = cast(p_int, items_of(policy))
+        ceiling = cast(p_double, items_of(self.screen[0]))
+        earlier = cast(p_double, items_of(self.screen[1]))
+        held = cast(p_int, items_of(self.screen[2]))
+        low: double = INFINITY
+        high: double = -INFINITY
+        size: double = 0
+        for state in range(self.states):
+            high, size, earlier[state] = max(high, old[state] - earlier[state]), max(size, fabs(old[state])), old[state]
+        self.rise += self.discount * high + 1e-12 * (size + fabs(self.rise))
+        rise: double = self.rise
+        high, size = -INFINITY, 0
+        pair: Size
+        for state in range(self.states):
+            best: double = 0
+            chosen: Size = -1
+            if self.first[state] < self.first[state + 1]:
+                chosen = held[state]
+                bar: double = self.worth(chosen, old)
+                best = bar
+                ceiling[chosen] = -INFINITY
+                for pair in range(self.first[state], self.first[state + 1]):
+                    if ceiling[pair] + rise >= bar:
+                        q: double = self.worth(pair, old)
+                        ceiling[pair] = q - rise
+                        chosen += (pair - chosen) & -cast(Size, q > best)
+                        best = max(best, q)
+                ceiling[held[state]] = bar - rise
+                held[state] = chosen
             new[state], choice[state] = best, chosen
             low, high, size = min(low, best - old[state]), max(high, best - old[state]), max(size, fabs(best))
         return low, high, size
@@ -203,7 +284,26 @@ class Sweeper:
                 pairs += 1
                 own.offsets[pairs] = cells
             own.first[state + 1] = pairs
+        own.followed = policy[:]
         return own
+
+    def refollow(self, own: Sweeper, policy):
+        """Bring tables made by `following` up to this policy, unless a changed row has another length."""
+        choice = cast(p_int, items_of(policy))
+        followed = cast(p_int, items_of(own.followed))
+        for state in range(self.states):
+            pair: Size = choice[state]
+            if pair != followed[state]:
+                row: Size = own.first[state]
+                start: Size = self.offsets[pair]
+                length: Size = self.offsets[pair + 1] - start
+                if length != own.offsets[row + 1] - own.offsets[row]:
+                    return False
+                for at in range(length):
+                    own.targets[own.offsets[row] + at] = self.targets[start + at]
+                    own.chances[own.offsets[row] + at] = self.chances[start + at]
+                own.rewards[row], followed[state] = self.rewards[pair], pair
+        return True
 
     def ending(self):
         """A policy under which rewards stop, and each state's least number of steps until they can, or -1 if never.

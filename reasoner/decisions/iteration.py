@@ -6,14 +6,15 @@ the strength of such a sweep, so what is done between two of them affects only t
 """
 
 from array import array
+from collections.abc import Callable
 
 from reasoner.core.limits import Limits
 from reasoner.decisions._sweeps import Sweeper, zeros
 
 ROUNDING = 2.0**-53
 POLICY_SWEEPS = 25
-# A policy's own sweeps stop when the bounds are this much nearer.
-NARROWING = 0.03
+# A policy's own sweeps bring the bounds at least this much nearer; and they are slow if they cannot do the second.
+NARROWING, SLOW = 0.25, 0.03
 
 
 class Iteration:
@@ -23,7 +24,8 @@ class Iteration:
         count = len(sweeper.tables[0]) - 1
         self.values, self.spare, self.policy = zeros("d", count), zeros("d", count), zeros("i", count)
         self.sweeps = 0
-        self.low = self.high = self.size = 0.0
+        self.own: Sweeper | None = None
+        self.low = self.high = self.size = self.gap = 0.0
 
     @property
     def reach(self) -> float:
@@ -43,9 +45,9 @@ class Iteration:
         """Or as near as floats can tell."""
         return self.bound <= max(error, 2 * self.noise)
 
-    def sweep(self, sweeper: Sweeper | None = None) -> None:
+    def sweep(self, backup: Callable[..., tuple[float, float, float]] | None = None) -> None:
         self.limits.poll(1)
-        self.low, self.high, self.size = (sweeper or self.sweeper).sweep(self.values, self.spare, self.policy)
+        self.low, self.high, self.size = (backup or self.sweeper.sweep)(self.values, self.spare, self.policy)
         self.values, self.spare = self.spare, self.values
         self.sweeps += 1
 
@@ -64,14 +66,14 @@ class Iteration:
         Where states mix quickly, cheap sweeps of one policy close the bounds long before the values settle. Where
         they do not, and episodes end, sweeps in place carry a reward along a whole path at once.
         """
-        in_place = False
+        in_place, absorbs = False, self.sweeper.absorbs()
         while self.sweeps < most:
-            self.sweep()
+            self.sweep(self.sweeper.sweep_screened)
             if self.within(error):
                 return True
             if in_place:
                 self.sweep_in_place(error, most)
-            elif not self.follow_policy(error) and self.sweeper.absorbs():
+            elif not self.follow_policy(error, absorbs) and absorbs:
                 in_place = True
                 self.sweep()
                 # Only values that start too low are corrected by one good neighbour.
@@ -79,14 +81,22 @@ class Iteration:
                 self.sweep_in_place(error, most)
         return False
 
-    def follow_policy(self, error: float) -> bool:
+    def follow_policy(self, error: float, absorbs: bool) -> bool:
         """Whether the bounds closed quickly."""
-        own, gap = self.sweeper.following(self.policy), self.high - self.low
+        if self.own is None or not self.sweeper.refollow(self.own, self.policy):
+            self.own = self.sweeper.following(self.policy)
+        own, gap = self.own, self.high - self.low
+        # The last round shows how much the policy still changes, and so how closely its values are worth knowing.
+        narrowing, self.gap = min(NARROWING, (gap / self.gap) ** 2 if self.gap else 1), gap
+        goal = max(narrowing * gap, max(error, self.noise) / self.reach / 2)
         for _ in range(POLICY_SWEEPS):
-            self.sweep(own)
-            if self.high - self.low <= NARROWING * gap or self.within(error / 2):
+            if absorbs:
+                self.sweep(own.sweep)
+            else:
+                self.sweep(lambda old, new, _: (*own.sweep_chain(old, new), self.size))
+            if self.high - self.low <= goal:
                 return True
-        return False
+        return self.high - self.low <= SLOW * gap
 
     def sweep_in_place(self, error: float, most: int) -> None:
         enough = max(error, self.noise) / self.reach / 2

@@ -21,6 +21,7 @@ from reasoner.decisions.results import Learned
 Rule = Literal["q_learning", "sarsa"]
 TARGETS = {"q_learning": "max Q(next, ·)", "sarsa": "Q(next, next action)"}
 STEPS_A_PAIR, FEWEST_STEPS, MOST_STEPS, WORLD_STEPS = 3000, 2_000_000, 200_000_000, 300_000
+FEWEST_INTERLEAVED = 100_000
 STAGES, ENDLESS, MOST_PATIENCE = 100, 1 << 62, 1000
 
 
@@ -108,7 +109,9 @@ def learn(
     if outside:
         learner.enter_world(outside)
     else:
-        learner.enter_model(offsets, targets, chances, payoffs, array("i", origins), array("d", origins.values()))
+        is_long = not episodes and (steps or usual_steps) >= max(FEWEST_INTERLEAVED, 400 * horizon)
+        starts = array("i", origins), array("d", origins.values())
+        learner.enter_model(offsets, targets, chances, payoffs, *starts, is_long)
     curve = train(learner, steps or (ENDLESS if episodes else usual_steps), episodes or ENDLESS, epsilon, limits)
 
     untried = learner.visits.count(0)

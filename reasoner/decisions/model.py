@@ -172,6 +172,9 @@ class MDP:
         chances, _, rewards = self.floats
         return Sweeper(first, offsets, targets, chances, rewards, float(self.discount))
 
+    def q(self, values: "array[float]") -> "array[float]":
+        return self.sweeper().q(values)
+
     def changed(self, change: Callable[[Number], Number], discount: Number) -> "MDP":
         """The same states and pairs, with other numbers."""
         model = MDP(((*row[:3], change(row[3]), change(row[4])) for row in self.rows()), discount, None, self.states)

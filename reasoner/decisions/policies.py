@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
@@ -59,6 +60,15 @@ class Values(ByState):
 
 
 class QTable(ByState):
+    """`numbers` may be a function that computes them, for when they are first wanted."""
+
+    def __init__(self, model: MDP, numbers: Any) -> None:
+        self.model, self.numbers = model, numbers
+
+    @cached_property
+    def array(self) -> Any:
+        return self.numbers() if callable(self.numbers) else self.numbers
+
     def entry(self, state: int) -> dict[Any, Any]:
         return {self.model.action(pair): readable(self.array[pair]) for pair in self.model.pairs(state)}
 

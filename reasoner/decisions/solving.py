@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, get_args
 
 from reasoner.core.errors import ReasonerError, listed
@@ -34,6 +35,10 @@ class Outcome:
     error: float | None = None
     rounds: list[Round] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def table(self, model: MDP) -> QTable:
+        """A `q` of None follows from the values."""
+        return QTable(model, partial(model.q, self.values) if self.q is None else self.q)
 
 
 def solve(
@@ -76,7 +81,7 @@ def solve(
         method=found.method,
         policy=policy,
         iterations=found.iterations,
-        explanation=working.solution(model, method, sweeps, found.rounds, QTable(model, found.q), policy, limits)
+        explanation=working.solution(model, method, sweeps, found.rounds, found.table(model), policy, limits)
         if explain
         else (),
         pictures=[model_picture(model, found.policy, found.values)] if draw else (),
@@ -112,10 +117,9 @@ def evaluate(
             pass
     if found is None:
         found = float_values(chain, pairs, error, limits)
-        found.q = model.sweeper().q(found.values)
     return Evaluated(
         status="yes",
-        explanation=[*working.equations(chain, pairs), *working.q_table(QTable(model, found.q))] if explain else (),
+        explanation=[*working.equations(chain, pairs), *working.q_table(found.table(model))] if explain else (),
         pictures=[model_picture(model, chosen, found.values)] if draw else (),
         **answer(model, found),
     )
@@ -127,7 +131,7 @@ def answer(model: MDP, found: Outcome) -> dict[str, Any]:
         if any(isinstance(value, Fraction) and abs(value) > 1e300 for value in found.values):
             raise ReasonerError("a value of this mdp is larger than 1e300")
         texts = {state: exact_text(value) for state, value in values.items()}
-    return {"values": values, "q": QTable(model, found.q), "exact": texts, "error": found.error, "notes": found.notes}
+    return {"values": values, "q": found.table(model), "exact": texts, "error": found.error, "notes": found.notes}
 
 
 def method_for(method: Method | None, exact: bool, sweeps: int | None, initial: object) -> Method | None:
@@ -217,7 +221,7 @@ def tolerance(iteration: Iteration, error: float | None) -> float:
 def bounded(method: str, iteration: Iteration, error: float | None) -> Outcome:
     bound, values = iteration.bound, iteration.centred()
     notes = [f"rounding keeps the error bound at {bound:.2g}"] * (bound > (error or ERROR))
-    return Outcome(method, iteration.policy, values, iteration.sweeper.q(values), iteration.sweeps, bound, notes=notes)
+    return Outcome(method, iteration.policy, values, None, iteration.sweeps, bound, notes=notes)
 
 
 def swept_towards(found: Outcome, iteration: Iteration, error: float) -> Outcome:

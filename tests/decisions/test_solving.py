@@ -150,3 +150,22 @@ def test_what_is_saved_or_pickled_gives_the_same_answers(seed, tmp_path):
 def test_a_policy_is_drawn_on_its_grid():
     (grid,) = ask("draw solve m", f'mdp m {{ {ROOM}; r(".") = -0.04 }}').pictures
     assert grid.rows == ["...+", ".#.-", "o..."] and grid.labels[2, 0] == "→\n0.958"
+
+
+@pytest.mark.parametrize(
+    "question", ["solve m with sweeps = 10000000000", "learn p from m with steps = 10000000000000"]
+)
+def test_long_work_stops_at_its_timeout(question):
+    assert ask(f"{question}, timeout = 0.05", "mdp m { γ = 0.9; δ(a, x) = a }").status == "unknown"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_large_sparse_model_keeps_the_bound(method):
+    rng = numpy.random.default_rng(0)
+    cells = rng.dirichlet(numpy.ones(3), 6000).ravel(), rng.integers(2000, size=18_000), numpy.arange(0, 18_001, 3)
+    matrix, rewards = sparse.csr_array(cells, (6000, 2000)), rng.normal(size=(2000, 3))
+    truth = numpy.zeros(2000)
+    for _ in range(700):
+        truth = (rewards + 0.95 * (matrix @ truth).reshape(2000, 3)).max(axis=1)
+    found = solve(from_arrays(matrix, rewards, 0.95), method=method, error=1e-6)
+    assert abs(found.values.array - truth).max() <= found.error <= 1e-6
