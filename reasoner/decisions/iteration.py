@@ -87,7 +87,8 @@ class Iteration:
             self.own = self.sweeper.following(self.policy)
         own, gap = self.own, self.high - self.low
         # The last round shows how much the policy still changes, and so how closely its values are worth knowing.
-        narrowing, self.gap = min(NARROWING, (gap / self.gap) ** 2 if self.gap else 1), gap
+        progress, self.gap = gap / self.gap if self.gap else 0.5, gap
+        narrowing = SLOW if absorbs or progress > 0.8 else min(NARROWING, progress**2)
         goal = max(narrowing * gap, max(error, self.noise) / self.reach / 2)
         for _ in range(POLICY_SWEEPS):
             if absorbs:

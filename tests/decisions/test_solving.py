@@ -169,3 +169,8 @@ def test_a_large_sparse_model_keeps_the_bound(method):
         truth = (rewards + 0.95 * (matrix @ truth).reshape(2000, 3)).max(axis=1)
     found = solve(from_arrays(matrix, rewards, 0.95), method=method, error=1e-6)
     assert abs(found.values.array - truth).max() <= found.error <= 1e-6
+
+
+def test_a_distant_exit_takes_far_fewer_sweeps_than_value_iteration():
+    model = grid_world(["." * 150] * 149 + ["." * 149 + "+"], 0.99, slip=0.2, rewards={".": -0.04}, exits={"+": 1})
+    assert solve(model).iterations < solve(model, method="value_iteration").iterations / 2
