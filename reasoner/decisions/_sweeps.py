@@ -144,10 +144,10 @@ class Sweeper:
                 chosen += (pair - chosen) & -cast(Size, self.rewards[pair] > self.rewards[chosen])
             held[state] = chosen
 
-    def sweep_screened(self, values, updated, policy):
+    def sweep_screened(self, values, updated, policy, leeway: double):
         """The result of `sweep`, without computing a Q that cannot have caught up with the last best (Hastings' test).
 
-        Since it was last computed, no Q has grown by more than `rise` has.
+        Since it was last computed, no Q has grown by more than `rise` has. An infinite `leeway` computes them all.
         """
         if self.screen is None:
             self.begin_screening()
@@ -175,7 +175,7 @@ class Sweeper:
                 best = bar
                 ceiling[chosen] = -INFINITY
                 for pair in range(self.first[state], self.first[state + 1]):
-                    if ceiling[pair] + rise >= bar:
+                    if ceiling[pair] + rise > bar - leeway:
                         q: double = self.worth(pair, old)
                         ceiling[pair] = q - rise
                         chosen += (pair - chosen) & -cast(Size, q > best)

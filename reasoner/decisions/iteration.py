@@ -5,8 +5,10 @@ policy, lie between V + c·low and V + c·high, where c = γ / (1 − γ) (MacQu
 the strength of such a sweep, so what is done between two of them affects only the speed.
 """
 
+import math
 from array import array
 from collections.abc import Callable
+from functools import partial
 
 from reasoner.core.limits import Limits
 from reasoner.decisions._sweeps import Sweeper, zeros
@@ -68,7 +70,9 @@ class Iteration:
         """
         in_place, absorbs = False, self.sweeper.absorbs()
         while self.sweeps < most:
-            self.sweep(self.sweeper.sweep_screened)
+            # While values still move by much of a reward, most pairs pass the test, and mispredicting it costs more.
+            is_early = self.gap > self.largest_reward / 4
+            self.sweep(partial(self.sweeper.sweep_screened, leeway=math.inf if is_early else 0))
             if self.within(error):
                 return True
             if in_place:
@@ -88,8 +92,8 @@ class Iteration:
         own, gap = self.own, self.high - self.low
         # The last round shows how much the policy still changes, and so how closely its values are worth knowing.
         progress, self.gap = gap / self.gap if self.gap else 0.5, gap
-        narrowing = SLOW if absorbs or progress > 0.8 else min(NARROWING, progress**2)
-        goal = max(narrowing * gap, max(error, self.noise) / self.reach / 2)
+        narrowing = SLOW if absorbs or progress > 0.8 else min(NARROWING, progress**2) if progress > SLOW else 0
+        goal = max(narrowing * gap, max(error, self.noise) / self.reach * 0.7)
         for _ in range(POLICY_SWEEPS):
             if absorbs:
                 self.sweep(own.sweep)
