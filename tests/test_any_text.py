@@ -4,16 +4,21 @@ import json
 import os
 import random
 import re
+from functools import cache, partial
 
 import pytest
 
 from benchmarks.workloads import WORKLOADS
 from reasoner import KnowledgeBase, ReasonerError
 from reasoner.core.results import Failure
+from reasoner.core.sources import Source
 from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.options import REJECTED, converted, option_nodes, parameters
 from reasoner.knowledge.runner import Runner
+from reasoner.knowledge.table import Verb, function, rows
 from reasoner.render import html, latex
-from reasoner.render.text import result_lines
+from reasoner.syntax._driver import Driver
+from reasoner.syntax.values import value_of
 from tests.support import ROOT
 
 ROUNDS = int(os.environ.get("REASONER_FUZZ", "6"))
@@ -40,17 +45,20 @@ def damaged(text, rng):
     return "\n".join(lines)[: rng.randrange(len(text) + 1) if rng.random() < 0.03 else None]
 
 
-def run(path, rng):
-    def show(result):
-        json.loads(json.dumps(result.to_json(), allow_nan=False))
-        if isinstance(result, Failure):
-            assert str(result.error)
-        else:
-            assert list(result_lines(result)) and latex.section(result)
-            if rng.random() < 0.02:
-                assert html.section(result)
+def show(result, rng):
+    json.loads(json.dumps(result.to_json(), allow_nan=False))
+    if isinstance(result, Failure):
+        assert str(result.error)
+    else:
+        assert str(result) and latex.section(result)
+        if rng.random() < 0.02:
+            assert html.section(result)
 
-    runner = Runner(KnowledgeBase(memory=200 << 20), show, str, 0.2, 20, illustrates=rng.random() < 0.5)
+
+def run(path, rng):
+    runner = Runner(
+        KnowledgeBase(memory=200 << 20), partial(show, rng=rng), str, 0.2, 20, illustrates=rng.random() < 0.5
+    )
     try:
         load_file(runner, str(path))
     except ReasonerError as error:
@@ -83,3 +91,38 @@ def test_damaged_files_and_questions(work, tmp_path):
         check(lambda rng: f"{text}{rng.choice(prefixes)}{question}{'.' * bool(question)}", tmp_path / "a.kb", work.name)
     else:
         check(lambda _: work.make(size), tmp_path / f"input{work.suffix}", work.name)
+
+
+VALUES = [
+    *"0 1 -1 2 3 0.5 1.5 -0.5 1e-320 1e308 1000000 99999999999999999999999 true false x s1 '' \"\"".split(),
+    *"[] [0] [-1] [1,2] [x] [[]] [0.5,1,2] {} {x} {x:1} {s1:stay} {x:[]} (0,0) (1,x) f(x)".split(),
+]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("example", sorted(ROOT.glob("kb/*.kb")), ids=lambda path: path.stem)
+def test_any_options(example):
+    kb, rng = KnowledgeBase(memory=200 << 20), random.Random(example.name + SEED)
+    asked = [re.sub(r"^((explain|draw) )+", "", result.question)[:-1] for result in kb.load(example)]
+    for question in rng.choices(asked, k=ROUNDS * 5):
+        if verbs := rows(Verb, re.match(r"\w*", question)[0]):
+            known = {name: kind for row in verbs for name, kind in parameters(function(row, row.run)).items()}
+            names = [name for name in known if name != "timeout" and f"{name} =" not in question]
+            options = ["timeout = 0.2"] * ("timeout" not in question)
+            for name in rng.sample(names, min(len(names), rng.randint(0, 2))):
+                suited = [value for value in VALUES if converted(written(value), known[name]) is not REJECTED]
+                words = re.findall(r"(?<!class )'(\w+)'", str(known[name]))
+                options.append(f"{name} = {rng.choice(words or suited or VALUES)}")
+            manner = rng.choice(["", "", "explain ", "draw "])
+            text = manner + question + (", " if re.search(r" with \w+ =", question) else " with ") + ", ".join(options)
+            try:
+                show(kb.copy().ask(text), rng)
+            except ReasonerError as error:
+                assert str(error)
+            except Exception as error:
+                raise AssertionError(text) from error
+
+
+@cache
+def written(value):
+    return value_of(option_nodes(Driver("commands", Source(f"help with a = {value}.")).tree(0))["a"].children[1])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy
 
 from reasoner.core import views
+from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.views import Line, Series
 from reasoner.learning.learner import Learner, check_range
@@ -52,6 +53,8 @@ def target_in(table: Table, model: Model, target: Target) -> list[str]:
 
 def outcome(model: Model, table: Table, target: Target, limits: Limits) -> Outcome:
     targets = target_in(table, model, target)
+    if len(targets) != 1 and not (targets and isinstance(model, MultiLabel)):
+        raise ReasonerError(f"`target` names {len(targets)} columns, and this model needs one")
     notes: list[str] = []
     inputs = table.without(*targets)
     if isinstance(model, MultiLabel):

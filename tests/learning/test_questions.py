@@ -266,3 +266,11 @@ def test_pictures():
     assert [*map(type, learned.pictures)] == [Series, Series]
     boundary, (bias, across, up) = learned.pictures[0].lines[-1], learned.weights
     assert [bias + across * x + up * y for x, y in zip(boundary.xs, boundary.ys, strict=True)] == pytest.approx([0, 0])
+
+
+@pytest.mark.parametrize("target", ["[]", "[a, b]"])
+def test_a_model_of_one_label_is_scored_on_one_column(target):
+    kb = KnowledgeBase()
+    kb.tell("data t { a, b;  0, 1;  1, 0 }\nlearn m from t.")
+    with pytest.raises(ReasonerError, match="this model needs one"):
+        kb.ask(f"evaluate t with target = {target}")
