@@ -49,7 +49,7 @@ class Vacuum(ModelEnvironment):
         def picture(state: Any, title: str) -> Grid:
             here, *floor = state
             labels = {(at, 0): f"{NAMES[at]}{' ●' * (NAMES[at] == here)}\n{word}" for at, word in enumerate(floor)}
-            return Grid(["".join("-" if word == "dirty" else "." for word in floor)], (), labels, title)
+            return Grid(["".join("-" if word == "dirty" else "." for word in floor)], (), labels, title, numbered=False)
 
         return [picture(states[0], "At first"), picture(states[-1], "At last")]
 

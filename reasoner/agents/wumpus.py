@@ -113,4 +113,4 @@ class Wumpus(Environment):
                 labels[square[0] - 1, self.size - y] = f"{marks or ' '}\n{square[0]},{y}"
             rows.append(row)
         path = [(state.square[0] - 1, self.size - state.square[1]) for state in states]
-        return [Grid(rows, path, labels, f"Pits, wumpus and gold; the agent is {cave}")]
+        return [Grid(rows, path, labels, f"Pits, wumpus and gold; the agent is {cave}", numbered=False)]

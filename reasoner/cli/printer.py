@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from reasoner.core.errors import ReadErrors, ReasonerError, ReasonerWarning
+from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
 from reasoner.prolog.streams import Streams, write_now
 from reasoner.render.text import harmless, result_lines
@@ -48,15 +48,12 @@ class Printer:
         output.flush()
 
     def report(self, result: Result) -> None:
-        if isinstance(result, Failure) and isinstance(result.error, ReadErrors):
-            for error in result.error.errors:
-                self.report(Failure(verb=result.verb, error=error, question=result.question))
-            return
         self.finish_line()
         self.failed |= isinstance(result, Failure)
-        if self.page:
-            self.page.add(result)
-        self.show(result)
+        for part in result.each() if isinstance(result, Failure) else [result]:
+            if self.page:
+                self.page.add(part)
+            self.show(part)
         self.answered |= not isinstance(result, Failure)
 
     def show(self, result: Result) -> None:

@@ -22,7 +22,8 @@ from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.options import parameters
 from reasoner.knowledge.runner import Runner
-from reasoner.knowledge.script import Query, is_complete
+from reasoner.knowledge.script import is_complete
+from reasoner.knowledge.statements import Query
 from reasoner.knowledge.table import Verb, function, keywords, rows
 from reasoner.prolog._query import Query as OpenQuery
 from reasoner.prolog.results import answer_text

@@ -9,7 +9,7 @@ import numpy as np
 
 from reasoner.constraints.evaluation import Column
 from reasoner.constraints.expressions import FIRST_NAME, LARGEST, Expression, Kind, Names, too_large
-from reasoner.core.errors import ReasonerError, near
+from reasoner.core.errors import ReasonerError, did_you_mean
 
 MOST_VARIABLES = 1_000_000_000
 
@@ -102,7 +102,7 @@ class Variables:
 
     def block(self, name: str) -> Block:
         if name not in self.blocks:
-            hint = next((f"did you mean `{other}`?" for other in near(str(name), self.blocks)), None)
+            hint = did_you_mean(str(name), self.blocks)
             raise ReasonerError(f"there is no variable called `{name}`", hint=hint)
         return self.blocks[name]
 

@@ -84,3 +84,11 @@ def near(name: str, names: Iterable[str]) -> list[str]:
 def listed(items: Iterable[str], word: str = "or") -> str:
     *others, last = items
     return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def did_you_mean(name: str, names: Iterable[str]) -> str | None:
+    return next((f"did you mean `{other}`?" for other in near(name, names)), None)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"

@@ -86,6 +86,16 @@ def decimal(number: Number) -> str:
     return str(number) if number.is_Atom else f"({number})"
 
 
+def brief(number: Number | str) -> str:
+    """Short enough for a label in a picture."""
+    text = number if isinstance(number, str) else decimal(number)
+    try:
+        value = float(text)
+    except ValueError:
+        return text
+    return f"{value:.{3 if abs(value) < 1000 else 5}g}" if value else text
+
+
 def in_full(number: Number) -> str:
     """An answer: its fraction and its decimal, where the fraction is short enough to read."""
     if not isinstance(number, float | Fraction):

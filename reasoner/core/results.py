@@ -1,7 +1,7 @@
 """What every question returns."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
 from reasoner.core.errors import ReasonerError
@@ -78,6 +78,10 @@ class Failure(Unknown):
 
     status: str = "error"
     error: ReasonerError = field(metadata=PRIVATE)
+
+    def each(self) -> list["Failure"]:
+        """One for each error, where a text has several."""
+        return [replace(self, error=error) for error in getattr(self.error, "errors", [self.error])]
 
     def to_json(self) -> dict[str, Any]:
         error = self.error

@@ -4,7 +4,7 @@ from array import array
 from itertools import islice
 from typing import Any
 
-from reasoner.core.numbers import Number, constant, decimal
+from reasoner.core.numbers import Number, brief, constant
 from reasoner.core.views import Edge, Emphasis, Graph, Grid, Vertex
 from reasoner.decisions.grids import FREE, START, WALL, Layout
 from reasoner.decisions.model import MDP
@@ -54,13 +54,3 @@ def grid_picture(model: MDP, layout: Layout, policy: "array[int] | None", values
 def shade(payment: Number) -> str:
     value = None if hasattr(payment, "free_symbols") else constant(payment)
     return "o" if value is None else "+" if value > 0 else "-"
-
-
-def brief(number: Any) -> str:
-    if isinstance(number, str):
-        return number
-    text = decimal(number)
-    try:
-        return f"{float(text):.{3 if abs(float(text)) < 1000 else 5}g}"
-    except ValueError:
-        return text

@@ -4,7 +4,7 @@ import math
 import re
 from itertools import chain, product
 
-from reasoner.core.errors import ReadError, ReasonerError, listed, near
+from reasoner.core.errors import ReadError, ReasonerError, did_you_mean, listed
 from reasoner.core.sources import Source, Span
 from reasoner.probability.network import Network, TableError
 from reasoner.syntax._driver import Driver, UnexpectedToken
@@ -40,7 +40,7 @@ def read_bif(source: Source) -> Network:
         name, *above = names = [bare(node) for node in family]
         for node, member in zip(family, names, strict=True):
             if member not in states:
-                hint = next((f"did you mean `{other}`?" for other in near(member, states)), None)
+                hint = did_you_mean(member, states)
                 raise ReadError(f"the variable `{member}` is not declared", node.span, hint)
         if name in tables:
             raise ReadError(f"`{name}` has a second table", block.span)

@@ -10,14 +10,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy
 
-from reasoner.core.errors import ReadError, ReasonerError, ReasonerWarning
+from reasoner.core.errors import ReadError, ReasonerError, ReasonerWarning, counted
 from reasoner.core.files import read_bytes, read_source
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source, Span
 from reasoner.formats import layout
 from reasoner.formats._delimited import Scanner
 from reasoner.formats.cells import Reading, ambiguous, cleaned, kinds_note, looks_numeric, number_of
-from reasoner.learning.results import counted
 from reasoner.learning.tables import MISSING, Array, Column, Table, coded, made_up_names, place_of, some, text_of
 from reasoner.syntax.quoting import unquote
 from reasoner.syntax.tree import Node

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from reasoner.core.errors import ReadErrors, ReasonerError, near
+from reasoner.core.errors import ReadErrors, ReasonerError, did_you_mean
 from reasoner.core.files import read_source
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
 from reasoner.core.results import Failure, Result
@@ -154,7 +154,7 @@ class KnowledgeBase(Checker):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self.models:
-            hint = next((f"did you mean `{other}`?" for other in near(name, self.models)), None)
+            hint = did_you_mean(name, self.models)
             raise UnknownModel(f"there is no model called `{name}`", hint=hint)
         return self.models[name].model
 

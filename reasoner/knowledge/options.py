@@ -7,7 +7,7 @@ from collections.abc import Callable
 from numbers import Rational
 from typing import Any, Literal
 
-from reasoner.core.errors import ReadError, listed, near
+from reasoner.core.errors import ReadError, did_you_mean, listed
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import value_of
 
@@ -41,7 +41,7 @@ def check_options(function: Callable[..., Any], options: dict[str, Node], draw: 
     values = {}
     for name, option in options.items():
         if name not in known and not takes_any:
-            hint = next((f"did you mean `{other}`?" for other in near(name, known)), None)
+            hint = did_you_mean(name, known)
             raise ReadError(f"unknown option `{name}`: the options are {listed(known, 'and')}", option.span, hint)
         written = option.children[1]
         values[name] = converted(value_of(written), known.get(name, Any))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from reasoner.core.errors import ReasonerError, listed, near
+from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -45,7 +45,7 @@ class Question:
                 return models[key]
             if key in self.kb.models:
                 raise ReasonerError(f"`{key}` is a {self.kb.models[key].kind}, not a {listed(kinds)}", named.span)
-            hint = next((f"did you mean `{other}`?" for other in near(key, models)), None)
+            hint = did_you_mean(key, models)
             raise ReasonerError(f"there is no {listed(kinds)} called `{key}`", named.span, hint)
         if not models:
             raise ReasonerError(f"no {listed(kinds)} has been defined yet", self.node.span)

@@ -14,7 +14,8 @@ from reasoner.core.results import Failure, Result, Unknown
 from reasoner.core.sources import Source, Span
 from reasoner.core.views import Tree
 from reasoner.knowledge.question import Question
-from reasoner.knowledge.script import Ask, Clauses, Definition, Directive, Query, Script, Statement
+from reasoner.knowledge.script import Script
+from reasoner.knowledge.statements import Ask, Clauses, Definition, Directive, Query, Statement
 from reasoner.knowledge.table import function
 from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import indicators

@@ -7,12 +7,23 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from reasoner.core.collector import collector_paused
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, near
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean
 from reasoner.core.files import read_source
 from reasoner.core.sources import Source, Span
+from reasoner.knowledge.statements import (
+    PLAINLY,
+    Ask,
+    Clauses,
+    Definition,
+    Directive,
+    Manner,
+    Query,
+    Reading,
+    Statement,
+)
 from reasoner.knowledge.table import ModelKind, Verb, function, keywords, rows
 from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import define_operators, unqualified
@@ -32,56 +43,6 @@ MAX_ERRORS = 50
 BARE_VERBS = ("prove", "satisfiable", "marginals", "mpe")
 BARE = rf"({'|'.join(BARE_VERBS)})\s*\.[\s%]|prove\s*\|-"
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
-
-
-class Clauses(NamedTuple):
-    batch: Batch
-
-
-class Directive(NamedTuple):
-    span: Span
-    goal: Term
-
-
-class Manner(NamedTuple):
-    """The words before a question."""
-
-    explain: bool = False
-    draw: bool = False
-
-
-PLAINLY = Manner()
-
-
-class Query(NamedTuple):
-    """`node` holds the options of a query that is drawn."""
-
-    span: Span
-    goal: Term
-    manner: Manner = PLAINLY
-    node: Node | None = None
-
-
-class Reading(NamedTuple):
-    row: Verb
-    node: Node
-    subject: Any
-
-
-class Ask(NamedTuple):
-    span: Span
-    readings: list[Reading]
-    manner: Manner
-
-
-class Definition(NamedTuple):
-    span: Span
-    row: ModelKind
-    node: Node
-    model: Any
-
-
-Statement = Clauses | Directive | Query | Ask | Definition
 
 
 class Script:
@@ -157,7 +118,7 @@ class Script:
         word = re.compile(r"([a-z]+) +[^\s(]").match(self.source.text, start)
         is_slip = word and not self.is_prolog and word[1] not in keywords()
         if word and is_slip and error.span and error.span.start == word.end() - 1:
-            error.hint = next((f"did you mean `{other}`?" for other in near(word[1], keywords())), error.hint)
+            error.hint = did_you_mean(word[1], keywords()) or error.hint
         self.errors.append(error)
         return max(resume_after(error, start), start + 1)
 

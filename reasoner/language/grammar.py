@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning, listed, near
+from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.views import Text
 from reasoner.language.automaton import Automaton
@@ -196,7 +196,7 @@ class Grammar:
         defined, missing = automaton.names[: automaton.defined], list(automaton.categories)[automaton.defined :]
         found = list(self.doubts)
         if missing:
-            hint = next((f"did you mean `{name}`?" for name in near(missing[0], defined)), None)
+            hint = did_you_mean(missing[0], defined)
             message = f"{are(missing)} used but {'has' if len(missing) == 1 else 'have'} no rule"
             found.append(ReasonerWarning(message, automaton.first_use(automaton.defined).span, hint))
         reachable = automaton.reachable()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
+from reasoner.core.errors import counted
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Step, Steps, Text, View
 
@@ -19,10 +20,10 @@ INFINITELY_MANY = "infinitely many"
 WRITABLE = 10**4000
 
 
-def counted(count: int | float, noun: str) -> str:
+def how_many(count: int | float, noun: str) -> str:
     if count == math.inf:
         return f"{INFINITELY_MANY} {noun}s"
-    return f"{count:,} {noun}{'s' * (count != 1)}" if count < 10**60 else f"{Decimal(count):.6e} {noun}s"
+    return counted(int(count), noun) if count < 10**60 else f"{Decimal(count):.6e} {noun}s"
 
 
 def numbered(texts: Sequence[str]) -> list[View]:
@@ -63,7 +64,7 @@ class Parse(Analysis):
     def summary(self) -> Sequence[View]:
         if self.message:
             return [Text(f"no parse: {self.message}")]
-        heading = counted(self.count, "parse") + f"; the first {len(self.trees)}" * (0 < len(self.trees) < self.count)
+        heading = how_many(self.count, "parse") + f"; the first {len(self.trees)}" * (0 < len(self.trees) < self.count)
         views = [Text(heading), *numbered(self.trees)]
         if self.best:
             decimal = f"{Decimal(self.log_value).exp():.6g}" if self.log_value and not float(self.value) else None
@@ -92,7 +93,7 @@ class Meaning(Analysis):
             Step(text, "contradicts the axioms" * (number in ruled_out), f"{number}.")
             for number, text in enumerate(self.readings, 1)
         ]
-        return [Steps(steps, counted(self.count, "reading"))]
+        return [Steps(steps, how_many(self.count, "reading"))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,5 +106,5 @@ class Generated(Result):
     complete: bool
 
     def summary(self) -> Sequence[View]:
-        ending = f"The grammar has {counted(self.count, 'sentence')} in all."
+        ending = f"The grammar has {how_many(self.count, 'sentence')} in all."
         return [*numbered([sentence or "ε" for sentence in self.sentences]), *[Text(ending)] * self.complete]

@@ -16,13 +16,14 @@ from typing import Any, NamedTuple, Self
 import numpy
 
 from reasoner.core import views
+from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Text, View
 from reasoner.learning._sums import Rows, add_gaussians, moments, presence
 from reasoner.learning._texts import words_of
 from reasoner.learning.inputs import NO_AMOUNTS, Encoded, Inputs, choose_inputs
 from reasoner.learning.learner import Learner, check_range, softmax
-from reasoner.learning.results import Bag, counted, shown
+from reasoner.learning.results import Bag, shown
 from reasoner.learning.tables import Array, DataError, Table
 
 # Of the largest variance, this share is added to each, so that none is 0.

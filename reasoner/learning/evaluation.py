@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy
 
 from reasoner.core import views
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Line, Series
 from reasoner.learning.learner import Learner, check_range
 from reasoner.learning.multilabel import MultiLabel
 from reasoner.learning.neurons import Neurons
-from reasoner.learning.results import MOST_SHOWN, CrossValidation, Evaluation, counted
+from reasoner.learning.results import MOST_SHOWN, CrossValidation, Evaluation
 from reasoner.learning.tables import DataError, Table, as_table, some, text_of
 
 Model = Learner | MultiLabel | Neurons

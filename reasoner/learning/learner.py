@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Self
 
 import numpy
 
-from reasoner.core.errors import listed
+from reasoner.core.errors import counted, listed
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture
 from reasoner.learning._sums import highest
 from reasoner.learning._texts import first_seen
 from reasoner.learning.inputs import UNSEEN, Encoded, Inputs, example_table
-from reasoner.learning.results import Classified, Learned, counted
+from reasoner.learning.results import Classified, Learned
 from reasoner.learning.tables import (
     MISSING,
     Array,

@@ -6,10 +6,11 @@ from typing import Any, Self
 
 import numpy
 
+from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Text, View
 from reasoner.learning.learner import Learner, NotLearned
-from reasoner.learning.results import Classified, Learned, counted
+from reasoner.learning.results import Classified, Learned
 from reasoner.learning.tables import Array, Column, DataError, Table, as_table, some, truth_of
 
 MOST_LABELS = 1000

@@ -12,13 +12,14 @@ from typing import Any, Literal
 import numpy
 
 from reasoner.core import views
+from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Line, Picture, Series, Text
 from reasoner.learning._sums import Rows, adam
 from reasoner.learning.inputs import Encoded, Inputs, choose_inputs, scale, scaling_of
 from reasoner.learning.learner import Learner, check_choice, check_range, softmax
 from reasoner.learning.neurons import unit_graph
-from reasoner.learning.results import MOST_SHOWN, counted, shown
+from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import Array, DataError, Table
 
 HIDDEN = (100,)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from reasoner.core.errors import ReadError, ReasonerError, listed, near
+from reasoner.core.errors import ReadError, ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.views import Edge, Graph, Picture, Step, Steps, Vertex
 from reasoner.learning.results import Classified
@@ -137,7 +137,7 @@ def check_unit(unit: Unit, known: set[str]) -> None:
         raise ReasonerError(f"`{unit.activation}` is not one of {listed(ACTIVATIONS, 'and')}")
     for name in unit.weights:
         if name not in known:
-            hint = next((f"did you mean `{other}`?" for other in near(name, known)), None)
+            hint = did_you_mean(name, known)
             raise ReasonerError(f"`{name}` is neither an input nor a unit before `{unit.name}`", hint=hint)
     if unit.name in known:
         raise ReasonerError(f"`{unit.name}` is defined twice")

@@ -10,13 +10,14 @@ from typing import Any, Self
 import numpy
 
 from reasoner.core import views
+from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Line, Picture, Series, Text, View
 from reasoner.learning._sums import Rows
 from reasoner.learning.inputs import Encoded, Inputs, choose_inputs, scale, scaling_of
 from reasoner.learning.learner import COURSE_ROWS, Learner, check_range
 from reasoner.learning.neurons import unit_graph
-from reasoner.learning.results import MOST_SHOWN, counted, shown
+from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import FALSE, TRUE, Array, DataError, Table, as_table, recoded, some, text_of
 
 MOST_EPOCHS = 1000

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from reasoner.core.errors import counted
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 
@@ -16,10 +17,6 @@ def shown(number: Any) -> str:
     if isinstance(number, Fraction) and max(abs(number.numerator), number.denominator) < 10**15:
         return str(number)
     return f"{float(number) + 0:.6g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 @dataclass(frozen=True, kw_only=True)

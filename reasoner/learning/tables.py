@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy
 
-from reasoner.core.errors import ReasonerError, listed, near
+from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.learning._texts import first_seen, renumber
 
 Array: TypeAlias = numpy.ndarray[Any, Any]
@@ -135,7 +135,7 @@ def place_of(name: str | int, names: Sequence[str]) -> int:
         return int(name) - 1
     alike = [at for at, other in enumerate(names) if other.casefold() == str(name).casefold()]
     if len(alike) != 1:
-        hint = next((f"did you mean `{other}`?" for other in near(str(name), names)), None)
+        hint = did_you_mean(str(name), names)
         raise DataError(f"there is no column `{name}`: the columns are {some(names)}", hint=hint)
     return alike[0]
 

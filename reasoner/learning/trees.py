@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy
 
+from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture, Text, Tree
 from reasoner.learning._sums import highest
 from reasoner.learning._trees import CHILDREN, TESTED, VALUE, Criterion, Grower, descend
 from reasoner.learning.inputs import ABSENT, Encoded, Inputs, choose_inputs
 from reasoner.learning.learner import COURSE_ROWS, Learner, check_choice, check_range
-from reasoner.learning.results import Gains, counted
+from reasoner.learning.results import Gains
 from reasoner.learning.tables import MISSING, Array, DataError, Table, as_table
 
 CRITERIA = {"gain": Criterion.GAIN, "corrected": Criterion.CORRECTED, "gain_ratio": Criterion.GAIN_RATIO}

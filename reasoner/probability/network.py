@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import Any
 
-from reasoner.core.errors import ReasonerError, listed, near
+from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, logarithm, public
 from reasoner.core.views import Picture, Text, View
@@ -88,7 +88,7 @@ class Model:
 
     def number(self, name: str) -> int:
         if name not in self.numbers:
-            hint = next((f"did you mean `{other}`?" for other in near(str(name), self.names)), None)
+            hint = did_you_mean(str(name), self.names)
             raise ReasonerError(f"this model has no variable `{name}`", hint=hint)
         return self.numbers[name]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, listed, near
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean, listed
 from reasoner.core.numbers import Number, constant, decimal
 from reasoner.probability._planning import ancestors
 from reasoner.probability.hmm import START, HiddenMarkovModel
@@ -132,7 +132,7 @@ def read_network(model: Node) -> Network:
             errors.append(row.error("is about several variables, and a network's row is about one"))
         for (name, state), node in zip(row.given.items(), row.entry.given, strict=True):
             if name not in states:
-                hint = next((f"did you mean `{other}`?" for other in near(name, states)), f"add a row P({name}) = …")
+                hint = did_you_mean(name, states) or f"add a row P({name}) = …"
                 errors.append(ReadError(f"unknown name `{name}` in {row.entry.head}", node.span, hint))
             elif state not in states[name]:
                 values = listed(states[name], "and")
@@ -238,7 +238,7 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
         before = sums.get((tag, is_word), 0)
         sums[tag, is_word] = total = before + (constant(entry.value) or 0)
         if tag not in reached:
-            hint = next((f"did you mean `{other}`?" for other in near(tag, reached)), None)
+            hint = did_you_mean(tag, reached)
             errors.append(row.error(f"has the unknown name `{tag}`: no transition leads to it", hint))
         elif START == (tag if is_word else outcome):
             errors.append(row.error("misuses `start`, which emits no word and follows no tag"))

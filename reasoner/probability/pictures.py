@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
-from reasoner.core.numbers import Number, decimal, public
+from reasoner.core.numbers import Number, brief
 from reasoner.core.views import Edge, Emphasis, Graph, Vertex
 from reasoner.probability.hmm import START, HiddenMarkovModel
 from reasoner.probability.problem import Event, Problem
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
 
 SECONDS_FOR_POSTERIORS = 5.0
 MOST_WORDS = 40
-
-
-def brief(number: Number) -> str:
-    text = decimal(number)
-    return text if hasattr(public(number), "free_symbols") or not float(text) else f"{float(text):.3g}"
 
 
 def network_graph(model: "Model", given: Event, asked: Sequence[str], limits: Limits) -> Graph:

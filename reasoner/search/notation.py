@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, near
+from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean
 from reasoner.search.graphs import Graph, amount
 from reasoner.search.working import number_text
 from reasoner.syntax.quoting import quote
@@ -39,8 +39,7 @@ def read_graph(node: Node) -> Graph:
         known = {*lone, *(vertex for edge in edges for vertex in edge[:2])}
         strays = {leaf(mention): mention for mention in reversed(mentions) if leaf(mention) not in known}
         for mention in sorted(strays.values(), key=lambda mention: mention.start)[:MOST_ERRORS]:
-            similar = near(mention.text, map(str, known)) if len(known) < 10_000 else []
-            hint = f"did you mean `{similar[0]}`?" if similar else None
+            hint = did_you_mean(mention.text, map(str, known)) if len(known) < 10_000 else None
             errors.append(ReadError(f"the graph has no vertex `{mention.text}`", mention.span, hint))
     if errors:
         raise ReadErrors(errors[:MOST_ERRORS])

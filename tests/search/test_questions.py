@@ -244,3 +244,9 @@ def test_pictures_stress_the_path_and_mark_what_was_explored():
     [path] = search(lambda n: [(n + 1, 1)], 0, 5000, draw=True).pictures
     assert len(path.vertices) < 100 and "5,001" in path.title
     assert len(Graph([(n, n + 1) for n in range(5000)]).pictures()[0].vertices) <= 300
+
+
+def test_a_tuple_in_an_option_is_the_same_term_as_in_a_state():
+    kb = KnowledgeBase()
+    kb.tell("move(Wall, (X, Y), (Z, Y), 1) :- Z is X + 1, (Z, Y) \\== Wall.")
+    assert kb.ask("search (0, 0) to (3, 0) with successor = move((2, 0))").status == "no"

@@ -2,7 +2,8 @@ import pytest
 
 from reasoner import KnowledgeBase
 from reasoner.core.sources import Source
-from reasoner.knowledge.script import Ask, Definition, Script
+from reasoner.knowledge.script import Script
+from reasoner.knowledge.statements import Ask, Definition
 from reasoner.syntax._driver import Driver
 from reasoner.syntax.values import value_of
 from tests.support import ROOT

@@ -11,7 +11,7 @@ from typing import Any
 
 from reasoner.cli.batch.jobs import Job
 from reasoner.cli.transcript import Transcript
-from reasoner.core.errors import ReadErrors, ReasonerError
+from reasoner.core.errors import ReasonerError
 from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
@@ -32,15 +32,12 @@ def run(job: Job, root: str, send: Send) -> None:
     path = root + job.name if os.path.isabs(job.name) else job.name
 
     def report(result: Result) -> None:
-        if isinstance(result, Failure) and isinstance(result.error, ReadErrors):
-            for error in result.error.errors:
-                report(Failure(verb=result.verb, error=error, question=result.question))
-            return
-        line = result.to_json()
-        if (source := line.pop("file", None)) not in (None, path):
-            line["source"] = source
-        output = transcript.take()
-        send({"file": job.name} | line | ({"output": output} if output else {}))
+        for part in result.each() if isinstance(result, Failure) else [result]:
+            line = part.to_json()
+            if (source := line.pop("file", None)) not in (None, path):
+                line["source"] = source
+            output = transcript.take()
+            send({"file": job.name} | line | ({"output": output} if output else {}))
 
     @contextmanager
     def watch(kind: str) -> Iterator[None]:

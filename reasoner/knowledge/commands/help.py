@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import signature
 
-from reasoner.core.errors import ReasonerError, near
+from reasoner.core.errors import ReasonerError, did_you_mean
 from reasoner.core.results import Result
 from reasoner.core.views import Table, Text, View
 from reasoner.knowledge.options import described, parameters
@@ -61,6 +61,6 @@ def show_help(question: Question) -> Help:
             if isinstance(row, Verb):
                 pages.append(option_table(function(row, row.run)))
     if not pages:
-        hint = next((f"did you mean `{name}`?" for name in near(name_of(topic), {row.name for row in known})), None)
+        hint = did_you_mean(name_of(topic), {row.name for row in known})
         raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)
     return Help(status="yes", pages=pages)

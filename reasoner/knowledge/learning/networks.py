@@ -5,11 +5,11 @@ from itertools import islice, product
 from typing import Any
 
 from reasoner.core import views
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, counted
 from reasoner.knowledge.learning.predicates import forget
 from reasoner.knowledge.options import option_nodes
 from reasoner.knowledge.question import Question
-from reasoner.learning.results import MOST_SHOWN, Learned, counted
+from reasoner.learning.results import MOST_SHOWN, Learned
 from reasoner.learning.tables import Array, Column, Table, recoded, some, truth_of
 from reasoner.probability.fitting import fit_network
 from reasoner.probability.network import Network

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from reasoner import learning
-from reasoner.core.errors import ReadError, ReasonerError, near
+from reasoner.core.errors import ReadError, ReasonerError, did_you_mean
 from reasoner.formats.cells import cleaned
 from reasoner.knowledge.learning.models import CLASSIFIERS
 from reasoner.knowledge.learning.predicates import define_model
@@ -49,9 +49,7 @@ def classifier(question: Question, fits: Any) -> Any:
             if name in models
             else f"there is no model called `{name}`"
         )
-        raise ReasonerError(
-            problem, using.span, next((f"did you mean `{other}`?" for other in near(name, names)), None)
-        )
+        raise ReasonerError(problem, using.span, did_you_mean(name, names))
     if not names:
         raise ReasonerError("nothing has been learned yet", hint="first `learn name from table`, or define `neurons`")
     return question.model(*CLASSIFIERS, fits=fits)

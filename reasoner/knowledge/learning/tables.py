@@ -6,13 +6,12 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core import views
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, counted
 from reasoner.core.results import Result
 from reasoner.formats.tables import Loaded, Options, load_table, read_data
 from reasoner.knowledge.learning.predicates import define_table, make_facts
 from reasoner.knowledge.learning.signatures import check_known, with_options_of
 from reasoner.knowledge.question import Question
-from reasoner.learning.results import counted
 from reasoner.learning.tables import Table, as_table, made_up_names
 from reasoner.syntax.terms import Compound, String, Variable, flatten
 from reasoner.syntax.text import write_term
