@@ -1,5 +1,6 @@
 """Every engine can be stopped, and input past a limit is refused within a small memory cap."""
 
+import gc
 import json
 import os
 import resource
@@ -8,8 +9,10 @@ import sys
 
 import pytest
 
-from benchmarks.stopping import ENDLESS, after_interrupt, after_timeout
+from benchmarks.stopping import ENDLESS, after_interrupt, after_timeout, pigeons
 from reasoner import KnowledgeBase
+from reasoner.core.collector import collector_paused
+from reasoner.logic.sat import SatSolver
 from tests.support import ROOT, reasoner
 
 MILLION = 10**6
@@ -61,6 +64,15 @@ def test_it_stops_and_the_knowledge_base_stays_usable(case):
     assert after_timeout(kb, case.question, 0.1)[0] == "unknown"
     assert after_interrupt(kb, case.question, 0.1)[0] == "interrupted"
     assert kb.holds("still(here)") and kb.ask("valid P → P").status == "yes"
+
+
+def test_a_proof_that_runs_out_of_time_gives_its_memory_back_at_once():
+    kb = KnowledgeBase()
+    kb.tell(pigeons(14))
+    with collector_paused():
+        before = sum(type(item) is SatSolver for item in gc.get_objects())
+        assert kb.ask("satisfiable", timeout=0.5).status == "unknown"
+        assert sum(type(item) is SatSolver for item in gc.get_objects()) == before
 
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--latex"], ["--each"]], ids=str)

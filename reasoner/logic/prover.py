@@ -63,7 +63,8 @@ def prove(
                     return attempt.result()
         attempt.settle([*(fact for table in facts for fact in table.everything()), *given])
     except LimitReached as error:
-        attempt.stopped = error
+        # Its traceback leads back here, and would keep all the searches' memory until Python next collects cycles.
+        attempt.stopped = error.with_traceback(None)
     return attempt.result()
 
 
