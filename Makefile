@@ -8,7 +8,7 @@ run: build
 	$(VENV)/bin/reasoner $(FILE)
 
 test: build
-	$(VENV)/bin/python -m pytest -q
+	$(VENV)/bin/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: build
 	$(VENV)/bin/ruff check .

@@ -9,7 +9,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from reasoner.cli.batch.jobs import Job, needed_files
+from reasoner.cli.batch.jobs import Job, included_files, needed_files
 from reasoner.cli.batch.supervision import run_job
 from tests.support import reasoner
 
@@ -132,3 +132,18 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(folder, tmp_
 )
 def test_wrong_usage(arguments):
     assert reasoner(*arguments).returncode == 2
+
+
+def test_a_problem_carries_the_axioms_of_its_library(tmp_path, monkeypatch):
+    for name, text in {
+        "work/a.p": "include('Axioms/A.ax').\nfof(g, conjecture, p).",
+        "tptp/Axioms/A.ax": "fof(a, axiom, p).",
+    }.items():
+        (tmp_path / "here" / name).parent.mkdir(parents=True)
+        (tmp_path / "here" / name).write_text(text)
+    path, library = str(tmp_path / "here/work/a.p"), str(tmp_path / "here/tptp")
+    monkeypatch.setenv("TPTP", library)
+    allowed = list(included_files(path))
+    job = Job(path, ["prove"], 5, 1 << 30, None, "/", allowed, library, needed_files(path, allowed))
+    (tmp_path / "here").rename(tmp_path / "gone")
+    assert [line["status"] for line in run_job(job)] == ["proved"]

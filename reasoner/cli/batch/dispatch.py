@@ -30,7 +30,8 @@ def run_batch(
     most: int | None,
 ) -> bool:
     """Whether any line is an error."""
-    here = os.getcwd()
+    here, library = os.getcwd(), os.environ.get("TPTP", "")
+    seconds = DEFAULT_TIMEOUT if timeout is None else timeout
     shared = [path for text in statements for path in named_files(text, here)]
     waiting: deque[tuple[Job, Future[Lines]]] = deque()
     ended: list[None] = []
@@ -51,7 +52,7 @@ def run_batch(
     try:
         for name in files:
             allowed = [*shared, *(included_files(os.path.abspath(name)) if name.endswith((".p", ".tptp")) else ())]
-            job = Job(name, statements, DEFAULT_TIMEOUT if timeout is None else timeout, memory, most, here, allowed)
+            job = Job(name, statements, seconds, memory, most, here, allowed, library and os.path.abspath(library))
             waiting.append((job, submit(executor, job, is_remote)))
             waiting[-1][1].add_done_callback(lambda _: ended.append(None))
             while waiting and (len(waiting) > MOST_WAITING or waiting[0][1].done()):

@@ -32,6 +32,7 @@ class Job:
     most: int | None
     here: str
     allowed: Sequence[str] = ()
+    library: str = ""  # The caller's $TPTP.
     files: dict[str, bytes] | None = field(default=None, repr=False)
 
     def line(self, status: str, **keys: Any) -> dict[str, Any]:

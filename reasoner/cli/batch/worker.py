@@ -79,6 +79,7 @@ def serve() -> None:
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         job, root = pickle.load(sys.stdin.buffer)
         os.chdir(root + job.here)
+        os.environ["TPTP"] = job.library and root + job.library
         cap_memory(job.memory)
         try:
             run(job, root, send)
