@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from reasoner.agents.environments import Environment, Info, Outcome, Trait
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, how_to_install
 from reasoner.decisions.labels import Items, hint_among
 
 try:
     import gymnasium
     import numpy
 except ImportError:
-    raise ReasonerError("this needs Gymnasium", hint="install it with `pip install 'reasoner[gym]'`") from None
+    raise ReasonerError("this needs Gymnasium", hint=how_to_install("gym")) from None
 
 
 class Numbered(gymnasium.Env[Any, Any]):

@@ -1,12 +1,13 @@
 """Where `--jobs` and `--cluster` send work."""
 
 import os
+import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, how_to_install
 
 SECONDS_TO_CONNECT = 10
 
@@ -19,11 +20,15 @@ def executor_for(jobs: int | None, cluster: str | None, supervises: bool) -> Ite
             yield executor
         return
     jobs = jobs or os.cpu_count()
-    pool = ThreadPoolExecutor(jobs) if supervises else ProcessPoolExecutor(jobs, get_context("spawn"))
+    # Ctrl-C reaches every process on the terminal. It is this one's to act on.
+    deaf = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    pool = ThreadPoolExecutor(jobs) if supervises else ProcessPoolExecutor(jobs, get_context("spawn"), *deaf)
     try:
         yield pool
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        for child in active_children():
+            child.kill()
 
 
 @contextmanager
@@ -31,7 +36,7 @@ def cluster_executor(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ModuleNotFoundError:
-        hint = "install the `cluster` extra: run `pip install '.[cluster]'` in reasoner's folder"
+        hint = how_to_install("cluster")
         raise ReasonerError("--cluster needs Dask, which is not installed", hint=hint) from None
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -92,3 +92,7 @@ def did_you_mean(name: str, names: Iterable[str]) -> str | None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def how_to_install(extra: str) -> str:
+    return f"install the `{extra}` extra: run `pip install '.[{extra}]'` in reasoner's folder"

@@ -5,7 +5,7 @@ import threading
 from contextlib import suppress
 from functools import cache
 
-from reasoner.core.errors import ReasonerError, listed
+from reasoner.core.errors import ReasonerError, how_to_install, listed
 from reasoner.core.views import Graph, Picture, Tree
 from reasoner.render.dot import dot_text
 from reasoner.render.trimming import tree_graph, trimmed_graph
@@ -37,7 +37,7 @@ def picture_bytes(picture: Picture, format: str = "svg") -> bytes:
 
             return figure_bytes(picture, format)
     except ModuleNotFoundError as error:
-        hint = "install the `draw` extra: run `pip install '.[draw]'` in reasoner's folder"
+        hint = how_to_install("draw")
         raise MissingExtra(f"drawing needs {error.name}, which is not installed", hint=hint) from None
 
 

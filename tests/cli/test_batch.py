@@ -25,6 +25,7 @@ SUBMISSIONS = {
     "parts.pl": ":- consult('lib/part').",
     "empty.pl": "",
 }
+VALIDATION = ["--json", "-e", "data t { a, b;" + "0, x;  1, y;" * 10 + "}", "-e", "crossvalidate t"]
 COMMAND = ["--each", *SUBMISSIONS, "absent.pl", "-e", "double(4, Y)", "--timeout", "0.5", "--memory", "100M"]
 
 
@@ -116,6 +117,9 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(folder, tmp_
         with Client(scheduler_file=str(elsewhere / "at"), timeout=60) as client:
             client.wait_for_workers(2, 60)
             address = client.scheduler.address
+        validated = lines_of(each(folder, *VALIDATION))
+        assert lines_of(each(folder, *VALIDATION, "--cluster", address)) == validated
+        assert lines_of(each(folder, *VALIDATION, "--jobs", "2")) == validated and validated[0]["accuracy"] == 1
         arguments = [*COMMAND, *["loops.pl", "right.pl"] * 5]
         process = each(folder, *arguments, "--cluster", address)
         busy_child(servers[1])
