@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from reasoner import KnowledgeBase
+from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.runner import Runner
 from tests.support import ROOT, SHARED, contains, needs_shared, reasoner
 
 EXAMPLES = sorted(ROOT.glob("kb/*.kb"))
@@ -30,3 +33,13 @@ def test_the_course_files_behind_the_examples_give_their_answers():
     originals = [SHARED / "examples" / path.name for path in EXAMPLES]
     for path in filter(lambda path: path.exists(), originals):
         check(path)
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_drawing_changes_no_answer(path):
+    def answers(illustrates):
+        results = []
+        load_file(Runner(KnowledgeBase(), results.append, illustrates=illustrates), str(path))
+        return [result.to_json() for result in results]
+
+    assert answers(True) == answers(False)

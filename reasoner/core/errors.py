@@ -96,3 +96,8 @@ def counted(count: int, noun: str) -> str:
 
 def how_to_install(extra: str) -> str:
     return f"install the `{extra}` extra: run `pip install '.[{extra}]'` in reasoner's folder"
+
+
+def a_model(kind: str) -> str:
+    """A kind of model with its article, as it is spoken."""
+    return f"{'an' if kind.startswith(('agent', 'hmm', 'mdp')) else 'a'} {kind}"

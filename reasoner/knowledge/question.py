@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from reasoner.core.errors import ReasonerError, did_you_mean, listed
+from reasoner.core.errors import ReasonerError, a_model, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -44,7 +44,9 @@ class Question:
             if key in models:
                 return models[key]
             if key in self.kb.models:
-                raise ReasonerError(f"`{key}` is a {self.kb.models[key].kind}, not a {listed(kinds)}", named.span)
+                raise ReasonerError(
+                    f"`{key}` is {a_model(self.kb.models[key].kind)}, not {a_model(listed(kinds))}", named.span
+                )
             hint = did_you_mean(key, models)
             raise ReasonerError(f"there is no {listed(kinds)} called `{key}`", named.span, hint)
         if not models:

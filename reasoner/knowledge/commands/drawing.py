@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, a_model
 from reasoner.core.files import write_file
 from reasoner.core.results import Result
 from reasoner.core.views import Graph, Tree, View
@@ -29,7 +29,7 @@ def draw_model(question: Question, *, file: str | None = None) -> Drawing:
     model = question.kb[name_of(name)]
     if not hasattr(model, "pictures"):
         kind = question.kb.models[name_of(name)].kind
-        raise ReasonerError(f"a {kind} has no picture of its own", name.span, "draw a question about it")
+        raise ReasonerError(f"{a_model(kind)} has no picture of its own", name.span, "draw a question about it")
     return Drawing(status="yes", pictures=model.pictures())
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from reasoner import learning
-from reasoner.core.errors import ReadError, ReasonerError, did_you_mean
+from reasoner.core.errors import ReadError, ReasonerError, a_model, did_you_mean
 from reasoner.formats.cells import cleaned
 from reasoner.knowledge.learning.models import CLASSIFIERS
 from reasoner.knowledge.learning.predicates import define_model
@@ -45,7 +45,7 @@ def classifier(question: Question, fits: Any) -> Any:
     names = [name for name, entry in models.items() if entry.kind in CLASSIFIERS]
     if (using := question.using) and (name := name_of(using)) not in names:
         problem = (
-            f"`{name}` is a {models[name].kind}, which does not classify"
+            f"`{name}` is {a_model(models[name].kind)}, which does not classify"
             if name in models
             else f"there is no model called `{name}`"
         )

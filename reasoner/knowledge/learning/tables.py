@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core import views
-from reasoner.core.errors import ReasonerError, counted
+from reasoner.core.errors import ReasonerError, a_model, counted
 from reasoner.core.results import Result
 from reasoner.formats.tables import Loaded, Options, load_table, read_data
 from reasoner.knowledge.learning.predicates import define_table, make_facts
@@ -92,7 +92,9 @@ def table_for(question: Question, node: Node) -> Table:
         table: Table = question.model("data", name=node)
     except ReasonerError as error:
         what = (
-            f"`{name}` is a {kb.models[name].kind}, not a table" if name in kb else f"there is no table called `{name}`"
+            f"`{name}` is {a_model(kb.models[name].kind)}, not a table"
+            if name in kb
+            else f"there is no table called `{name}`"
         )
         hint = (
             error.hint or "a table is written as `data name { … }`, loaded, or collected by `data name from p(A, B).`"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, a_model
 from reasoner.core.files import write_file
 from reasoner.formats.movingai import read_map, write_map
 from reasoner.knowledge.question import Question
@@ -28,6 +28,6 @@ def save(question: Question) -> None:
     name, written = name_of(question.node.children[0]), question.node.children[1]
     model = question.kb[name]
     if not saves(question):
-        raise ReasonerError(f"`{name}` is a {question.kb.models[name].kind}, which cannot be saved")
+        raise ReasonerError(f"`{name}` is {a_model(question.kb.models[name].kind)}, which cannot be saved")
     text = write_map(model) if isinstance(model, Map) else write_graph(model, name)
     write_file(question.target(written), text.encode())
