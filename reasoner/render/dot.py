@@ -50,6 +50,7 @@ def dot_text(graph: Graph) -> str:
         f'  node [shape=box, style="rounded,filled", height=0.3, width=0.4, margin="0.12,0.06", {FONT}, fontsize=12];',
         f'  edge [arrowsize=0.7, len=1.5, {FONT}, fontsize=10, fontcolor="{INK}"];',
     ]
+    lines += ["  edge [tailport=e, headport=w];"] * (is_dense and shape == "across")
     for number, vertex in enumerate(graph.vertices):
         rows = [f'<FONT COLOR="{INK}">{lines_of(vertex.label)}</FONT>']
         rows += [f'<FONT POINT-SIZE="10" COLOR="{FAINT}">{lines_of(vertex.note)}</FONT>'] * bool(vertex.note)
