@@ -3,7 +3,7 @@
 import inspect
 import types
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from numbers import Rational
 from typing import Any, Literal
 
@@ -41,13 +41,18 @@ def check_options(function: Callable[..., Any], options: dict[str, Node], draw: 
     values = {}
     for name, option in options.items():
         if name not in known and not takes_any:
-            hint = did_you_mean(name, known)
-            raise ReadError(f"unknown option `{name}`: the options are {listed(known, 'and')}", option.span, hint)
+            raise unknown_option(option, known)
         written = option.children[1]
         values[name] = converted(value_of(written), known.get(name, Any))
         if values[name] is REJECTED:
             raise ReadError(f"`{name}` must be {described(known[name])}, not `{written.text}`", written.span)
     return values
+
+
+def unknown_option(option: Node, known: Collection[str], owner: str = "") -> ReadError:
+    name = option.children[0].text
+    message = f"unknown option `{name}`{owner and f' for {owner}'}: the options are {listed(known, 'and')}"
+    return ReadError(message, option.span, did_you_mean(name, known))
 
 
 def alternatives(annotation: Any) -> list[Any]:

@@ -30,6 +30,11 @@ class Question:
         using = ending and ending.first("using")
         return using and using.children[0]
 
+    def names(self, *kinds: str, at: int = 0) -> bool:
+        """Whether this part of the question is the name of a model of one of these kinds."""
+        entry = self.kb.models.get(name_of(self.node.children[at]))
+        return entry is not None and entry.kind in kinds
+
     def target(self, written: Node) -> str:
         """The path of a file that the question wants written."""
         if not self.kb.prolog.trusted:

@@ -24,14 +24,15 @@ MOST_CURVED = 100
 MOST_CROSSING = 16
 
 
-def lines_of(text: str) -> str:
+def escaped(text: str) -> str:
     """Graphviz reads `\\N` and its kin even in an HTML-like label, so backslashes are doubled."""
-    wrapped = [
-        part for line in shortened(text).split("\n") for part in textwrap.wrap(line, LINE_WIDTH, break_on_hyphens=False)
-    ]
-    return (
-        "<BR/>".join(escape(line, quote=False).replace("\\", "\\\\").replace("]", "&#93;") for line in wrapped) or " "
-    )
+    return escape(text, quote=False).replace("\\", "\\\\").replace("]", "&#93;")
+
+
+def lines_of(text: str) -> str:
+    lines = shortened(text).split("\n")
+    wrapped = [part for line in lines for part in textwrap.wrap(line, LINE_WIDTH, break_on_hyphens=False)]
+    return "<BR/>".join(map(escaped, wrapped)) or " "
 
 
 def dot_text(graph: Graph) -> str:
@@ -43,7 +44,7 @@ def dot_text(graph: Graph) -> str:
     layout = LAYOUTS[shape] + ", ranksep=1.5" * (is_dense and shape == "across")
     layout += ", nodesep=0.5" * (shape == "tree" and any(edge.label for edge in graph.edges))
     curves = "true" if len(graph.edges) <= MOST_CURVED and shape != "web" and not is_dense else "line"
-    title = f", labelloc=t, label=<{escape(shortened(graph.title), quote=False).replace(chr(92), chr(92) * 2)}>"
+    title = f", labelloc=t, label=<{escaped(shortened(graph.title))}>"
     lines = [
         "digraph {",
         f"  graph [{layout}, splines={curves}, nslimit=8, pad=0.15, {FONT}, fontsize=13{title * bool(graph.title)}];",

@@ -95,16 +95,18 @@ def unpacked(job: Job) -> Iterator[str]:
         yield root
 
 
-def run_job(job: Job) -> list[dict[str, Any]]:
-    """The job's lines. Any executor can call this, from any thread."""
-    worker = None
+def free_worker() -> Worker:
     with suppress(IndexError):
         while (worker := idle.pop()).process.poll() is not None:
             worker.stop()
-    if worker not in living or worker is None:
-        worker = Worker()
+        return worker
+    return Worker()
+
+
+def run_job(job: Job) -> list[dict[str, Any]]:
+    """The job's lines. Any executor can call this, from any thread."""
     with unpacked(job) as root:
-        return list(worker.run(replace(job, files=None), root))
+        return list(free_worker().run(replace(job, files=None), root))
 
 
 @atexit.register

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from reasoner.core.errors import ReasonerError, a_model
+from reasoner.core.errors import ReasonerError
 from reasoner.core.files import write_file
 from reasoner.knowledge.question import Question
 from reasoner.syntax.tree import Node
@@ -36,8 +36,7 @@ def load(question: Question, path: str, name: str) -> Callable[[], None]:
 
 
 def saves(question: Question) -> bool:
-    entry = question.kb.models.get(name_of(question.node.children[0]))
-    return entry is not None and entry.kind in (*CLASSIFIERS, "data", "hmm")
+    return question.names(*CLASSIFIERS, "data", "hmm")
 
 
 def save(question: Question) -> None:
@@ -46,8 +45,6 @@ def save(question: Question) -> None:
 
     name, written = name_of(question.node.children[0]), question.node.children[1]
     model, kind = question.kb[name], question.kb.models[name].kind
-    if not saves(question):
-        raise ReasonerError(f"`{name}` is {a_model(kind)}, which cannot be saved")
     path = question.target(written)
     suffix = os.path.splitext(path)[1].lower()
     if kind != "data":

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
-from reasoner.core.errors import ReasonerError, did_you_mean, listed
-from reasoner.knowledge.options import option_nodes
+from reasoner.knowledge.options import option_nodes, unknown_option
 from reasoner.knowledge.question import Question
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,6 +33,4 @@ def with_options_of(*classes: Any) -> Callable[[Function], Function]:
 def check_known(question: Question, options: Mapping[str, Any], known: Collection[str], owner: str) -> None:
     for name in options:
         if name not in known:
-            hint = did_you_mean(name, known)
-            message = f"unknown option `{name}` for {owner}: the options are {listed(known, 'and')}"
-            raise ReasonerError(message, option_nodes(question.node)[name].span, hint)
+            raise unknown_option(option_nodes(question.node)[name], known, owner)

@@ -35,8 +35,7 @@ def load_tagged(question: Question, path: str, name: str) -> Callable[[], None]:
 
 
 def saves(question: Question) -> bool:
-    entry = question.kb.models.get(name_of(question.node.children[0]))
-    return entry is not None and entry.kind == "network"
+    return question.names("network")
 
 
 def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:

@@ -33,8 +33,7 @@ def posteriors(question: Question, *, exact: bool | None = None) -> Posteriors:
 
 
 def names_treebank(question: Question) -> bool:
-    entry = question.kb.models.get(name_of(question.node.children[-2]))
-    return entry is not None and entry.kind == "treebank"
+    return question.names("treebank", at=-2)
 
 
 def learn(

@@ -12,6 +12,6 @@ ROWS = (
     ),
     Verb("search", "search", "questions.search", "finds a path", "search A to C with method = astar."),
     Verb("compare", "search", "questions.compare", "tabulates every search method", "compare A to C."),
-    Verb("save", "search", "models.save", "writes a graph or map", 'save roads to "roads.kb".', applies="models.saves"),
+    Verb("save", "search", "models.save", "writes a graph or map", 'save roads to "roads.kb".'),
     Format("movingai", (".map",), "models.load_map"),
 )

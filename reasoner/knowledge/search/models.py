@@ -18,16 +18,11 @@ def load_map(question: Question, path: str, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "map", read_map(path))
 
 
-def saves(question: Question) -> bool:
-    entry = question.kb.models.get(name_of(question.node.children[0]))
-    return entry is not None and entry.kind in ("graph", "map")
-
-
 def save(question: Question) -> None:
-    """It also gets the names that no topic can save."""
+    """Its row is the one without `applies`, so it also gets the names that no topic can save."""
     name, written = name_of(question.node.children[0]), question.node.children[1]
     model = question.kb[name]
-    if not saves(question):
+    if not question.names("graph", "map"):
         raise ReasonerError(f"`{name}` is {a_model(question.kb.models[name].kind)}, which cannot be saved")
     text = write_map(model) if isinstance(model, Map) else write_graph(model, name)
     write_file(question.target(written), text.encode())
