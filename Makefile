@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 FILE ?= kb/tour.kb
 
-.PHONY: run test lint build clean
+.PHONY: run test lint build checked clean
 
 run: build
 	$(VENV)/bin/reasoner $(FILE)
@@ -19,6 +19,10 @@ lint: build
 build: $(VENV)/installed
 	$(VENV)/bin/python setup.py -q build_ext --inplace
 	$(VENV)/bin/python -m compileall -q reasoner
+
+# A second copy of the package, in build/checked, with assertions and the sanitizers.
+checked: $(VENV)/installed
+	REASONER_CHECKED=1 $(VENV)/bin/python setup.py -q build --build-lib build/checked --build-temp build/checked-objects
 
 $(VENV)/installed: pyproject.toml
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)

@@ -4,7 +4,7 @@ from reasoner.core.build import check_build
 
 check_build()
 
-from reasoner.core.errors import LimitReached, ReadError, ReasonerError, ReasonerWarning  # noqa: E402
+from reasoner.core.errors import InternalError, LimitReached, ReadError, ReasonerError, ReasonerWarning  # noqa: E402
 from reasoner.core.results import MEDIA, Result  # noqa: E402
 from reasoner.knowledge.base import KnowledgeBase  # noqa: E402
 from reasoner.prolog.errors import PrologError  # noqa: E402
@@ -13,6 +13,7 @@ from reasoner.syntax.terms import Compound, String, Term, Variable  # noqa: E402
 
 __all__ = [
     "Compound",
+    "InternalError",
     "KnowledgeBase",
     "LimitReached",
     "PrologError",

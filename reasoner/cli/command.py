@@ -5,14 +5,15 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from reasoner.cli.printer import Medium, Printer
-from reasoner.core.errors import ReasonerError, listed
+from reasoner.core.errors import InternalError, ReasonerError, listed
+from reasoner.core.files import reason_for
 from reasoner.core.limits import DEFAULT_MEMORY
 from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
@@ -72,13 +73,17 @@ def main(**given: Any) -> None:
 
                 executor = stack.enter_context(executor_for(options.jobs, options.cluster, options.each))
             status = run_each(options, executor) if options.each and executor else run_together(options, executor)
-    except ReasonerError as error:
+    except (ReasonerError, InternalError) as error:
         click.echo(harmless(str(error)), err=True)
         status = 1
     except KeyboardInterrupt:
         click.echo("interrupted", err=True)
         status = INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            status = 1
+            with suppress(OSError):
+                click.echo(f"cannot write {error.filename or 'the output'}: {reason_for(error)}", err=True)
         # Python flushes standard output again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

@@ -46,6 +46,8 @@ class Cells:
             kb.prolog.streams.flush()
             if isinstance(result, Failure):
                 errors.append(result.error)
+                if result.error.found is not None:
+                    display(result.error.found)  # type: ignore[no-untyped-call]
             else:
                 display(result)  # type: ignore[no-untyped-call]
 
@@ -73,7 +75,12 @@ def warn(warning: ReasonerWarning) -> None:
 
 
 def register(shell: Any) -> None:
+    from IPython.core.magic import no_var_expand
+
     cells = Cells(shell)
-    shell.register_magic_function(cells.run, "line_cell", "kb")
+    # IPython would otherwise take `{1+2}` and `$x` in the line for Python.
+    magic = no_var_expand(lambda line, cell=None: cells.run(line, cell))  # type: ignore[no-untyped-call]
+    magic.__doc__ = Cells.run.__doc__
+    shell.register_magic_function(magic, "line_cell", "kb")
     if "kb" not in shell.user_ns:
         cells.knowledge_base("kb")

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
@@ -52,6 +53,8 @@ class Printer:
         self.failed |= isinstance(result, Failure)
         for part in result.each() if isinstance(result, Failure) else [result]:
             if self.page:
+                if isinstance(part, Failure) and part.error.found is not None:
+                    self.page.add(replace(part.error.found, question=part.question))
                 self.page.add(part)
             self.show(part)
         self.answered |= not isinstance(result, Failure)
@@ -60,6 +63,8 @@ class Printer:
         if self.medium == "json":
             write_now(sys.stdout, json_line(result.to_json()))
         elif isinstance(result, Failure):
+            if result.error.found is not None:
+                self.show(replace(result.error.found, question=result.question))
             self.complain(str(result.error), RED)
             self.print_szs("InputError", result)
         elif self.medium == "szs" and hasattr(result, "szs"):

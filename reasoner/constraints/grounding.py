@@ -185,8 +185,12 @@ class Grounder:
         if kind in ("sum", "product", "comparison"):
             return chained(kind, [self.value(child, scope) for child in children[::2]], children[1::2])
         if kind in ("member", "stranger"):
-            inside = self.membership(self.value(children[0], scope), children[1], scope)
-            return inside if kind == "member" else ~inside
+            item = self.value(children[0], scope)
+            parts = [item]
+            inside = self.membership(item, children[1], scope, parts)
+            # Like any comparison, `not in` is false where one of its terms has no value.
+            defined = [everywhere(part) for part in parts if part.guards or part.op == "group"]
+            return inside if kind == "member" else apply("and", ~inside, *defined) if defined else ~inside
         if kind == "application":
             return self.application(name_of(children[0]), children[1:], scope)
         if kind == "element" and not self.is_array(node):
@@ -224,21 +228,25 @@ class Grounder:
                 self.variables.names.code(word, add=True)
         return holds(name, *(self.value(argument, scope) for argument in arguments))
 
-    def membership(self, item: Expression, collection: Node, scope: Scope) -> Expression:
+    def membership(self, item: Expression, collection: Node, scope: Scope, parts: list[Expression]) -> Expression:
+        """`parts` gains the collection's terms."""
         if collection.kind == "interval":
             first, last = (self.value(end, scope) for end in collection.children)
+            parts += first, last
             is_whole = [apply("=", item * item.scale % item.scale, 0)] if item.scale > 1 else []
             return apply("and", item >= first, item <= last, *is_whole)
         tests = [constant(np.zeros(scope.rows, bool))]
         for part in collection.children if collection.kind in ("choices", "sequence") else [collection]:
             if part.kind == "interval":
-                tests.append(self.membership(item, part, scope))
+                tests.append(self.membership(item, part, scope, parts))
             elif (values := self.operand(part, scope)).op == "group":
+                parts += [values] if values.args[0].guards else []
                 owners = np.arange(scope.rows).repeat(np.diff(values.data))
                 tests.append(group(apply("=", item.take(owners), values.args[0]), values.data))
             elif part is collection:
                 raise ReadError("expected a range or a set", part.span)
             else:
+                parts.append(values)
                 tests.append(apply("=", item, values))
         return apply("or", *tests)
 
@@ -363,6 +371,13 @@ class Grounder:
 
 def numeral(node: Node) -> Any:
     return int(text) if (text := node.text).isdigit() and len(text) < 20 else number_of(node)
+
+
+def everywhere(term: Expression) -> Expression:
+    """The condition under which a term, or each of a group of them, has a value."""
+    if term.op == "group":
+        return group(apply("and", *term.args[0].guards), term.data)
+    return apply("and", *term.guards)
 
 
 def chained(kind: str, operands: list[Expression], signs: Sequence[Node]) -> Expression:

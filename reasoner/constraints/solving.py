@@ -14,7 +14,7 @@ from reasoner.constraints._repair import Repair
 from reasoner.constraints.evaluation import ENDLESS, Column, evaluate
 from reasoner.constraints.expressions import Names
 from reasoner.constraints.results import Count, Domains, Solution, set_text
-from reasoner.core.errors import LimitReached, ReasonerError, listed
+from reasoner.core.errors import InternalError, LimitReached, ReasonerError, listed
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture, Table, Text, View
 
@@ -118,7 +118,7 @@ class Run:
         for expression, text in self.problem.constraints:
             self.limits.poll()
             if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
-                raise ReasonerError(f"internal error: a solution failed its check at `{text}`; please report this")
+                raise InternalError(f"a solution failed its check at `{text}`")
         return rows
 
     def cost(self, row: Column) -> int:

@@ -1,14 +1,21 @@
 """Every error that the product raises."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from reasoner.core.sources import Span
+
+if TYPE_CHECKING:
+    from reasoner.core.results import Result
 
 QUOTED_WIDTH = 100
 
 
 class ReasonerError(Exception):
     """Something that a user can mend. It prints with its place, a caret and a hint, when it has them."""
+
+    # The answers that a query had given before this error stopped it.
+    found: "Result | None" = None
 
     def __init__(self, message: str, span: Span | None = None, hint: str | None = None) -> None:
         super().__init__(message)
@@ -63,6 +70,13 @@ class LimitReached(ReasonerError):
     def __init__(self, message: str, limit: str = "memory") -> None:
         super().__init__(message)
         self.limit = limit
+
+
+class InternalError(Exception):
+    """One of reasoner's checks of its own work has failed. That is a bug here, so it is no `ReasonerError`."""
+
+    def __str__(self) -> str:
+        return f"internal error: {super().__str__()}. No answer was given; please report this, with its input."
 
 
 def excerpt(span: Span) -> list[str]:

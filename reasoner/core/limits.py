@@ -46,6 +46,11 @@ class Limits:
         if size > self.memory:
             raise LimitReached(f"{what} needs {bytes_text(size)}, over the memory limit of {bytes_text(self.memory)}")
 
+    def require_time(self, seconds: float, what: str) -> None:
+        """Refuse `what`, which cannot be stopped once it has begun, if it would end after the deadline."""
+        if time.monotonic() + seconds > self.deadline:
+            raise LimitReached(f"{what} would pass the time limit of {self.timeout:g} s", "timeout")
+
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Time spent waiting for a person does not count."""

@@ -8,6 +8,7 @@ from reasoner.core.errors import ReasonerError
 from reasoner.core.views import Picture, Text, View
 
 PRIVATE = {"json": False}
+TRUTH = {"yes": True, "proved": True, "no": False, "not_entailed": False}
 # How a result shows itself. The renderers lie above this module, so the package fills this in.
 MEDIA: dict[str, Callable[["Result"], str]] = {}
 
@@ -31,6 +32,13 @@ class Result:
     def summary(self) -> Sequence[View]:
         """The answer as people read it. The reason, notes and explanation are shown around it."""
         return [Text(self.status)]
+
+    def __bool__(self) -> bool:
+        """True for yes and false for a definite no. Anything else raises, since `unknown` is not `no`."""
+        if self.status not in TRUTH:
+            message = f"a result whose status is `{self.status}` is neither true nor false"
+            raise ReasonerError(f"{message}: {self.reason}" if self.reason else message, hint="test its `status`")
+        return TRUTH[self.status]
 
     def __str__(self) -> str:
         return MEDIA["text/plain"](self)
@@ -86,7 +94,9 @@ class Failure(Unknown):
     def to_json(self) -> dict[str, Any]:
         error = self.error
         place = {"file": error.file, "line": error.line, "column": error.column}
-        return {**super().to_json(), "message": error.message, **place, **({"hint": error.hint} if error.hint else {})}
+        found = {} if error.found is None else error.found.to_json()
+        hint = {"hint": error.hint} if error.hint else {}
+        return {**found, **super().to_json(), "message": error.message, **place, **hint}
 
 
 def plain(value: Any) -> Any:

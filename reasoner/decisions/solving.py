@@ -13,6 +13,7 @@ from reasoner.core.numbers import exact_text
 from reasoner.decisions import working
 from reasoner.decisions.equations import Equations, ExactEquations, FloatEquations, Round, TooLong
 from reasoner.decisions.iteration import Iteration
+from reasoner.decisions.loops import refuse_swinging_loop
 from reasoner.decisions.model import MDP
 from reasoner.decisions.pictures import model_picture
 from reasoner.decisions.policies import Choice, Policy, QTable, Values, choices_of, mixed, pure
@@ -165,7 +166,10 @@ def by_policies(equations: Equations, start: "array[int] | None") -> Outcome:
     policy, values = rounds[-1]
     if isinstance(equations, ExactEquations) and equations.model.discount != 1:
         policy = equations.improved(policy, values, keep=False)
-    return Outcome("policy_iteration", policy, values, equations.q(values), count, rounds=rounds)
+    q = equations.q(values)
+    if equations.model.discount == 1:
+        refuse_swinging_loop(equations.model, values, q, equations.limits)
+    return Outcome("policy_iteration", policy, values, q, count, rounds=rounds)
 
 
 def optimum(

@@ -47,8 +47,6 @@ def quoted_cell(at: Bytes, limit: Bytes, separator: uchar, cell: cython.pointer[
     # Two stray quotes in tab-separated text would swallow the rows between them.
     if separator == 9 and memchr(cell.start, 9, size) != NULL and memchr(cell.start, 10, size) != NULL:
         return NULL
-    while cell.start < cell.end and is_blank(cell.start[0], 0):
-        cell.start += 1
     return at if at[0] == separator or at[0] == 10 else NULL
 
 
@@ -56,7 +54,7 @@ def quoted_cell(at: Bytes, limit: Bytes, separator: uchar, cell: cython.pointer[
 @inline
 @exceptval(check=False)
 def next_cell(at: Bytes, limit: Bytes, separator: uchar, quotes: bint, cell: cython.pointer[Cell]) -> Bytes:
-    """Finds the cell without the spaces round it, and returns the separator or newline after it."""
+    """Finds the cell without its quotes and the spaces outside them, and returns the separator or newline after it."""
     while is_blank(at[0], separator):
         at += 1
     cell.doubled = False
@@ -66,8 +64,8 @@ def next_cell(at: Bytes, limit: Bytes, separator: uchar, quotes: bint, cell: cyt
         while after[0] != separator and after[0] != 10:
             after += 1
         cell.end, cell.doubled = after, False
-    while cell.end > cell.start and is_blank((cell.end - 1)[0], 0):
-        cell.end -= 1
+        while cell.end > cell.start and is_blank((cell.end - 1)[0], 0):
+            cell.end -= 1
     return after
 
 
@@ -86,8 +84,11 @@ def python_float(start: Bytes, end: Bytes) -> double:
 @cfunc
 @inline
 @exceptval(check=False)
-def read_number(at: Bytes, mark: uchar, out: cython.p_double) -> Bytes:
-    """The end of the plain number here, or NULL. `007`, and a whole number that a float would round, are not plain."""
+def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.pointer[uint64_t]) -> Bytes:
+    """The end of the plain number here, or NULL. `007`, and a whole number that a float would round, are not plain.
+
+    For a number with n decimals, bit n of `decimals` is set; or bit 32 + n, if the last of them is a 0.
+    """
     start: Bytes = at
     negative: bint = at[0] == 45
     at += cast(Size, negative or at[0] == 43)
@@ -108,6 +109,7 @@ def read_number(at: Bytes, mark: uchar, out: cython.p_double) -> Bytes:
             at += 1
         power = first - at
         count -= power
+        decimals[0] |= cast(uint64_t, 1) << ((-power & 31) + 32 * cast(Size, (at - 1)[0] == 48))
     if not count:
         return NULL
     if at[0] | 32 == 101:
@@ -154,6 +156,7 @@ class Scanner:
     last = declare(Size, visibility="readonly")
     ragged = declare(Size, visibility="readonly")
     gaps = declare(set, visibility="readonly")
+    decimals: bytearray
 
     def __init__(self, data: bytes, separator: str, quotes: bint):
         if not data.endswith(b"\n"):
@@ -176,6 +179,13 @@ class Scanner:
             if any(cells):
                 found.append((position, at - base, cells))
         return found
+
+    def may_merge(self, column: Size) -> bool:
+        """After `fill`: whether a number of this column ends in a 0 that another, with fewer decimals, may lack."""
+        bits: uint64_t = cast(cython.pointer[uint64_t], cast(cython.p_char, self.decimals))[column]
+        padded: uint64_t = bits >> 32
+        lengths: uint64_t = (bits | padded) & cast(uint64_t, 0xFFFFFFFE)
+        return lengths != 0 and padded >= 2 * (lengths & (~lengths + 1))
 
     def lines(self) -> int:
         at: Bytes = self.data
@@ -202,6 +212,8 @@ class Scanner:
         width: Size = len(kinds)
         dictionaries = [Dictionary() for _ in range(width)]
         cell = declare(Cell)
+        self.decimals = bytearray(8 * width)
+        decimals = cast(cython.pointer[uint64_t], cast(cython.p_char, self.decimals))
         polled: Bytes = at
         row: Size = 0
         self.ragged, self.gaps = 0, set()
@@ -214,7 +226,7 @@ class Scanner:
             filled: Size = 0
             while not column or (at - 1)[0] != 10:
                 if column < width and not kind[column] and point != separator:
-                    end: Bytes = read_number(at, point, address(numbers[column, row]))
+                    end: Bytes = read_number(at, point, address(numbers[column, row]), decimals + column)
                     if end != NULL and (end[0] == separator or end[0] == 10):
                         at = end + 1
                         column += 1
@@ -231,7 +243,10 @@ class Scanner:
                             codes[column, row] = -1
                     else:
                         if not kind[column] and cell.end != read_number(
-                            cell.start, 0 if cell.end[0] == point else point, address(numbers[column, row])
+                            cell.start,
+                            0 if cell.end[0] == point else point,
+                            address(numbers[column, row]),
+                            decimals + column,
                         ):
                             if size <= 4 and bytes_of(cell).lower() in NO_NUMBERS:
                                 numbers[column, row] = NAN

@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import chain, product
+from itertools import chain, groupby, product
 
 from reasoner.core.errors import ReadError, ReasonerError, did_you_mean, listed
 from reasoner.core.sources import Source, Span
@@ -12,8 +12,10 @@ from reasoner.syntax.diagnosis import expectation
 from reasoner.syntax.tree import Node
 
 MOST_CELLS = 1 << 25
-PLAIN = re.compile(r'[^\s,;{}()|"/][^\s,;{}()|"]*')
+PLAIN = re.compile(r'[^\s,;{}()|"/](?:/?[^\s,;{}()|"/*]|\*)*')
 WORDS = re.compile(r'"[^"]*"|[^\s,"]+')
+PARTS = re.compile(r'(?:"[^"]*"|[^,"])+')
+COMMENT_OR_TEXT = re.compile(r'"[^"]*"|/\*.*?\*/', re.DOTALL)
 
 
 def read_bif(source: Source) -> Network:
@@ -29,7 +31,7 @@ def read_bif(source: Source) -> Network:
         written, count, values = block.children
         if places.setdefault(name := bare(written), block) is not block:
             raise ReadError(f"the variable `{name}` is declared twice", written.span)
-        states[name] = [bare(value) for value in values.children]
+        states[name] = states_in(values.children, int(count.text))
         if len(states[name]) != int(count.text):
             raise ReadError(f"`{name}` is said to have {count.text} values, and lists {len(states[name])}", count.span)
     parents: dict[str, list[str]] = {}
@@ -60,6 +62,15 @@ def read_bif(source: Source) -> Network:
 
 def bare(token: Node) -> str:
     return token.source.text[token.start : token.end].strip('"')
+
+
+def states_in(tokens: list[Node], count: int) -> list[str]:
+    """Each word is a state if that gives as many as were promised. Otherwise only commas separate them."""
+    words = [token for token in tokens if token.kind != "COMMA"]
+    if len(words) == count or (len(words) == len(tokens) and count > 1):
+        return [bare(word) for word in words]
+    runs = [list(run) for is_comma, run in groupby(tokens, lambda token: token.kind == "COMMA") if not is_comma]
+    return [" ".join(map(bare, run)) for run in runs]
 
 
 def numbers(tokens: list[Node]) -> list[float]:
@@ -126,7 +137,10 @@ def plain_rows(
 
 
 def row_of(label: Node, above: list[str], states: dict[str, list[str]]) -> int:
-    words = [word.strip('"') for word in WORDS.findall(label.text[1:-1])]
+    inside = COMMENT_OR_TEXT.sub(lambda match: match[0] if match[0][0] == '"' else " ", label.text[1:-1])
+    words = [word.strip('"') for word in WORDS.findall(inside)]
+    if len(words) != len(above):
+        words = [" ".join(word.strip('"') for word in WORDS.findall(part)) for part in PARTS.findall(inside)]
     if len(words) != len(above):
         raise ReadError(f"the row {label.text} needs {len(above)} values, one for each parent", label.span)
     row = 0

@@ -23,13 +23,40 @@ SPELLINGS = {
     for mark, other in (".,", ",.")
 }
 NUMBERLIKE = re.compile(r"[-+−(]?[.,]?\d[\d.,\s'’]*([eE][-+]?\d+)?[-)]?")
+# A number with a unit, and one that is not finite. Neither is read as a number unasked.
+WITH_UNIT = re.compile(r"([-+−(]?)\s*([$€£¥₹]?)\s*([-+−]?[.,]?\d[\d.,\s'’]*?)\s*([%‰$€£¥₹]?)(\)?)")
+INFINITE = re.compile(r"(?i)[-+−]?(inf|infinity|∞)")
+# A spreadsheet runs a cell that begins with one of these signs, unless an apostrophe comes first.
+RUNNABLE = re.compile(r"'*[\s\ufeff]*[-=+@＝＋－＠]|'*[\t\r]")
+PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]*(e[-+]?[0-9]+)?")
 MOST_WARNINGS = 5
 # With more different texts than this among its numbers, a column is simply text.
 MOST_SLIPS = 10
 
 
 def cleaned(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
+    """Without the invisible characters that pasting leaves around a value. Plain spaces were quoted, and so stay."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", text)
+    return text if text.strip(" ") == text.strip().strip("\ufeff\u200b") else text.strip().strip("\ufeff\u200b")
+
+
+def escaped(text: str) -> str:
+    """Text as it is saved, so that a spreadsheet keeps it text."""
+    return "'" + text if RUNNABLE.match(text) and not PLAIN_NUMBER.fullmatch(text.lstrip("'")) else text
+
+
+def unescaped(text: str) -> str:
+    return text[1:] if text[:1] == "'" and escaped(text[1:]) == text else text
+
+
+def without_units(values: list[str]) -> list[str] | None:
+    """The values without the sign of money or percent, if that is the same for all that have one."""
+    matches = [WITH_UNIT.fullmatch(value) if len(value) < 40 else None for value in values]
+    if len({match[2] + match[4] for match in matches if match} - {""}) != 1:
+        return None
+    return [match[1] + match[3] + match[5] if match else value for match, value in zip(matches, values, strict=True)]
 
 
 def number_of(text: str, mark: str) -> float | None:
@@ -63,6 +90,9 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     warnings: list[tuple[str, Span, str | None]] = field(default_factory=list)
     poll: Callable[[], None] = lambda: None
+    # Whether the text has any of these, without which the values need no look for spaces or escapes.
+    has_quotes: bool = False
+    has_apostrophes: bool = False
 
     def warn(self, message: str, codes: Array, code: int, hint: str | None = None) -> None:
         if len(self.warnings) < MOST_WARNINGS:
@@ -74,15 +104,51 @@ class Reading:
             values = [cleaned(value) or MISSING for value in values]
         if self.missing:
             values = [MISSING if value in self.missing else value for value in values]
+        written, values = values, [value.strip(" ") or MISSING for value in values] if self.has_quotes else values
+        if wanted == "numbers":
+            values = without_units(values) or values
         sample = [value for value in values[:12] if value != MISSING and not NO_NUMBER.fullmatch(value)]
         numeric = sum(map(looks_numeric, sample))
         likely = 2 * numeric >= len(sample) and (numeric or set(values) <= {MISSING})
         if wanted == "numbers" or (wanted is None and likely):
             if (numbers := self.numbers(name, codes, values, wanted is not None)) is not None:
+                if wanted is None:
+                    self.check_merging(name, codes, values, numbers)
                 return Column(name, numpy.array([*numbers, math.nan]).take(codes))
-        column = text_column(name, codes, values)
+        if wanted is None:
+            self.check_near_numbers(name, codes, values)
+        column = text_column(name, codes, [*map(unescaped, written)] if self.has_apostrophes else written)
         self.check_spellings(column)
-        return column._replace(literal=True) if wanted else column
+        # Numbers too long for a float are codes, and stay text.
+        is_code = any(len(value) > 15 and value.lstrip("-").isdigit() for value in values[:200])
+        return column._replace(literal=True) if wanted or is_code else column
+
+    def check_merging(self, name: str, codes: Array, values: list[str], numbers: Sequence[float | None]) -> None:
+        """`1.10` and `1.1` are one number, but two versions or sections."""
+        first: dict[float | None, str] = {}
+        for code, (value, number) in enumerate(zip(values, numbers, strict=True)):
+            if number and number % 1 and (other := first.setdefault(number, value)) != value:
+                if other.rstrip("0") == value.rstrip("0"):
+                    hint = f"if they differ, load it `with text = [{name}]`"
+                    return self.warn(f"in `{name}`, `{other}` and `{value}` were read as one number", codes, code, hint)
+
+    def check_near_numbers(self, name: str, codes: Array, values: list[str]) -> None:
+        """Warn of a column that is text only because of its units, or because some of its numbers are infinite."""
+        known = [
+            (code, value)
+            for code, value in enumerate(values[:50])
+            if value != MISSING and not NO_NUMBER.fullmatch(value)
+        ]
+        odd = [(code, value) for code, value in known if not looks_numeric(value)]
+        if odd and all(INFINITE.fullmatch(value) for _, value in odd) and len(odd) < len(known):
+            hint = f'a table holds only finite numbers; load it `with missing = ["{odd[0][1]}"]`'
+        elif odd and all(len(value) < 40 and WITH_UNIT.fullmatch(value) for _, value in odd):
+            hint = f"`with numbers = [{name}]` drops the sign, and `with text = [{name}]` keeps it"
+        else:
+            return
+        message = f"`{name}` was read as text, because `{odd[0][1]}` is not a number"
+        if all(message != earlier for earlier, _, _ in self.warnings):
+            self.warn(message, codes, odd[0][0], hint)
 
     def numbers(self, name: str, codes: Array, values: list[str], insist: bool) -> Sequence[float | None] | None:
         if not insist and sum(not looks_numeric(value) for value in values[:200]) > 2 * MOST_SLIPS:
@@ -129,7 +195,7 @@ class Reading:
             first: dict[str, str] = {}
             for code, value in enumerate(values):
                 plain = value if value.isascii() else unicodedata.normalize("NFKC", value)
-                if len(value) > 1 and (other := first.setdefault(plain.casefold().rstrip("."), value)) != value:
+                if len(value) > 1 and (other := first.setdefault(plain.casefold().strip().rstrip("."), value)) != value:
                     return self.warn(
                         f"in `{column.name}`, `{other}` and `{value}` are different values", column.cells, code
                     )

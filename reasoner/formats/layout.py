@@ -48,6 +48,18 @@ def filled(cells: Sequence[str]) -> int:
     return max((at for at, cell in enumerate(cells, 1) if cell), default=0)
 
 
+def lacks_first_heading(rows: Sequence[Row]) -> bool:
+    """Whether the rows below the first have one cell more than it, and each begins with a name of its own."""
+    top, *below = (row.cells for row in rows)
+    wider = all(len(cells) == len(top) + 1 for cells in below) and any(cells[-1] for cells in below)
+    return (
+        wider
+        and all(top)
+        and len({cells[0] for cells in below}) == len(below)
+        and (len(top) > 1 or len(below) > 1 and below[0][0].isdigit())
+    )
+
+
 def title_rows(rows: Sequence[Row]) -> int:
     """How many of the first rows are a title, or details of the export, or names of groups of columns."""
     if all(rows[0].cells) and len(rows[0].cells) >= max(len(row.cells) for row in rows):
@@ -75,7 +87,8 @@ def has_header(rows: Sequence[Sequence[str]]) -> bool:
     alike = unlike = 0
     numeric = False
     for at, top in enumerate(map(cleaned, first)):
-        below = [cell for cell in columns[at] if cell and cell != "?"]
+        top = top.strip()
+        below = [cell.strip() for cell in columns[at] if cell and cell != "?"]
         if top in ("", "?") or NO_NUMBER.fullmatch(top):
             continue
         sample = [*map(looks_numeric, filterfalse(NO_NUMBER.fullmatch, below[:6]))]
@@ -90,6 +103,22 @@ def has_header(rows: Sequence[Sequence[str]]) -> bool:
         elif len(set(below)) < len(below):
             unlike += 1
     return not (numeric or (alike and 2 * alike >= unlike))
+
+
+def reads_as_prose(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a first row that passes for a header has a phrase above phrases, as a row of data would."""
+    for top, *below in zip_longest(*rows, fillvalue=""):
+        if below and top.count(" ") >= 2 and sum(" " in cell for cell in below) * 2 > len(below):
+            return not any(map(looks_numeric, rows[1]))
+    return False
+
+
+def comment_lines(data: bytes, position: int) -> tuple[int, int]:
+    """How many lines from here on begin with `# `, and where they end."""
+    count = 0
+    while data.startswith((b"# ", b"#\n", b"##"), position):
+        position, count = data.index(b"\n", position) + 1, count + 1
+    return count, position
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

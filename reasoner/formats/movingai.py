@@ -19,8 +19,8 @@ def read_map(path: str | os.PathLike[str]) -> Map:
         raise ReadError("expected " + ("a row of cells" if "ROW" in error.expected else wanted), error.span) from None
     fields = {part.kind: part.children[0] for part in parts if part.kind != "ROW"}
     rows = [part for part in parts if part.kind == "ROW"]
-    if "type" in fields and fields["type"].text != "octile":
-        raise ReadError("only maps of type `octile` are read", fields["type"].span)
+    if "type" in fields and fields["type"].text not in ("octile", "octile-corner"):
+        raise ReadError("only maps of type `octile` or `octile-corner` are read", fields["type"].span)
     for name in ("height", "width"):
         if name not in fields:
             raise ReadError(f"the header has no `{name}`", (rows[0] if rows else stop).span)

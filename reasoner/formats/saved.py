@@ -48,7 +48,7 @@ def save_model(model: Any, path: str | os.PathLike[str]) -> None:
 def load_model(path: str | os.PathLike[str]) -> Any:
     name = os.fspath(path)
     try:
-        document = json.loads(read_text(name))
+        document = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise ReasonerError(f"cannot read {name}: it is not a saved model, or is cut short ({error})") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:

@@ -1,23 +1,24 @@
 """Tables in CSV, TSV and Excel files, and those written in a `data` model."""
 
 import csv
-import io
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy
 
 from reasoner.core.errors import ReadError, ReasonerError, ReasonerWarning, counted
-from reasoner.core.files import read_bytes, read_source
+from reasoner.core.files import InputFile, Path, decode, input_file, name_parts, read_source
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source, Span
 from reasoner.formats import layout
 from reasoner.formats._delimited import Scanner
-from reasoner.formats.cells import Reading, ambiguous, cleaned, kinds_note, looks_numeric, number_of
-from reasoner.learning.tables import MISSING, Array, Column, Table, coded, made_up_names, place_of, some, text_of
+from reasoner.formats.cells import Reading, ambiguous, cleaned, kinds_note, looks_numeric, number_of, unescaped
+from reasoner.formats.saved_tables import MARK, is_same, read_stated, table_text
+from reasoner.formats.workbooks import sheet_text
+from reasoner.learning.tables import MISSING, Array, Column, Table, coded, made_up_names, place_of, text_of
 from reasoner.syntax.quoting import unquote
 from reasoner.syntax.tree import Node
 
@@ -26,6 +27,9 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 PROBE_ROWS = 256
 QUOTED = re.compile(r""""([^"\\]|""|\\.)*"|'([^'\\]|''|\\.)*'""")
 TOTAL = re.compile(rb'(?i)[\s",;|]*(grand |sub)?(totals?|sum)\b')
+SUMMARY = re.compile(rb'(?i)[\s",;|]*(grand |sub)?(totals?|sum|average|mean):?[\s",;|]')
+# What pandas and R call the column of row numbers that they write.
+INDEX_NAMES = ("", "Unnamed: 0")
 
 
 class Loaded(NamedTuple):
@@ -49,58 +53,28 @@ class Options:
     sheet: str | int | None = None
 
 
-def read_table(path: str | os.PathLike[str], *, limits: Limits | None = None, **options: Any) -> Table:
+def read_table(path: Path, *, encoding: str | None = None, limits: Limits | None = None, **options: Any) -> Table:
     """The options are the fields of `Options`. What was inferred is in the table's `notes`."""
-    return load_table(os.fspath(path), None, Options(**options), limits or Limits()).table
+    file = replace(input_file(path), encoding=encoding, limits=limits)
+    return load_table(file, None, Options(**options), limits or Limits()).table
 
 
-def load_table(path: str, format: str | None, options: Options, limits: Limits) -> Loaded:
-    suffix = f".{format}" if format else os.path.splitext(path)[1].lower()
+def load_table(file: InputFile, format: str | None, options: Options, limits: Limits) -> Loaded:
+    suffix = f".{format}" if format else name_parts(file)[1]
     if suffix in WORKBOOKS:
-        source, notes = sheet_text(path, options.sheet, limits)
+        if options.separator or file.encoding or options.quotes is not None:
+            raise ReasonerError("`separator`, `quotes` and `encoding` are for text files, not workbooks")
+        source, notes = sheet_text(file, options.sheet, limits)
         return Delimited(source, replace(options, separator=","), limits, ",", notes).read()
     if options.sheet is not None:
         raise ReasonerError("`sheet` is for workbooks")
-    return Delimited(read_source(path), options, limits, "\t" if suffix in (".tsv", ".tab") else ",").read()
+    return text_table(read_source(file), "\t" if suffix in (".tsv", ".tab") else ",", options, limits)
 
 
-def sheet_text(path: str, sheet: str | int | None, limits: Limits) -> tuple[Source, list[str]]:
-    """The sheet as CSV, a line for each row, so that it is read by the same rules."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        names = book.sheet_names
-        if sheet is not None and str(sheet) not in names and not (isinstance(sheet, int) and 1 <= sheet <= len(names)):
-            raise ReasonerError(f"{path} has no sheet `{sheet}`: it has {some(names)}")
-        wanted = names if sheet is None else [str(sheet) if str(sheet) in names else names[int(sheet) - 1]]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted)
-        found = None
-        for own in sheets:  # A sheet of one row or column is more likely a cover than the table.
-            if min(own.height, own.width) > 1:
-                found = own
-                break
-            found = found or (own if own.height else None)
-        limits.require(100 * (found.total_height + 1) * (found.total_width + 1) if found else 0, "this sheet")
-        rows = found.to_python(skip_empty_area=False) if found else []
-    except CalamineError as error:
-        raise ReasonerError(f"cannot read {path}: it is not a workbook, or is damaged or locked ({error})") from None
-    start = found.start[1] if found and found.start else 0
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in rows:
-        limits.poll()
-        writer.writerow(map(sheet_cell, row[start:]))
-    notes = [f"read the sheet `{found.name}`"] if found and len(names) > 1 else []
-    return Source(text.getvalue().replace("\r\n", "\n"), path, os.path.abspath(path)), notes
-
-
-def sheet_cell(cell: Any) -> str:
-    """A true number gets a fourth decimal if it has three, so that its point cannot be taken for thousands."""
-    if isinstance(cell, str):
-        return cell
-    text = text_of(cell)
-    return text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
+def text_table(source: Source, separator: str, options: Options, limits: Limits) -> Loaded:
+    if source.text.startswith(MARK) and options == Options():
+        return Loaded(read_stated(source, separator), [])
+    return Delimited(source, options, limits, separator).read()
 
 
 class Delimited:
@@ -114,10 +88,13 @@ class Delimited:
         fenced = source.text.startswith("```")
         self.data = data = (re.sub(r"\n```\s*\Z", "\n", source.text) if fenced else source.text).encode()
         self.start = 0
+        self.named_rows = False
         if (options.skip or 0) < 0:
             raise ReasonerError("`skip` must be a number of lines")
         for _ in range(min(options.skip or 0, len(data))):
             self.start = data.find(b"\n", self.start) + 1 or len(data)
+        comments, after_comments = layout.comment_lines(data, self.start) if options.skip is None else (0, 0)
+        self.start = max(self.start, after_comments)
         separator = {"tab": "\t", "space": " "}.get(options.separator or "", options.separator)
         if declared := re.compile(rb'"?sep=([ -~\t])"?\n').match(data, self.start):
             separator, self.start = separator or declared[1].decode(), declared.end()
@@ -131,6 +108,10 @@ class Delimited:
             raise ReasonerError(f'`separator` must be one sign, such as ";", or tab or space; not `{self.separator}`')
         self.scanner = Scanner(data, self.separator, options.quotes is not False)
         self.reading = Reading(self.place, None, [*map(text_of, options.missing or ())], notes or [], poll=limits.poll)
+        self.reading.has_quotes, self.reading.has_apostrophes = b'"' in data, b"'" in data
+        if comments:
+            hint = "`with skip = 0` reads them too"
+            self.reading.warnings.append((f"passed over {counted(comments, 'line')} of comment", self.span(0), hint))
         if self.separator != expected:
             self.reading.notes.append(f"cells are separated by {SEPARATORS.get(self.separator, self.separator)}")
 
@@ -153,7 +134,13 @@ class Delimited:
         options, warnings = self.options, self.reading.warnings
         if not (rows := layout.sample_of(self.scanner, self.start)):
             raise ReadError("this table is empty", self.span(0))
-        if options.skip is None and (titles := layout.title_rows(rows)):
+        # R gives the column of row names no heading, so its header is one cell short.
+        top = rows[0]
+        if options.header is not False and self.data[top.start] == ord('"') and layout.lacks_first_heading(rows):
+            rows[0] = top._replace(cells=["", *top.cells])
+            self.reading.notes.append("the first column has no heading, and holds the names of the rows")
+            options, self.named_rows = replace(options, header=True), True
+        elif options.skip is None and (titles := layout.title_rows(rows)):
             hint = "`with skip = …` gives the number of lines above the table"
             warnings.append((f"passed over {counted(titles, 'line')} above the table", self.span(rows[0].start), hint))
             rows = rows[titles:]
@@ -172,11 +159,14 @@ class Delimited:
             warnings.append(
                 (message, self.span(first.start), "add `with header = true` or `false`, or `columns = […]`")
             )
+        elif header and options.header is None and layout.reads_as_prose(cells):
+            message = "the first row was taken for the columns' names, though it reads like the rows below"
+            warnings.append((message, self.span(first.start), "add `with header = true` or `false`"))
         header = bool(header)
         self.start = first.end if header else first.start
         self.reading.mark = options.decimal or layout.decimal_mark(cell for row in cells[header:][:8] for cell in row)
         width = max(layout.filled(first.cells), min(len(first.cells), layout.usual_width(rows)[0]))
-        return [" ".join(cleaned(cell).split()) if header else "" for cell in first.cells[:width]], header
+        return [" ".join(unescaped(cleaned(cell)).split()) if header else "" for cell in first.cells[:width]], header
 
     def read(self) -> Loaded:
         options, reading = self.options, self.reading
@@ -196,6 +186,14 @@ class Delimited:
             size, numbers, codes, texts = self.body()
         if reading.mark is None:
             self.settle_mark(texts)
+            if reading.mark == "," and 0 in self.kinds and b"." in self.data:
+                # The numbers so far were read with a decimal point.
+                size, numbers, codes, texts = self.scan(self.text_kinds(range(len(names))), size)
+        doubtful = [
+            at for at, kind in enumerate(self.kinds) if not kind and at not in wanted and self.scanner.may_merge(at)
+        ]
+        if doubtful:
+            size, numbers, codes, texts = self.scan(self.text_kinds(doubtful), size)
         columns = []
         for at, name in enumerate(names):
             if self.kinds[at]:
@@ -207,6 +205,8 @@ class Delimited:
                     columns[-1].cells[columns[-1].cells == number_of(gap, ".")] = numpy.nan
         while len(columns) > 1 and not (options.columns or written[len(columns) - 1] or columns[-1].known().any()):
             columns.pop()
+        if header and len(columns) > 1 and written[0] in INDEX_NAMES and (self.named_rows or counts_rows(columns[0])):
+            columns[0] = columns[0]._replace(is_index=True)
         if reading.mark == ",":
             reading.notes.append("numbers have decimal commas")
         notes = [
@@ -216,6 +216,12 @@ class Delimited:
         ]
         table = Table(columns, size, [*notes, kinds_note(columns)], header or bool(options.columns))
         return Loaded(table, [ReasonerWarning(*warning) for warning in reading.warnings])
+
+    def text_kinds(self, columns: Iterable[int]) -> bytearray:
+        """Have these columns scanned as text from now on, so that their numbers' spellings can be looked at."""
+        for at in columns:
+            self.kinds[at] = 1
+        return self.kinds
 
     def body(self) -> tuple[int, Array, Array, list[list[str]]]:
         """A column that proves to be text after some numbers is read again. A trial on a few rows finds most such."""
@@ -235,8 +241,11 @@ class Delimited:
                 marks = SEPARATORS.get(self.separator, self.separator)
                 hint = f"cells were cut at {marks}; see the options `separator`, `quotes` and `skip`"
                 raise ReadError(problem, self.span(scanner.last), hint)
-            if found[0] == most or found[0] < 3 or not self.is_total(found[0], found[1]):
+            if found[0] == most or found[0] < 3 or not self.is_total(*found[:3]):
                 if 2 not in kinds:
+                    if 3 <= found[0] < most and self.may_be_summary(found[0], found[1]):
+                        message = "the last row was read as data, though it may sum up the others"
+                        self.reading.warnings.append((message, self.span(scanner.last), "if it does, remove it"))
                     return found
             else:
                 self.reading.warnings.append(
@@ -244,22 +253,50 @@ class Delimited:
                 )
                 kinds[:], most = before, found[0] - 1
 
-    def is_total(self, size: int, numbers: Array) -> bool:
-        if not TOTAL.match(self.data, self.scanner.last):
-            return False
-        own = [numbers[at, :size] for at, kind in enumerate(self.kinds) if not kind]
-        return any(cells[-1] and numpy.isclose(numpy.nansum(cells[:-1]), cells[-1]) for cells in own)
+    def sums(self, size: int, numbers: Array) -> list[bool]:
+        """For each column of numbers that has one in the last row, whether that is the sum of several others."""
+        own = [numbers[at, :size] for at, kind in enumerate(self.kinds) if not kind and numbers[at, size - 1]]
+        own = [cells for cells in own if cells[-1] == cells[-1]]
+        # A sum is seldom within the range of a few of its terms, which spares adding up most columns.
+        return [
+            not cells[:-1][:64].min() <= cells[-1] <= cells[:-1][:64].max() and is_sum(cells)
+            if size > 64
+            else is_sum(cells)
+            for cells in own
+        ]
+
+    def is_total(self, size: int, numbers: Array, codes: Array) -> bool:
+        """Whether the last row is called a total and has a sum, or has nothing but sums."""
+        if TOTAL.match(self.data, self.scanner.last):
+            return any(self.sums(size, numbers))
+        labels = [codes[at, size - 1] for at, kind in enumerate(self.kinds) if kind == 1]
+        return bool(labels) and max(labels) < 0 and size > 3 and all(self.sums(size, numbers) or [False])
+
+    def may_be_summary(self, size: int, numbers: Array) -> bool:
+        if 0 in self.kinds and SUMMARY.match(self.data, self.scanner.last):
+            return True
+        return size > 3 and 1 not in self.kinds and len(sums := self.sums(size, numbers)) > 1 and all(sums)
 
     def settle_mark(self, texts: list[list[str]]) -> None:
         """The first rows had no number that showed the decimal mark. With semicolons, `1.200` must not pass unasked."""
         self.reading.mark = layout.decimal_mark(
-            cell for own in texts if own and looks_numeric(own[0]) for cell in own[:50]
+            cell for own in texts if any(map(looks_numeric, own[:3])) for cell in own
         )
         if self.separator == ";" and 0 in self.kinds and b"." in self.data:
             doubtful = re.compile(rb"(?<![^;\n\" ])-?[1-9]\d{0,2}\.\d{3}(?![^;\n\" ])").search(self.data, self.start)
             clear = re.compile(rb"(?<![^;\n\" ])-?(0\.\d+|\d{4,}\.\d+|\d+\.(\d\d?|\d{4,}))(?![^;\n\" ])")
             if doubtful and not clear.search(self.data, self.start):
                 raise ambiguous(doubtful[0].decode(), self.span(doubtful.start()))
+
+
+def is_sum(cells: Array) -> bool:
+    return bool(numpy.isclose(numpy.nansum(cells[:-1]), cells[-1]))
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether it is of whole numbers that all differ, as row numbers do even after some rows have been dropped."""
+    cells = column.cells
+    return column.values is None and bool((cells % 1 == 0).all()) and len(numpy.unique(cells)) == len(cells)
 
 
 def distinct_names(written: Sequence[str], notes: list[str]) -> list[str]:
@@ -306,9 +343,13 @@ def read_data(node: Node) -> Loaded:
     )
 
 
-def write_table(table: Table, separator: str = ",") -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerow(table.names)
-    writer.writerows(table.rows())
-    return text.getvalue()
+def write_table(table: Table, separator: str, limits: Limits) -> bytes:
+    """The file's content: plain if that loads as this very table with no warning, or else with its kinds stated."""
+    with suppress(ReadError, UnicodeEncodeError, csv.Error):
+        data = table_text(table, separator, False).encode()
+        if not re.search(rb"[\0-\x08\x0b-\x1f]", data):
+            source = Source(decode(data, InputFile("", "utf-8")))
+            loaded = text_table(source, separator, Options(), limits)
+            if not loaded.warnings and is_same(table, loaded.table):
+                return data
+    return table_text(table, separator, True).encode()

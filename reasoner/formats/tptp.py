@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from reasoner.core.errors import ReadError, ReasonerError, listed
-from reasoner.core.files import read_source
+from reasoner.core.files import Path, input_file, read_source
 from reasoner.core.sources import Source, Span
 from reasoner.logic.clauses import Premise
 from reasoner.syntax._driver import Driver, UnexpectedToken
@@ -29,7 +29,7 @@ from reasoner.syntax.formulas import (
     closure,
     joined,
 )
-from reasoner.syntax.terms import Compound, Term, Variable
+from reasoner.syntax.terms import Compound, String, Term, Variable
 from reasoner.syntax.tree import Node
 
 GOAL_ROLES = ("conjecture", "question")
@@ -44,6 +44,8 @@ CONNECTIVES: dict[str, Callable[[Formula, Formula], Formula]] = {
 }
 MOST_DISTINCT = 1000
 MOST_INCLUDES = 50
+# In TPTP the quoted '=' is an ordinary predicate, and so needs a name other than equality's.
+QUOTED_EQUALS = "＝"
 
 
 @dataclass
@@ -58,9 +60,15 @@ class TptpProblem:
         return joined(And, self.conjectures) if self.conjectures else None
 
 
-def read_tptp(path: str | os.PathLike[str], permit: Callable[[str], None] = lambda path: None) -> TptpProblem:
+def included_names(path: Path) -> list[str]:
+    """The files that a problem includes, as it names them."""
+    comment_or_include = r"""%.*|/\*[\s\S]*?\*/|\binclude\s*\(\s*'([^'\n]+)'|'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+    return [name for name in re.findall(comment_or_include, read_source(path).text) if name]
+
+
+def read_tptp(path: Path, permit: Callable[[str], None] = lambda path: None) -> TptpProblem:
     """`permit` is shown each included file before it is read, and may raise."""
-    reader = TptpReader(permit)
+    reader = TptpReader(permit, path)
     reader.read(read_source(path), None, ())
     for objects in reader.distinct.values():
         if len(objects) > MOST_DISTINCT:
@@ -91,8 +99,8 @@ def find_include(token: Node) -> str:
 
 
 class TptpReader:
-    def __init__(self, permit: Callable[[str], None]) -> None:
-        self.permit = permit
+    def __init__(self, permit: Callable[[str], None], path: Path) -> None:
+        self.permit, self.file = permit, input_file(path)
         self.problem = TptpProblem()
         self.distinct: dict[str, dict[Term, None]] = {"NUMBER": {}, "DISTINCT": {}}
 
@@ -103,6 +111,8 @@ class TptpReader:
         while (position := driver.skip_layout(position)) < len(source.text):
             node = self.statement(driver, position)
             position = node.end
+            if self.file.limits:
+                self.file.limits.poll()
             if node.kind == "include":
                 names |= self.include(node, wanted, outer)
                 continue
@@ -143,7 +153,9 @@ class TptpReader:
         selection = node.first("selection")
         chosen = {word(name) for name in selection.children} if selection and selection.children else None
         names = self.read(
-            read_source(path), wanted if chosen is None else chosen & (chosen if wanted is None else wanted), outer
+            read_source(replace(self.file, name=path)),
+            wanted if chosen is None else chosen & (chosen if wanted is None else wanted),
+            outer,
         )
         if missing := sorted((chosen or set()) - names):
             raise ReadError(f"{node.children[0].text} has no formula called `{missing[0]}`", node.span)
@@ -180,7 +192,7 @@ class TptpReader:
             return joined(And, [Not(Atom(EQUALS, pair)) for pair in combinations(arguments, 2)])
         if head.kind in ("VARIABLE", "NUMBER", "DISTINCT"):
             raise ReadError(f"`{head.text}` is a term, and a formula is needed here", head.span)
-        return Atom(self.name(head), arguments)
+        return Atom(QUOTED_EQUALS if self.name(head) == EQUALS else self.name(head), arguments)
 
     def name(self, token: Node) -> str:
         if token.kind == "DEFINED" and not token.text.startswith("$$"):
@@ -196,9 +208,7 @@ class TptpReader:
             return Compound(self.name(node.children[0]), *[self.term(part, depth + 1) for part in node.children[1:]])
         if node.kind not in self.distinct:
             return self.name(node)
-        value: Term = node.text
-        if node.kind == "NUMBER":
-            value = number(node)
+        value = number(node) if node.kind == "NUMBER" else String(re.sub(r"\\(.)", r"\1", node.text[1:-1]))
         self.distinct[node.kind][value] = None
         return value
 
@@ -210,4 +220,4 @@ def number(token: Node) -> Term:
     if len(token.text) > 1000 or re.search(r"/0+$|[eE][-+]?\d{4}", token.text):
         raise ReadError("this number is too long, or divides by zero", token.span)
     value = Fraction(token.text)
-    return int(value) if value.denominator == 1 else str(value)
+    return int(value) if value.denominator == 1 else value  # type: ignore[return-value]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from reasoner.formats.tptp import QUOTED_EQUALS
 from reasoner.logic.proofs import Line
 from reasoner.syntax.formulas import (
     EQUALS,
@@ -19,14 +20,15 @@ from reasoner.syntax.formulas import (
     children,
     closure,
 )
-from reasoner.syntax.terms import Compound, Term, Variable
+from reasoner.syntax.terms import Compound, String, Term, Variable
 
 SIGNS: dict[type, str] = {And: " & ", Or: " | ", Implies: " => ", Iff: " <=> "}
 
 
 def tptp_name(name: str) -> str:
-    if re.fullmatch(r'[a-z]\w*|"([^"\\]|\\.)*"', name, re.ASCII):
+    if re.fullmatch(r"[a-z]\w*", name, re.ASCII):
         return name
+    name = EQUALS if name == QUOTED_EQUALS else name
     return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
@@ -49,6 +51,8 @@ def tptp_term(term: Term) -> str:
                     pending += ("," if index else ")",), part
             case Variable(name):
                 pieces.append(tptp_variable(name))
+            case String(text):
+                pieces.append('"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"')
             case _:
                 pieces.append(tptp_name(item) if isinstance(item, str) else str(item))
     return "".join(pieces)

@@ -1,11 +1,13 @@
-"""XMLBIF 0.3, read and written. A DOCTYPE is passed over; entities are refused, and nothing is fetched."""
+"""XMLBIF 0.3, read and written, and 0.2, read. A DOCTYPE is passed over, entities are refused, nothing is fetched."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import NoReturn
 from xml.parsers import expat
 
 from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.core.files import Path, decode, input_file, read_bytes
 from reasoner.core.sources import Source, Span
 from reasoner.probability.network import Network, TableError
 
@@ -30,6 +32,15 @@ class Element:
 def place(source: Source, line: int, column: int) -> Span:
     start = min(source.line_span(line).start + column, len(source.text) - 1)
     return Span(source, start, start)
+
+
+def read_xml_source(path: Path) -> Source:
+    """The text, in the encoding that it declares. Editors leave "UTF-8" or "UTF-16" there whatever they save as."""
+    file, data = input_file(path), read_bytes(path)
+    declared = re.match(rb"""<\?xml[^>]*?\sencoding\s*=\s*["'](?!(?i:utf|us-ascii))([\w.:-]+)["']""", data)
+    if declared and not file.encoding:
+        file = replace(file, encoding=declared[1].decode())
+    return Source(decode(data, file), file.name)
 
 
 def read_elements(source: Source) -> Element:
@@ -90,6 +101,10 @@ def read_xmlbif(source: Source) -> Network:
             tables[name] = [float(word) for word in places[name].text.split()]
         except ValueError as error:
             fail(f"the table of `{name}` holds {str(error).partition(': ')[2]}, which is not a number", places[name])
+        if definition.tag == "PROBABILITY" and states[name] and not len(tables[name]) % len(states[name]):
+            # In version 0.2 the variable's own value changes slowest.
+            rows = len(tables[name]) // len(states[name])
+            tables[name] = [cell for row in range(rows) for cell in tables[name][row::rows]]
     try:
         return Network(states, parents, tables)
     except ReasonerError as error:

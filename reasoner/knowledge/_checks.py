@@ -5,16 +5,15 @@ from reasoner.core.limits import Limits
 
 class Checker:
     def __init__(self, program: Program, lock, memory):
-        self.program, self.unlimited = program, Limits(memory=memory)
-        self.acquire, self.release = lock.acquire, lock.release
+        self.program, self.turns, self.unlimited = program, lock, Limits(memory=memory)
 
     def holds(self, goal: str, /, *, timeout=None, steps=None, **values):
         """Whether the goal has an answer. A limit raises `LimitReached`; it is never False."""
         program, limits = self.program, self.unlimited
-        self.acquire()
+        if timeout is not None or steps is not None:
+            limits = Limits(timeout, steps, limits.memory)
+        self.turns.take(limits)
         try:
-            if timeout is not None or steps is not None:
-                limits = Limits(timeout, steps, limits.memory)
             return goal_holds(program, template_for(program, goal), values, limits, program.host.entry)
         finally:
-            self.release()
+            self.turns.release()

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.core.limits import Limits
 from reasoner.core.results import Result
 from reasoner.prolog.errors import PrologError, iso_error
 from reasoner.syntax.quoting import quote
@@ -17,19 +18,21 @@ HOLE = re.compile(r"""(?<!\w)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|/\*[\s\S]*?
 CONNECTIVES = {",": "∧", "and": "∧", ";": "∨", "or": "∨", "->": "→", "implies": "→", "iff": "↔"}
 RELATIONS = {"=": "=", "\\=": "≠"}
 UNASKED = ("question", "explanation")
+# What a token of a question takes, once it has been read.
+PART_BYTES = 300
 
 
-def answer_term(ask: Callable[[str], Result | None], template: str, values: list[Term]) -> Term:
+def answer_term(ask: Callable[[str], Result | None], template: str, values: list[Term], limits: Limits) -> Term:
     """A faulty question throws an error that the program can catch."""
     try:
-        return result_term(ask(filled(template, values)))
+        return result_term(ask(filled(template, values, limits)))
     except (PrologError, LimitReached):
         raise
     except ReasonerError as error:
         raise iso_error("question_error", String(error.message), String(template)) from None
 
 
-def filled(template: str, values: list[Term]) -> str:
+def filled(template: str, values: list[Term], limits: Limits) -> str:
     """`$1` stands for the first value. A name is always quoted, so that no value can change what is asked."""
 
     def fill(hole: re.Match[str]) -> str:
@@ -37,18 +40,21 @@ def filled(template: str, values: list[Term]) -> str:
             return hole[0]
         if not 1 <= int(hole[1]) <= len(values):
             raise ReasonerError(f"the question has `{hole[0]}`, and the list of values has {len(values)}")
-        return f" {written(values[int(hole[1]) - 1])} "
+        return f" {written(values[int(hole[1]) - 1], limits)} "
 
     return HOLE.sub(fill, template)
 
 
-def written(value: Term) -> str:
+def written(value: Term, limits: Limits) -> str:
     parts: list[str] = []
     pending: list[Any] = [("value", value)]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
             parts.append(item)
+            if not len(parts) % 1024:
+                limits.poll()
+                limits.require(PART_BYTES * len(parts), "this question")
         else:
             pending += reversed(pieces(*item))
     return "".join(parts)

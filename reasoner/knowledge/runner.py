@@ -18,9 +18,10 @@ from reasoner.knowledge.script import Script
 from reasoner.knowledge.statements import Ask, Clauses, Definition, Directive, Query, Statement
 from reasoner.knowledge.table import function
 from reasoner.prolog._loader import Batch
-from reasoner.prolog.declarations import indicators
+from reasoner.prolog.declarations import define_operators, indicators
+from reasoner.prolog.modules import exported_operators
 from reasoner.prolog.results import answer_query, explain_query
-from reasoner.syntax.terms import Compound, Handle, Term, operands
+from reasoner.syntax.terms import Compound, Handle, Term
 from reasoner.syntax.values import name_of
 
 if TYPE_CHECKING:
@@ -42,13 +43,24 @@ class Runner:
     converse: Callable[[Query, Limits], None] | None = None
     watch: Callable[[str], AbstractContextManager[object]] = nullcontext
     illustrates: bool = False
+    within: Limits | None = None  # For all its statements together.
 
     def limits(self) -> Limits:
         """Each statement has the whole timeout, within the limits of any query that is loading it."""
         engine = self.kb.prolog
-        return engine.limits.within(self.timeout) if engine.busy else Limits(self.timeout, memory=self.kb.memory)
+        timeout = self.timeout if self.within is None else self.within.timeout
+        if engine.busy:
+            return engine.limits.within(timeout)
+        return self.within or Limits(timeout, memory=self.kb.memory)
 
-    def run(self, source: Source, conversational: bool = False, single: bool = False, identity: str = "") -> None:
+    def run(
+        self,
+        source: Source,
+        conversational: bool = False,
+        single: bool = False,
+        identity: str = "",
+        includer: int | None = None,
+    ) -> None:
         """Errors in the text are raised, before anything changes. With `single` it must be one question.
 
         A text with an `identity` replaces what the last one with that identity defined, as a file does.
@@ -59,18 +71,22 @@ class Runner:
             with self.watch("load"):
                 script = Script(kb.prolog, source, conversational).read()
             outer = kb.runner, modules.current, modules.folder, modules.postponed
+            depth = len(kb.prolog.notation.outer)
             try:
                 if single and not (len(script.statements) == 1 and isinstance(script.statements[0], Ask | Query)):
                     raise ReasonerError("expected one question", Span(source, 0, 0), "tell() takes any statements")
                 kb.runner, modules.postponed = self, []
                 modules.folder = os.path.dirname(source.path) if source.path else modules.folder
-                with kb.loading(source.name if source.path or identity else None, identity):
-                    self.run_script(script)
+                with kb.loading(source.name if source.path or identity else None, identity, includer) as file:
+                    self.run_script(script, outer[3] if includer else None)
+                    kb.warn_of_shared_rules(file)
             finally:
                 script.discard()
+                kb.prolog.notation.leave_modules(depth)
                 kb.runner, modules.current, modules.folder, modules.postponed = outer
 
-    def run_script(self, script: Script) -> None:
+    def run_script(self, script: Script, includers_goals: list[Term] | None) -> None:
+        """An included file's `initialization` goals wait for the end of the whole file."""
         modules = self.kb.prolog.modules
         for warning in script.warnings:
             self.warn(warning)
@@ -78,7 +94,10 @@ class Runner:
         for statement in self.selected(script.statements):
             self.attempt(statement, script.source)
             span = Span(script.source, 0, 0) if isinstance(statement, Clauses) else statement.span
-            last += [Directive(span, goal) for goal in modules.postponed]
+            if includers_goals is None:
+                last += [Directive(span, goal) for goal in modules.postponed]
+            else:
+                includers_goals += modules.postponed
             modules.postponed.clear()
         for statement in last:
             self.attempt(statement, script.source)
@@ -140,7 +159,9 @@ class Runner:
         while batch.done < len(batch):
             done = batch.done
             try:
-                with engine.running(Limits(memory=self.kb.memory) if not engine.busy else engine.limits):
+                # Only a program's own term_expansion/2 can run for ever, so only that is timed.
+                timed = engine.busy or engine.has(("user", "term_expansion", 2))
+                with engine.running(self.limits() if timed else Limits(memory=self.kb.memory)):
                     engine.call_system("$load_batch", Handle(batch))
             except ReasonerError as error:
                 self.report(Failure(verb="clause", error=error.at(source.line_span(batch.line))))
@@ -176,9 +197,12 @@ class Runner:
             raise ReasonerError(f"the module name `{name}` is taken")
         engine.modules.exports[name] = [key[1:] for key in indicators(exports)]
         engine.modules.current = self.kb.files[self.kb.origin].module = name
-        for export in operands(exports):
-            if isinstance(export, Compound) and export.name == "op":
-                engine.holds(export, {}, self.limits())
+        engine.notation.enter_module()
+        engine.modules.operators[name] = exported_operators(exports)
+        engine.modules.import_operators(name)
+        if self.kb.files[self.kb.origin].path is None:  # Text that is told has no importer.
+            for operator in engine.modules.operators[name]:
+                define_operators(engine.notation, *operator.args[:2], Compound(":", "user", operator.args[2]))
 
     def worked_query(self, statement: Query) -> Result:
         engine, (explain, draw) = self.kb.prolog, statement.manner

@@ -7,11 +7,12 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from reasoner.core.collector import collector_paused
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean
-from reasoner.core.files import read_source
+from reasoner.core.files import InputFile, decode, name_parts, read_bytes
 from reasoner.core.sources import Source, Span
 from reasoner.knowledge.statements import (
     PLAINLY,
@@ -29,7 +30,8 @@ from reasoner.prolog._loader import Batch
 from reasoner.prolog.declarations import define_operators, unqualified
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.flags import set_syntax_flag
-from reasoner.prolog.system import SUFFIXES, locate
+from reasoner.prolog.modules import exported_operators
+from reasoner.prolog.system import CODECS, PROLOG_SUFFIXES, SUFFIXES, locate
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, resume_after
@@ -39,10 +41,24 @@ from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
 MAX_ERRORS = 50
+ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
 # Questions that would otherwise be valid Prolog.
 BARE_VERBS = ("prove", "satisfiable", "marginals", "mpe")
 BARE = rf"({'|'.join(BARE_VERBS)})\s*\.[\s%]|prove\s*\|-"
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
+
+
+def is_prolog_file(path: str | None) -> bool:
+    return name_parts(path or "")[1] in PROLOG_SUFFIXES
+
+
+def read_program(file: InputFile) -> Source:
+    """A program's text, in the encoding that its directive `:- encoding(…)` states, if it has one."""
+    data = read_bytes(file)
+    stated = re.search(rb"(?m)^:- *encoding\('?([\w-]+)'?\)", data[:ENCODING_WITHIN])
+    if stated and not file.encoding and not data.startswith(b"\xef\xbb\xbf"):
+        file = replace(file, encoding=CODECS.get(stated[1].decode()))
+    return Source(decode(data, file), file.name, os.path.abspath(file))
 
 
 class Script:
@@ -54,15 +70,17 @@ class Script:
         self.engine = engine
         self.source = source
         self.conversational = conversational
-        self.is_prolog = (source.path or "").endswith(".pl")
+        self.is_prolog = is_prolog_file(source.path)
         self.verbs = frozenset(() if self.is_prolog else (row.name for row in rows(Verb)))
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
-        self.seen: set[str | None] = outer.seen if outer else set()
-        self.seen.add(source.path)
+        # The files that have been looked into, each with the operators that it exports.
+        self.seen: dict[str | None, list[Compound]] = outer.seen if outer else {}
+        self.seen[source.path] = []
         self.reader = Reader(source, self.notation, engine.program.atoms)
         self.statements: list[Statement] = []
         self.errors: list[ReasonerError] = []
         self.singletons: list[tuple[str, int]] = []
+        self.singleton_checks = [(0, True)]  # From each of these places on, whether to warn of them.
         self.warnings: list[ReasonerWarning] = []
 
     def read(self) -> "Script":
@@ -81,6 +99,8 @@ class Script:
         finally:
             self.engine.program.atoms.iso = self.engine.notation.iso
         for name, place in self.singletons:
+            if not [wanted for start, wanted in self.singleton_checks if start <= place][-1]:
+                continue
             span = Span(self.source, place, place)
             self.warnings.append(
                 ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant")
@@ -133,7 +153,7 @@ class Script:
             case "end_of_file":
                 return None
             case Compound("?-", (goal,)):
-                self.statements.append(Query(span, goal))
+                self.statements.append(Directive(span, goal) if self.is_prolog else Query(span, goal))
                 self.obey_syntax(goal)
             case Compound(":-", (goal,)) | (list() as goal):
                 self.statements.append(
@@ -283,22 +303,37 @@ class Script:
                         set_syntax_flag(self.notation, name, value)
                         self.engine.program.atoms.iso = self.notation.iso
                     case Compound("module", (_, list(exports))):
-                        for export in exports:
-                            self.obey_syntax(export)
+                        self.notation.enter_module()
+                        self.seen[self.source.path] = exported_operators(exports)
+                        self.obey_exports(self.source.path)
+                    case Compound("style_check", (Compound("+" | "-" as sign, ("singleton",)),)):
+                        self.singleton_checks.append((self.reader.start, sign == "+"))
+                    case Compound("begin_tests", _):
+                        self.notation.enter_module(inherits=True)
+                    case Compound("end_tests", (_,)):
+                        self.notation.leave_modules(max(0, len(self.notation.outer) - 1))
                     case Compound(name, (files, *_)) if name in LOADERS:
                         for file in operands(files):
-                            self.preview(file)
+                            self.preview(file, name == "include")
 
-    def preview(self, name: Term) -> None:
-        """Take the operators of a file that this one loads."""
+    def preview(self, name: Term, is_part: bool = False) -> None:
+        """Take the operators of a file that this one loads, and the flags too if it `is_part` of this one."""
         with suppress(ReasonerError):
             path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
-            if path.endswith((".pl", ".kb")) and os.path.abspath(path) not in self.seen:
-                source = read_source(path)
-                if re.search(r"op\(|consult|ensure_loaded|use_module|include\(|load |:- *\[", source.text):
-                    quotes = self.notation.double_quotes
-                    Script(self.engine, source, outer=self).read().discard()
-                    self.notation.double_quotes = quotes
+            if name_parts(path)[1] in (".kb", *PROLOG_SUFFIXES) and os.path.abspath(path) not in self.seen:
+                source = read_program(InputFile(path, warn=lambda _: None))
+                if re.search(r"op\(|_flag\(|consult|ensure_loaded|use_module|include\(|load |:- *\[", source.text):
+                    depth, quotes = len(self.notation.outer), self.notation.double_quotes
+                    try:
+                        Script(self.engine, source, outer=self).read().discard()
+                    finally:
+                        self.notation.leave_modules(depth)
+                        self.notation.double_quotes = self.notation.double_quotes if is_part else quotes
+            self.obey_exports(os.path.abspath(path))
+
+    def obey_exports(self, path: str | None) -> None:
+        for operator in self.seen.get(path, ()):
+            self.obey_syntax(operator)
 
 
 def is_complete(engine: Engine, text: str) -> bool:

@@ -56,4 +56,13 @@ class Definition(NamedTuple):
     model: Any
 
 
+class Request(NamedTuple):
+    """How a `load` statement asked for its file, so that `reload` can read it the same way."""
+
+    name: str | None = None
+    format: str | None = None
+    encoding: str | None = None
+    options: dict[str, Any] | None = None
+
+
 Statement = Clauses | Directive | Query | Ask | Definition

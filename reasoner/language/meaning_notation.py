@@ -15,6 +15,7 @@ from reasoner.language.lambdas import (
     apply,
 )
 from reasoner.syntax.formula_reader import Bound, FormulaReader, binders
+from reasoner.syntax.formula_text import TRUTHS
 from reasoner.syntax.formulas import EQUALS, children
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
@@ -60,8 +61,8 @@ class MeaningReader(FormulaReader):
 
     def unit(self, node: Node, bound: Bound, depth: int) -> Any:
         match node:
-            case Node("truth"):
-                return Expression("⊤" if node.text in ("⊤", "true") else "⊥")
+            case Node("truth" | "term") if node.text in TRUTHS and node.text not in bound:
+                return Expression("⊤" if TRUTHS[node.text] else "⊥")
             case Node("equation", [left, sign, right]):
                 equation = Expression(EQUALS, None, (self.unit(left, bound, depth), self.unit(right, bound, depth)))
                 return equation if sign.kind == "equals" else Expression("¬", None, (equation,))

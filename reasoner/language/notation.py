@@ -12,6 +12,8 @@ from reasoner.syntax.terms import Compound, Term, Variable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
+# How other books write the empty string.
+OTHER_EMPTIES = ("Λ", "λ", "ϵ", "ɛ", "ℇ", "є", "eps", "epsilon", "Epsilon", "lambda", "Lambda")
 USUAL_CATEGORIES = {"Det", "Adj", "Adv", "Noun", "Verb", "Pronoun", "Prep", "Aux", "Conj", "Name", "Nominal"}
 
 
@@ -71,6 +73,9 @@ class RuleReader:
         """`John` with no rule is a word. So is `PP`, but it was hardly meant as one; nor is `Rel` in `NP → N Rel`."""
         for word in self.words:
             name = word.text
+            if name in OTHER_EMPTIES:
+                hint = f'nothing is written `ε`; write `"{name}"` if a word is meant'
+                self.doubts.setdefault(name, ReasonerWarning(f"`{name}` has no rule, so it is a word", word.span, hint))
             is_code = name.isupper() and (len(name) > 1 or name in "NVP")
             if name[0].isupper() and name != "I" and (self.saw_category or is_code or name in USUAL_CATEGORIES):
                 guess = "".join(f"did you mean `{other}`? Or " for other in near(name, self.heads)[:1])

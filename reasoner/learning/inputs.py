@@ -174,7 +174,7 @@ def choose_inputs(
             length = "".join(sample).count(" ") / len(sample) + 1
             alone = reads == "always" or (len(names) == 1 and 2 * len(sample) > min(64, table.size))
             role = "words" if length >= PROSE_WORDS or (length > 1 and alone) else role
-        if role == "category" and is_identifier(column):
+        if (role == "category" and is_identifier(column)) or (column.is_index and role != "words"):
             identifiers.append(column.name)
         used.append(Input(column.name, "words" if role == "category" and reads == "always" else role))
     if identifiers and len(identifiers) < len(used):

@@ -1,6 +1,7 @@
 """Tables, held by column, and how Python's own kinds of data become one."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
@@ -15,6 +16,8 @@ Array: TypeAlias = numpy.ndarray[Any, Any]
 MISSING = "?"
 TRUE, FALSE = ("1", "true", "+", "yes", "t", "y"), ("0", "false", "-", "no", "f", "n", "-1")
 LARGEST_EXACT = 2**53
+# Text that a number would be written as.
+NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,999})(\.[0-9]*[1-9])?")
 
 
 class DataError(ReasonerError, ValueError):
@@ -24,13 +27,17 @@ class DataError(ReasonerError, ValueError):
 class Column(NamedTuple):
     """Numbers, with NaN for a missing one; or with `values`, the place of each row's text there, and -1.
 
-    A `literal` column's values are text even where they look like numbers.
+    A `literal` column's values are text even where they look like numbers. An index only numbers the rows.
     """
 
     name: str
     cells: Array
     values: list[str] | None = None
     literal: bool = False
+    is_index: bool = False
+
+    def has_numerals(self) -> bool:
+        return any(map(NUMERAL.fullmatch, self.values or ()))
 
     def as_text(self) -> tuple[Array, list[str]]:
         if self.values is not None:
@@ -82,6 +89,7 @@ class Table:
     named: bool = True
     matrix: Any = None
     block: Array | None = None
+    from_python: bool = False
 
     def __len__(self) -> int:
         return self.size
@@ -210,7 +218,9 @@ def column_of(name: str, data: Any) -> Column:
     kind = getattr(getattr(data, "dtype", None), "kind", "O")
     if kind == "c":
         raise DataError(f"Complex data not supported, in `{name}`")
-    if kind in "iuf":
+    if kind in "iu" and len(data) and data.dtype.itemsize > 4 and not is_exact(data):
+        data = [None if text_of(value) == MISSING else int(value) for value in data.tolist()]
+    elif kind in "iuf":
         cells = numpy.asarray(data) if isinstance(data.dtype, numpy.dtype) else data.to_numpy(float, na_value=math.nan)
         return number_column(name, cells)
     try:
@@ -226,10 +236,19 @@ def column_of(name: str, data: Any) -> Column:
         text == MISSING or (isinstance(value, Real) and not isinstance(value, bool))
         for value, text in zip(values, texts, strict=True)
     )
-    if numeric and str(getattr(data, "dtype", "")) != "category":
+    # A float would round a large whole number, such as an id, so a column with one is kept as its digits.
+    exact = not numeric or all(abs(value) <= LARGEST_EXACT for value in values if isinstance(value, Integral))
+    if numeric and exact and str(getattr(data, "dtype", "")) != "category":
         numbers = [math.nan if text == MISSING else number_in(text, name) for text in texts]
         return Column(name, numpy.array([*numbers, math.nan]).take(codes))
-    return text_column(name, codes, texts)
+    literal = all(isinstance(value, str) or text == MISSING for value, text in zip(values, texts, strict=True))
+    return text_column(name, codes, texts)._replace(literal=literal)
+
+
+def is_exact(integers: Any) -> bool:
+    """Whether floats can hold this array's or Series' whole numbers."""
+    low, high = integers.min(), integers.max()
+    return not isinstance(low, Integral) or max(-int(low), int(high)) <= LARGEST_EXACT
 
 
 def number_column(name: str, cells: Array) -> Column:
@@ -260,7 +279,12 @@ def as_table(data: Any, names: Sequence[str] | None = None) -> Table:
         array = numpy.asarray(data)
         if array.ndim != 2 and not (array.ndim == 1 and array.dtype.kind in "OUT"):
             raise DataError(f"expected a 2-dimensional array, not {array.ndim}. Reshape your data")
-        if array.ndim == 2 and array.dtype.kind in "iuf" and names is None:
+        if (
+            array.ndim == 2
+            and array.dtype.kind in "iuf"
+            and names is None
+            and (array.dtype.kind == "f" or not array.size or is_exact(array))
+        ):
             return number_table(array)
         parts = [array] if array.ndim == 1 else list(array.T)
     else:

@@ -6,6 +6,7 @@ Clauses are sets, and an equation equals its mirror image. It trusts the input c
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from reasoner.core.errors import InternalError
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Flat, Input, Literal
 
@@ -20,7 +21,7 @@ class Inference(NamedTuple):
     source: Input | None = None
 
 
-class FaultyProof(AssertionError):
+class FaultyProof(InternalError):
     """The prover is at fault, not its user."""
 
 

@@ -6,12 +6,13 @@ A premise is *triggered* by its rarest symbols. The goal's symbols trigger premi
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
+from numbers import Rational
 from typing import Protocol
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import Premise
 from reasoner.syntax.formulas import EQUALS, Atom, Formula, children
-from reasoner.syntax.terms import Compound, Term, Variable
+from reasoner.syntax.terms import Compound, String, Term, Variable
 
 # A symbol in no more premises than this triggers them all.
 RARE = 3
@@ -34,7 +35,7 @@ def symbols_of(formula: Formula) -> set[Hashable]:
         if isinstance(part, (Atom, Compound)):
             found.add((part.name, len(part.args)))
             pending += part.args
-        elif isinstance(part, (str, int, float)):
+        elif isinstance(part, (str, int, float, String, Rational)):
             found.add(part)
         elif not isinstance(part, Variable):
             pending += children(part)  # type: ignore[arg-type]
@@ -75,6 +76,6 @@ class Relevance:
                     if number not in chosen and self.uses[symbol] <= max(RARE, tolerance * rarest):
                         chosen.add(number)
                         fresh.append(number)
-                if isinstance(symbol, str | int | float):
+                if isinstance(symbol, str | int | float | String):
                     found = (fact for table in self.facts for fact in table.about(symbol))
                     facts += [fact for fact in found if fetched.setdefault(fact.formula, fact) is fact]

@@ -34,7 +34,7 @@ class SatSolver:
         while True:
             limits.poll()
             self.solver.conf_budget(budget)
-            verdict: bool | None = self.solver.solve_limited()
+            verdict = self.solve_within_budget()
             counters = self.solver.accum_stats()
             self.conflicts = counters["conflicts"]
             work = WORK_PER_PROPAGATION * counters["propagations"] + WORK_PER_CONFLICT * self.conflicts - done
@@ -43,6 +43,17 @@ class SatSolver:
             done += work
             budget = max(FIRST_BUDGET, min(2 * budget, budget * longest // max(work, 1)))
             yield work
+
+    def solve_within_budget(self) -> bool | None:
+        """As `solve_limited`, but without its handler for Ctrl-C, which jumps out of CaDiCaL and leaves SIGINT blocked.
+
+        Python's own handler then takes the key, at the end of the budget.
+        """
+        import pysolvers
+
+        outcome = pysolvers.cadical195_solve_lim(self.solver.cadical, [], 0)
+        verdict = self.solver.status = outcome > 0 if outcome else None
+        return verdict
 
     def solve(self, limits: Limits) -> bool:
         turns = self.turns(limits, 1 << 26)

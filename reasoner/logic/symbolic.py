@@ -1,5 +1,6 @@
 """Propositional formulas to and from `sympy.logic`."""
 
+from itertools import count
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
@@ -29,7 +30,7 @@ def to_sympy(formula: Formula) -> Any:
 
     def convert(part: Formula) -> Any:
         if isinstance(part, Atom):
-            return sympy.Symbol(str(part) if part.args else part.name)
+            return sympy.Symbol(str(part) if part.args or "(" in part.name else part.name)
         if isinstance(part, Truth):
             return sympy.true if part.value else sympy.false
         parts = [convert(child) for child in children(part)]
@@ -38,7 +39,23 @@ def to_sympy(formula: Formula) -> Any:
     return convert(formula)
 
 
-def from_sympy(expression: Any, depth: int = 0) -> Formula:
+def from_sympy(expression: Any) -> Formula:
+    """Symbols that share a name, as two `Dummy("p")` do, become `p`, `p_2` and so on."""
+    import sympy
+
+    symbols = sorted(expression.atoms(sympy.Symbol), key=sympy.default_sort_key) if hasattr(expression, "atoms") else []
+    taken = {symbol.name for symbol in symbols}
+    names: dict[Any, str] = {}
+    first_of: dict[str, Any] = {}
+    for symbol in symbols:
+        names[symbol] = symbol.name
+        if first_of.setdefault(symbol.name, symbol) is not symbol:
+            names[symbol] = next(name for n in count(2) if (name := f"{symbol.name}_{n}") not in taken)
+            taken.add(names[symbol])
+    return formula_of(expression, names, 0)
+
+
+def formula_of(expression: Any, names: dict[Any, str], depth: int) -> Formula:
     import sympy
 
     if depth > MAX_DEPTH:
@@ -46,10 +63,10 @@ def from_sympy(expression: Any, depth: int = 0) -> Formula:
     if isinstance(expression, bool | sympy.logic.boolalg.BooleanAtom):
         return Truth(bool(expression))
     if isinstance(expression, sympy.Symbol):
-        return Atom(expression.name)
+        return Atom(names[expression])
     if not isinstance(expression, sympy.logic.boolalg.BooleanFunction):
         raise ReasonerError(f"`{expression}` is not a propositional formula")
-    parts = tuple([from_sympy(part, depth + 1) for part in expression.args])
+    parts = tuple([formula_of(part, names, depth + 1) for part in expression.args])
     match type(expression).__name__:
         case "Not":
             return Not(*parts)
@@ -66,4 +83,4 @@ def from_sympy(expression: Any, depth: int = 0) -> Formula:
             while len(parts) > 1:
                 parts = (*parts[2:], Not(Iff(parts[0], parts[1])))
             return parts[0]
-    return from_sympy(expression.to_nnf(), depth + 1)
+    return formula_of(expression.to_nnf(), names, depth + 1)

@@ -12,7 +12,7 @@ from typing import Any
 from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, logarithm, public
-from reasoner.core.views import Picture, Text, View
+from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
@@ -403,8 +403,18 @@ def estimated(
     """Likelihood weighting's distributions, and the other fields of its result."""
     from reasoner.probability.weighting import estimate
 
-    shares, error, effective = estimate(solver.problem, groups, samples, seed, solver.limits)
+    shares, error, effective, unanimous, first = estimate(solver.problem, groups, samples, seed, solver.limits)
     worth = f"the {samples:,} weighted samples are worth {effective:,.0f} plain ones"
-    notes = (f"{worth}, so even the error is uncertain",) if effective < 100 else ()
-    working: Sequence[View] = [Text(f"Likelihood weighting with seed {seed}: {worth}.")] if explain else ()
+    notes = [f"{worth}, so even the error is uncertain"] if effective < 100 else []
+    if unanimous:
+        notes.append("no sample disagreed with the rest: either none can, or the samples are too few to meet one")
+    working: Sequence[View] = ()
+    if explain:
+        model = solver.problem.model
+        rows = [
+            (", ".join(f"{model.names[v]} = {model.states[v][state]}" for v, state in own.items()), f"{weight:.6g}")
+            for own, weight in first
+        ]
+        listing = Table(("sample", "weight"), rows, "The first samples")
+        working = [listing, Text(f"Likelihood weighting with seed {seed}: {worth}.")]
     return shares, {"standard_error": error, "notes": notes, "explanation": working}

@@ -5,7 +5,7 @@ The estimate is a ratio of weighted sums. Its standard error, by the delta metho
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,12 +14,21 @@ from reasoner.core.limits import Limits
 from reasoner.probability.problem import Problem
 
 BATCH_CELLS = 1 << 21
+SAMPLES_SHOWN = 10
 
 
-def estimate(
-    problem: Problem, groups: Sequence[tuple[int, ...]], samples: int, seed: int, limits: Limits
-) -> tuple[list[list[float]], float, float]:
-    """Each group's joint distribution, the largest standard error of any entry, and the effective sample size."""
+class Estimate(NamedTuple):
+    """`first` has the first samples, each as its variables' states and its weight."""
+
+    distributions: list[list[float]]
+    error: float  # The largest standard error of any entry.
+    effective: float  # How many unweighted samples would tell as much.
+    unanimous: bool  # Whether all the samples gave some group the same states.
+    first: list[tuple[dict[int, int], float]]
+
+
+def estimate(problem: Problem, groups: Sequence[tuple[int, ...]], samples: int, seed: int, limits: Limits) -> Estimate:
+    """Each group's joint distribution."""
     if samples < 1 or seed < 0:
         raise ReasonerError("`samples` must be at least 1, and `seed` at least 0")
     model, sizes = problem.model, problem.sizes
@@ -34,7 +43,8 @@ def estimate(
     sums = [np.zeros((2, count)) for count in counts]
     random = np.random.default_rng(seed)
     top = -math.inf  # Weights are held relative to the largest so far, whose logarithm this is.
-    batch = max(64, BATCH_CELLS // max(len(order), *sizes))
+    batch = max(64, min(BATCH_CELLS, limits.memory >> 6) // max(len(order), *sizes))
+    shown: list[tuple[dict[int, int], float]] = []
     for done in range(0, samples, batch):
         size = min(batch, samples - done)
         logs = np.zeros(size)
@@ -51,6 +61,8 @@ def estimate(
             else:
                 bounds = tables[variable].cumsum(1)[row]
                 states[variable] = (random.random((size, 1)) * bounds[:, -1:] >= bounds[:, :-1]).sum(1)
+        for number in range(0 if done else min(size, SAMPLES_SHOWN)):
+            shown.append(({v: int(states[v][number]) for v in order if v < len(model.sizes)}, math.exp(logs[number])))
         if (highest := max(top, logs.max())) == -math.inf:
             continue
         weights, shrink = np.exp(logs - highest), math.exp(top - highest)
@@ -69,4 +81,12 @@ def estimate(
         spread = second * (1 - shares) ** 2 + (second.sum() - second) * shares**2
         error = max(error, math.sqrt(spread.max()) / float(first.sum()))
         found.append(shares.tolist())
-    return found, error, float(sums[0][0].sum() ** 2 / sums[0][1].sum())
+    unanimous = any(max(shares) == 1 and len(shares) > 1 for shares in found)
+    effective = float(sums[0][0].sum() ** 2 / sums[0][1].sum())
+    if unanimous:
+        # The samples' spread is then 0, and says nothing. The error is what one sample that disagreed would change:
+        # an ordinary one among many marginals, and for a single question the heaviest that there could be.
+        heaviest = sum(math.log(tables[v][:, state].max()) for v, state in problem.observed.items() if v in tables)
+        weight = float(sums[0][0].sum()) * math.exp(min(0, top - heaviest)) if len(groups) == 1 else effective
+        error = max(error, 1 / (1 + weight))
+    return Estimate(found, error, effective, unanimous, shown)

@@ -10,6 +10,7 @@ cdef enum Function:
     TRUNCATE, ROUND, CEILING, FLOOR, TO_INTEGER
     TO_FLOAT, INTEGER_PART, FRACTIONAL_PART, SQRT, SIN, COS, TAN, ASIN, ACOS, ATAN, EXP, LOG, LOG2, LOG10
     SINH, COSH, TANH, ASINH, ACOSH, ATANH
+    LITERAL     # the value of a word, string or list that the clause itself spells out
 
 cdef int function_for(Cell shape) noexcept
 cdef Cell evaluate(Machine m, Cell term) except -1

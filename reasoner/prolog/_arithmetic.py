@@ -37,6 +37,9 @@ for name, number in BINARY_NAMES.items():
 # gmpy2 cannot be interrupted, and ends the process when memory runs out, so sizes are checked before it is called.
 MAX_BITS = declare(Size, 1 << 28)
 EXACT_IN_FLOAT = declare(Long, 1 << 53)
+# The least that GMP takes for each bit of very large operands. What cannot end before the deadline is not begun.
+MANY_BITS = declare(Size, 1 << 20)
+SECONDS_TO_MULTIPLY, SECONDS_TO_DIVIDE, SECONDS_FOR_GCD = 2e-9, 8e-9, 80e-9
 
 
 def function_for(shape: Cell) -> cython.int:
@@ -70,6 +73,8 @@ def evaluate(m: Machine, term: Cell) -> Cell:
                 push(work, arguments(m.cells, term)[index])
             continue
         elif not is_number(m.cells, term):
+            if m.inert & inert_bit(term):
+                refuse(m, "type_error", ("number",), term)
             term = constant(m, term)
         push(values, term)
     return values.cells[0]
@@ -242,21 +247,21 @@ def float_binary(m: Machine, function: cython.int, x: double, y: double) -> Cell
 
 
 @cfunc
-def check_bits(m: Machine, bits) -> cython.int:
+def check_bits(m: Machine, bits, seconds_a_bit) -> cython.int:
     if bits > 4096:
-        if bits > MAX_BITS or bits > m.room():
+        if bits > MAX_BITS:
             refuse(m, "resource_error", ("integer_size",), 0)
+        m.afford(bits)  # GMP's working space is several times the result.
         charge(m, cast(Size, bits) >> 6)
+        if bits > MANY_BITS:
+            m.limits.require_time(bits * seconds_a_bit, "this arithmetic")
     return 0
 
 
 @cfunc
 def big_result(m: Machine, value) -> Cell:
     cell = m.integer(value)
-    if wants_sweep(m.program):
-        m.limit = 0
-        if m.room() < 0:
-            m.overflow()
+    heed_garbage(m)
     return cell
 
 
@@ -279,7 +284,7 @@ def big_binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
         return big_result(m, a - b)
     if function == TIMES:
         if not (is_long(m, x) or is_long(m, y)):
-            check_bits(m, a.bit_length() + b.bit_length())
+            check_bits(m, a.bit_length() + b.bit_length(), SECONDS_TO_MULTIPLY)
         return big_result(m, a * b)
     if function == AND or function == OR or function == XOR:
         return big_result(m, a & b if function == AND else a | b if function == OR else a ^ b)
@@ -287,10 +292,13 @@ def big_binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
         places = b if function == SHIFT_LEFT else -b
         if places <= 0 or not a:
             return big_result(m, a >> min(abs(places), a.bit_length()))
-        check_bits(m, a.bit_length() + places)
+        check_bits(m, a.bit_length() + places, 0)
         return big_result(m, big(a) << places)
     if function == POWER or function == INTEGER_POWER:
         return big_power(m, x, y)
+    if not (is_long(m, x) or is_long(m, y)):
+        seconds = SECONDS_FOR_GCD if function == GCD or function == LCM else SECONDS_TO_DIVIDE
+        check_bits(m, min(a.bit_length(), b.bit_length(), MAX_BITS), seconds)
     if function == GCD or function == LCM:
         import gmpy2
 
@@ -320,11 +328,13 @@ def big_power(m: Machine, x: Cell, y: Cell) -> Cell:
         return small(base if exponent % 2 else abs(base))
     if exponent < 0:
         return type_error(m, "float", x) if m.atoms.iso else float_binary(m, POWER, real(m, x), real(m, y))
-    check_bits(m, (base.bit_length() - 1) * exponent)
+    check_bits(m, (base.bit_length() - 1) * exponent, SECONDS_TO_MULTIPLY)
     return big_result(m, big(base) ** exponent)
 
 
 def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
+    if function == LITERAL:
+        return constant(m, x)
     x = x if is_number(m.cells, x) else evaluate(m, x)
     if function == IDENTITY:
         return x

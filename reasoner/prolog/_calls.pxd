@@ -2,7 +2,9 @@ from reasoner.prolog._database cimport *
 
 cdef Code prepare(Machine m) except NULL
 cdef Predicates forward(Machine m) except NULL
+cdef Code qualify(Machine m) except NULL
 cdef Predicates load_goal(Machine m) except NULL
+cdef Cell given_term(Machine m, object value, dict variables) except -1
 cdef Predicates fallback(Machine m) except NULL
 cdef bint call_python(Machine m) except -1
 cdef bint retry_python(Machine m) except -1

@@ -33,6 +33,8 @@ def prepare(m: Machine) -> Code:
                 predicate.target = program.named(module, name, arity)
         if not predicate.flags & DEFINED:
             enter_at(predicate, shared(FORWARD, 0))
+    elif predicate.meta and text_of(m.atoms, predicate.module) not in program.libraries:
+        enter_at(predicate, shared(QUALIFY, 0))
     elif predicate.flags & TABLED:
         enter_at(predicate, program.tabled_entry)
     elif predicate.count > MAX_PLANNED or predicate.count > 2 * MAX_PLANNED - predicate.erased_count:
@@ -49,13 +51,25 @@ def prepare(m: Machine) -> Code:
 def forward(m: Machine) -> Predicates:
     """The predicate that the called name stands for. Its goal arguments are marked with the caller's module."""
     caller, target = m.predicate.module, m.predicate.target
-    meta = target.meta if caller != USER or target.module != SYSTEM else 0
-    while meta:
-        index = lowest_bit(meta)
-        meta &= meta - 1
-        if not has_functor(m.cells, deref(m.cells, m.X[index]), COLON):
-            m.X[index] = m.pair(COLON, caller, m.X[index])
+    if caller != USER or target.module != SYSTEM:
+        mark_with_module(m, target.meta, caller)
     return target
+
+
+def qualify(m: Machine) -> Code:
+    """Enter one of the program's meta-predicates. An argument that FORWARD did not mark is from its own module."""
+    mark_with_module(m, m.predicate.meta, m.predicate.module)
+    return m.program.tabled_entry if m.predicate.flags & TABLED else shared(SELECT_CHAIN, TO_CALL)
+
+
+@cfunc
+def mark_with_module(m: Machine, positions: Bits, module: Cell) -> cython.int:
+    while positions:
+        index = lowest_bit(positions)
+        positions &= positions - 1
+        if not has_functor(m.cells, deref(m.cells, m.X[index]), COLON):
+            m.X[index] = m.pair(COLON, module, m.X[index])
+    return 0
 
 
 def load_goal(m: Machine) -> Predicates:
@@ -105,6 +119,8 @@ def call_python(m: Machine) -> bint:
     predicate = m.predicate
     arity = arity_of(predicate.functor)
     m.program.may_have_written = True
+    if m.timed:
+        m.limits.poll()  # One call may take longer than a whole tank of the machine's own.
     variables: dict = {}
     values = tuple([to_object(m, m.X[index], variables, m.memory) for index in range(arity)])
     result = m.program.functions[cast(Size, predicate.function)](*values)
@@ -127,7 +143,7 @@ def retry_python(m: Machine) -> bint:
     arity = m.B.arity - 2
     m.predicate = cast(Predicates, m.B.owner)
     answers, values, order = m.number(m.X[arity])
-    charge(m, 64)
+    charge(m, m.tank if m.timed else 64)
     result = next(answers, None)
     if result is None:
         cut_to(m, previous(m.B))
@@ -144,10 +160,23 @@ def retry_python(m: Machine) -> bint:
 
 @cfunc
 def take_answer(m: Machine, result: tuple, values: tuple, names: dict) -> bint:
+    is_own: bint = m.predicate.module == SYSTEM
     for index in range(len(values)):
-        if result[index] is not values[index] and not unify(m, m.X[index], from_object(m, result[index], names)):
-            return False
+        if result[index] is not values[index]:
+            term = from_object(m, result[index], names) if is_own else given_term(m, result[index], names)
+            if not unify(m, m.X[index], term):
+                return False
+    heed_garbage(m)
     return True
+
+
+def given_term(m: Machine, value, variables: dict) -> Cell:
+    """A user's Python value, on the heap. From now on this query takes its text and lists for data."""
+    start = m.size
+    term = from_object(m, value, variables)
+    m.given |= inert_bit(term) | inert_bits(m.cells + start, m.size - start)
+    m.inert |= m.given
+    return term
 
 
 def attend(m: Machine, arity: Size, resumption: Code) -> Code:
@@ -162,9 +191,11 @@ def attend(m: Machine, arity: Size, resumption: Code) -> Code:
     if sweeping or m.cramped or m.size > m.collect_at or (m.size > m.capacity and m.room() < m.capacity):
         collect(m, arity)
         if sweeping:
-            sweep(m.program)
+            sweep(m.program, m.memory)
         if m.cramped:
             m.shrink()
+        elif sweeping:
+            m.afford(0)
         reserve(m, m.size >> 4)
     reserve(m, 0)
     m.set_limit()

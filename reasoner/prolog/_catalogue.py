@@ -51,6 +51,8 @@ def declare_flags(program: Program, key: tuple, flags: int, meta: int = 0):
     if flags & DEFINED:
         program.define(predicate)
     predicate.flags |= flags
+    if meta & ~predicate.meta and not predicate.flags & NATIVE:
+        program.changed(predicate)
     predicate.meta |= meta
 
 
@@ -84,10 +86,27 @@ def erase(program: Program, key: tuple, source: Size = -1):
     before = predicate.count
     program.erase_all(predicate, source)
     if not predicate.count and (source < 0 or (before and not predicate.flags & DYNAMIC)):
-        predicate.flags &= WATCHED
+        predicate.flags &= WATCHED | PRIVATE
         program.changed(predicate)
     if not program.machines:
         program.purge(predicate)
+
+
+def erase_clauses(program: Program, key: tuple, source: Size):
+    """Erase the clauses from one source, and leave the predicate's declarations as they are."""
+    program.erase_all(lookup(program, key), source)
+
+
+def sources_of(program: Program, key: tuple) -> dict:
+    """Each source that the predicate has clauses from, and whether one of those is a rule."""
+    predicate = lookup(program, key)
+    found: dict = {}
+    walker: Links = NULL if predicate == NULL else predicate.clauses.first
+    while walker != NULL:
+        if walker.clause.death == forever():
+            found[walker.clause.source] = walker.clause.body != 0 or found.get(walker.clause.source, False)
+        walker = walker.next
+    return found
 
 
 def clauses_of(program: Program, key: tuple, rules_only: bint = False) -> list:

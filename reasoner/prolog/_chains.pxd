@@ -30,6 +30,7 @@ cdef struct Index:
     Chain unkeyed       # clauses with a variable there; they are in every bucket too
     Link* block         # links are cut from blocks; a block's first link points at the block before
     Size block_used
+    Size weight         # its bytes
 
 cdef struct Predicate:
     Instruction* entry[8]   # where a call goes, by the tag of register `switch`
@@ -47,6 +48,8 @@ cdef struct Predicate:
     Predicate* target   # the definition that an undefined name stands for, or a built-in's fallback
     void* function      # a built-in's C function; or the number of a Python one, or of a table
     Bits meta           # the arguments that name goals or predicates, and so depend on the caller's module
+    Size source         # the file that last added a clause
+    Size* account       # the program's weight, which its indexes count towards
     Predicate* next
 
 cdef struct Filter:

@@ -96,6 +96,7 @@ def add_link(index: Indexes, chain: Chains, clause: Clauses, at_end: bint) -> cy
         block.next = index.block
         index.block = block
         index.block_used = 1
+        index.weight += BLOCK * sizeof(Link)
     link = index.block + index.block_used
     index.block_used += 1
     link.clause = clause
@@ -105,6 +106,15 @@ def add_link(index: Indexes, chain: Chains, clause: Clauses, at_end: bint) -> cy
 
 @cfunc
 def enter(predicate: Predicates, index: Indexes, clause: Clauses, at_end: bint) -> cython.int:
+    before = index.weight
+    add_to_buckets(predicate, index, clause, at_end)
+    predicate.account[0] += index.weight - before
+    return 0
+
+
+@cfunc
+@inline
+def add_to_buckets(predicate: Predicates, index: Indexes, clause: Clauses, at_end: bint) -> cython.int:
     # Copying many unkeyed clauses to many buckets would take quadratic space.
     index.useless |= index.unkeyed.length > SHORT and index.unkeyed.length * index.used > 8 * predicate.count + 1000
     if index.useless:
@@ -133,6 +143,7 @@ def enlarge(index: Indexes, size: Size) -> cython.int:
     old, old_size = index.buckets, index.mask + 1
     index.buckets = cast(Chains, zeroed(size * sizeof(Chain)))
     index.mask = size - 1
+    index.weight += (size - old_size) * sizeof(Chain)
     for slot in range(old_size):
         if old[slot].key:
             bucket_for(index, old[slot].key)[0] = old[slot]
@@ -156,6 +167,7 @@ def index_on(predicate: Predicates, positions: Bits, deep: bint) -> Indexes:
     index.positions, index.deep, index.mask, index.next = positions, deep, -1, predicate.indexes
     enlarge(index, 16)
     predicate.indexes = index
+    predicate.account[0] += index.weight
     link = predicate.clauses.first
     while link != NULL:
         if link.clause.death == forever():
@@ -213,6 +225,7 @@ def drop_indexes(predicate: Predicates) -> cython.void:
     while predicate.indexes != NULL:
         index = predicate.indexes
         predicate.indexes = index.next
+        predicate.account[0] -= index.weight
         while index.block != NULL:
             block = index.block
             index.block = block.next

@@ -36,7 +36,7 @@ def collect(m: Machine, arity: Size) -> cython.int:
             bits &= bits - 1
     m.frozen = below(collection, m.frozen)
     collection.slide()
-    m.watched = m.TR
+    m.watched, m.indexed = m.TR, 0
     m.collections += 1
     cut_to(m, m.B)
     # The next collection waits for enough new cells to pay for this one.

@@ -6,7 +6,8 @@ A *position* numbers the head's arguments and then the body's steps.
 import cython
 from cython import NULL, bint, cast, cfunc, declare, sizeof
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.reasoner.prolog._arithmetic import IDENTITY, MINUS, PLUS, TIMES, function_for
+from cython.cimports.reasoner.prolog._arithmetic import IDENTITY, LITERAL, MINUS, PLUS, TIMES, function_for
+from cython.cimports.reasoner.prolog._inert import inert_bit
 
 UNIFY = declare(Cell, functor(known("="), 2))
 IS = declare(Cell, functor(known("is"), 2))
@@ -38,7 +39,7 @@ def compiled(program: Program, predicate: Predicates, clause: Clauses) -> Code:
     compiler.allot()
     compiler.generate()
     size = compiler.length * sizeof(Instruction)
-    clause.code = cast(Code, memcpy(new_block(size), compiler.code.cells, size))
+    clause.code = cast(Code, memcpy(program.new_block(size), compiler.code.cells, size))
     program.registers = max(program.registers, compiler.most_registers)
     return clause.code
 
@@ -101,7 +102,7 @@ class Compiler(Emitter):
     def generate(self) -> cython.int:
         self.forget(0)
         self.length = self.code.size = self.fence = self.chunk = self.spent = self.defined = self.live = 0
-        self.reserved = self.placing = False
+        self.reserved = self.placing = self.starts_goal = False
         self.reachable = True
         self.most_registers = self.first_temporary
         self.test_of = -1
@@ -130,6 +131,7 @@ class Compiler(Emitter):
         for index in range(self.flattener.count):
             step = steps + index
             self.advance(self.arity + index)
+            self.starts_goal = step.kind != OTHERWISE and step.kind != CLOSE
             if step.kind == GOAL:
                 self.goal(step)
             elif step.kind == OPEN:
@@ -238,6 +240,7 @@ class Compiler(Emitter):
                 slots[index] = self.operand(argument(cells, step.goal, index)) if index < arity else ZERO
             self.emit(BUILTIN, slots[0], slots[1], slots[2], cast(Cell, predicate))
             return 0
+        self.starts_goal = False  # A call wakes goals by itself.
         self.pass_arguments(step.goal, arity)
         if step[1].final:
             self.emit(LEAVE_EXECUTE if self.framed else EXECUTE, 0, 0, 0, cast(Cell, predicate))
@@ -313,9 +316,9 @@ class Compiler(Emitter):
             if tag(term) == REF and not variable_of(self, term).numeric:
                 variable_of(self, term).numeric = True
                 push(self.log, ~place(term))
-            if result == NONE:
+            k = LITERAL if inert_bit(term) else IDENTITY
+            if result == NONE and k == IDENTITY:
                 return b
-            k = IDENTITY
         elif arity_of(functor_of(cells, term)) == 1:
             b = self.expression(argument(cells, term, 0), NONE, depth + 1)
         else:

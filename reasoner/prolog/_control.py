@@ -1,7 +1,8 @@
 """The built-ins beneath control: goal bodies, exceptions, findall's bags, global variables and attributes."""
 
 import cython
-from cython import address, cfunc, declare
+from cython import NULL, address, cast, cfunc, declare
+from cython.cimports.libc.string import memcpy
 from cython.cimports.reasoner.prolog._collector import is_attributed
 from cython.cimports.reasoner.prolog._flatten import invalid_part, is_control
 
@@ -18,6 +19,8 @@ USER = declare(Cell, known("user"))
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 # In place of a backtrackable value that nb_setval/2 has replaced. No term is this cell.
 SUPERSEDED = declare(Cell, NIL | STRING_BIT)
+# What a global variable takes beside its cells: an area, and an entry in a dictionary.
+GLOBAL_BYTES = declare(Size, 160)
 
 
 @cfunc
@@ -77,7 +80,7 @@ def construct(m: Machine, goal: Cell) -> Cell:
 def throw(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) == REF:
         instantiation_error(m)
-    record(m, m.ball, a[0])
+    record_with_attributes(m, m.ball, a[0])
     return THROWN
 
 
@@ -87,14 +90,17 @@ def take_ball(m: Machine, a: Cells) -> cython.int:
     return size != 0 and unify(m, a[0], restore(m, m.ball.cells, size, m.ball.cells[0]))
 
 
-# A bag is a stretch of `m.bags`: the place of its list's end, then the list. Bags nest as findall/3 does.
+# Bags nest in `m.bags` as findall/3 does. The one at `b` has the place of its list's end there, and its list from
+# `b + 1` on. At `b - 1` is the bag around it.
 
 
 @cfunc
 def open_bag(m: Machine, a: Cells) -> cython.int:
     if m.atoms.iso:
         allow_list(m, a[0])
-    start = m.bags.size
+    need(m, m.bags, 3)
+    push(m.bags, m.bag)
+    m.bag = start = m.bags.size
     push(m.bags, start + 1)
     push(m.bags, NIL)
     return unify_constant(m, a[1], small(start))
@@ -108,7 +114,7 @@ def add_to_bag(m: Machine, a: Cells) -> cython.int:
     bags.cells[item], bags.cells[item + 1] = a[0], NIL
     bags.size += 2
     if points(a[0]):
-        copy_into(m, bags, item)
+        copy_into(m, bags, item, m.has_attributes)
     bags.cells[bags.cells[start]] = pointer(item, LIS)
     bags.cells[start] = item + 1
     return 1
@@ -121,7 +127,7 @@ def close_bag(m: Machine, a: Cells) -> cython.int:
     reserve(m, size)
     relocate(m.cells + m.size, bags.cells + first, size, (m.size - first) << 3)
     m.size += size
-    bags.size = first - 1
+    drop_bag(m)
     return unify_new(m, a[1], m.cells[m.size - size], m.size - size)
 
 
@@ -155,10 +161,37 @@ def set_for_good(m: Machine, a: Cells) -> cython.int:
     name = text_of(m.atoms, a[0])
     area: Area = m.program.globals.get(name)
     if area is None or points(a[1]) or area.size > 1:
-        area = Area()
-    record(m, area, a[1])
-    m.program.globals[name] = area
+        return store_global(m, name, a[1]) + 1
+    area.cells[0] = a[1]
+    m.program.inert |= m.inert & inert_bit(a[1])
     return 1
+
+
+@cfunc
+def store_global(m: Machine, name: str, value: Cell) -> cython.int:
+    program, copy = m.program, m.scratch
+    record_with_attributes(m, copy, value)
+    old: Area = program.globals.get(name)
+    growth: Size = 8 * copy.size + (GLOBAL_BYTES if old is None else -8 * old.size)
+    if growth > 0:
+        m.afford(growth)
+    area = Area()
+    area.cells = cast(Cells, memcpy(resized(NULL, 8 * copy.size), copy.cells, 8 * copy.size))
+    area.size = area.capacity = copy.size
+    program.globals[name] = area
+    program.weight += growth
+    if m.inert:
+        program.inert |= m.inert & inert_bits(area.cells, area.size)
+    program.holds_attributes |= m.has_attributes and holds_attributes(area)
+    return 0
+
+
+@cfunc
+def holds_attributes(area: Area) -> cython.bint:
+    for cell in range(area.size):
+        if area.cells[cell] == ATTRIBUTED:
+            return True
+    return False
 
 
 @cfunc
@@ -169,7 +202,10 @@ def get_global(m: Machine, a: Cells) -> cython.int:
     area: Area = m.program.globals.get(text_of(m.atoms, a[0]))
     if area is None:
         refuse(m, "existence_error", ("variable",), a[0])
-    if not is_compound(area.cells[0]):
+    if m.program.holds_attributes and not m.has_attributes and holds_attributes(area):
+        # Only a query that this one has called through Python can have stored it, and this one is not watching.
+        refuse(m, "permission_error", ("access", "constrained_variable"), a[0])
+    if not is_compound(area.cells[0]) and not (tag(area.cells[0]) == REF and area.size > 1):
         return unify(m, a[1], restore(m, area.cells, area.size, area.cells[0]))
     return unify(m, a[1], borrow(m, a[0], area))
 
@@ -196,9 +232,7 @@ def give_back(m: Machine) -> cython.int:
     undo(m, 0)
     for name, area in m.borrowed.items():
         if m.program.globals.get(name) is area:
-            changed = Area()
-            record(m, changed, m.cells[binding_of(m, m.atoms.intern(name), GLOBALS)])
-            m.program.globals[name] = changed
+            store_global(m, name, m.cells[binding_of(m, m.atoms.intern(name), GLOBALS)])
     return 0
 
 
@@ -216,6 +250,7 @@ def put_attributes(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) != REF:
         refuse(m, "uninstantiation_error", (), a[0])
     m.watch(2)
+    m.has_attributes = True
     if is_attributed(m.cells, place(a[0]), ATTRIBUTED):
         return assign(m, place(a[0]) + 1, a[1])
     holder = m.structure(name_of(ATTRIBUTED), 2)

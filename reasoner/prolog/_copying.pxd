@@ -1,7 +1,8 @@
 from reasoner.prolog._errors cimport *
 
-cdef int copy_into(Machine m, Area target, Size start) except -1
+cdef int copy_into(Machine m, Area target, Size start, bint with_attributes) except -1
 cdef Cell record(Machine m, Area target, Cell term) except -1
+cdef Cell record_with_attributes(Machine m, Area target, Cell term) except -1
 cdef int variables_of(Machine m, Cell term, Size most) except -1
 
 cdef inline uint32_t record_hash(Machine m, Cells cells, Size size) except? 0:

@@ -1,8 +1,11 @@
 """Copies terms off the heap, as *records*: cells that point only at each other, and so can be restored in one pass."""
 
 import cython
-from cython import bint, cfunc, exceptval
+from cython import bint, cfunc, declare, exceptval
+from cython.cimports.reasoner.prolog._collector import is_attributed
 from cython.cimports.reasoner.syntax._objects import too_large
+
+ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 
 
 @cfunc
@@ -12,7 +15,17 @@ def unbind_listed(m: Machine) -> cython.void:
         m.cells[place(m.queue.cells[index])] = m.queue.cells[index]
 
 
-def copy_into(m: Machine, target: Area, start: Size) -> cython.int:
+@cfunc
+def new_attributed(m: Machine, target: Area, variable: Cell) -> Size:
+    """Lay out the twin of an attributed variable, with its attributes still to be copied. Returns its place."""
+    need(m, target, 3)
+    push(target, ATTRIBUTED)
+    push(target, variable)
+    push(target, m.cells[place(variable) + 1])
+    return target.size - 2
+
+
+def copy_into(m: Machine, target: Area, start: Size, with_attributes: bint) -> cython.int:
     """The target's cells from `start` on hold heap terms. Replace them by copies, breadth first.
 
     Equal terms up to renaming give equal cells. Afterwards `m.queue` lists the original variables.
@@ -29,9 +42,12 @@ def copy_into(m: Machine, target: Area, start: Size) -> cython.int:
                 term = deref(heap, term)
                 if tag(term) == REF:
                     # While the copy is made, a variable holds the place of its twin, tagged as no term is.
+                    twin = scan
+                    if rarely(with_attributes) and is_attributed(heap, place(term), ATTRIBUTED):
+                        twin = new_attributed(m, target, term)
                     push(m.queue, term)
-                    heap[place(term)] = pointer(scan, FUNCTOR)
-                    term = pointer(scan, REF)
+                    heap[place(term)] = pointer(twin, FUNCTOR)
+                    term = pointer(twin, REF)
                 elif tag(term) == FUNCTOR:
                     term = pointer(place(term), REF)
                 elif points(term):
@@ -55,10 +71,18 @@ def copy_into(m: Machine, target: Area, start: Size) -> cython.int:
 
 
 def record(m: Machine, target: Area, term: Cell) -> Cell:
-    """Make `target` a copy of the term alone. Its first cell is the root."""
+    """Make `target` a copy of the term alone, with plain variables. Its first cell is the root."""
     target.size = 0
     push(target, term)
-    copy_into(m, target, 0)
+    copy_into(m, target, 0, False)
+    return target.cells[0]
+
+
+def record_with_attributes(m: Machine, target: Area, term: Cell) -> Cell:
+    """As `record`, but a variable keeps its constraints."""
+    target.size = 0
+    push(target, term)
+    copy_into(m, target, 0, m.has_attributes)
     return target.cells[0]
 
 

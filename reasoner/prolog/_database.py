@@ -24,7 +24,10 @@ def strip_module(cells: Cells, size: Size, term: Cell, module: Cells) -> Cell:
 
 
 def clause_from(area: Area, term: Cell, module: Cells) -> Clauses:
-    """A clause with a copy of all the area's cells. A variable that stands as a goal becomes a call/1."""
+    """A clause with a copy of all the area's cells. A variable that stands as a goal becomes a call/1.
+
+    `module` holds the module that the term is in, or 0 if that is not yet known, and gets the head's.
+    """
     head = strip_module(area.cells, area.size, term, module)
     body: Size = 0
     if has_functor(area.cells, head, NECK):
@@ -35,7 +38,7 @@ def clause_from(area: Area, term: Cell, module: Cells) -> Clauses:
             body = 0
         else:
             body = wrap_variables(area, body)
-            if module[0] != context:
+            if module[0] != context and context:
                 area.pair(COLON, context, area.cells[body])
                 push(area, pointer(area.size - 3, STR))
                 body = area.size - 1
@@ -92,6 +95,16 @@ def modifiable(m: Machine, module: Cell, shape: Cell, any_static: bint) -> Predi
     return predicate
 
 
+def note_source(program: Program, predicate: Predicates, source: Size, line: Size) -> cython.int:
+    """A file is about to add a clause. If another has added to this predicate, the host may replace its clauses."""
+    if predicate.source != source and predicate.count:
+        key = text_of(program.atoms, predicate.module), text_of(program.atoms, predicate.functor)
+        program.host.redefining((*key, arity_of(predicate.functor)), source, line)
+        program.define(predicate)
+    predicate.source = source
+    return 0
+
+
 def add_term(m: Machine, term: Cell, at_end: bint, source: Size, line: Size) -> cython.int:
     """Add a clause. One that has a source may join a static predicate."""
     module: Cell = USER
@@ -105,11 +118,16 @@ def add_term(m: Machine, term: Cell, at_end: bint, source: Size, line: Size) -> 
     if not is_callable(head) or has_functor(m.cells, head, COLON):
         type_error(m, "callable", argument(m.cells, head, 0) if tag(head) == STR else head)
     predicate = modifiable(m, module, functor_of(m.cells, head), source > 0)
+    if source:
+        note_source(m.program, predicate, source, line)
     module = USER
-    clause = clause_from(m.scratch, record(m, m.scratch, term), address(module))
+    root = record(m, m.scratch, term)
+    m.afford(8 * m.scratch.size)
+    if m.inert:
+        m.program.inert |= m.inert & inert_bits(m.scratch.cells, m.scratch.size)
+    clause = clause_from(m.scratch, root, address(module))
     clause.source, clause.line = source, line
-    m.program.add(predicate, clause, at_end)
-    return m.overflow() if m.room() < 0 else 1
+    return m.program.add(predicate, clause, at_end) + 1
 
 
 @cfunc
@@ -150,6 +168,9 @@ def inspected(m: Machine, purpose: cython.int) -> Predicates:
     predicate = m.program.find(module, shape)
     if predicate != NULL and not predicate.flags & DEFINED:
         predicate = predicate.target
+    if predicate == NULL and purpose == TO_READ and text_of(m.atoms, module) not in m.program.libraries:
+        predicate = m.program.find(USER, shape)
+        predicate = predicate if predicate == NULL or predicate.flags & DEFINED else NULL
     if (predicate == NULL or not predicate.flags & DYNAMIC) and not m.predicate.flags & PRIVATE:
         closed: bint = predicate != NULL and (purpose == TO_RETRACT or m.atoms.iso or predicate.flags & NATIVE)
         if closed or is_protected(m.program, module, shape) or (predicate != NULL and predicate.module == SYSTEM):
@@ -185,17 +206,19 @@ def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.in
     if purpose == TO_RETRACT and clause.death == forever():
         m.program.erase(predicate, clause)
         m.tidy(predicate)
+        heed_garbage(m)
     return True
 
 
 @cfunc
 def remove_fact(m: Machine, a: Cells) -> cython.int:
     """Erase the facts that are identical to this one, whether or not their predicate is dynamic."""
-    shape = functor_of(m.cells, a[0])
-    predicate = m.program.find(USER, shape)
+    module: Cell = USER
+    fact = strip_module(m.cells, m.size, a[0], address(module))
+    shape = functor_of(m.cells, fact)
+    predicate = m.program.find(module, shape)
     if predicate == NULL or not predicate.count:
         return 1
-    fact = a[0]
     wanted: Filter
     for index in range(arity_of(shape)):
         m.X[index] = arguments(m.cells, fact)[index]

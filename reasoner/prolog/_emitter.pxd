@@ -15,6 +15,7 @@ cdef class Emitter:
     cdef Area terms, code, table, log, work
     cdef Size length, fence
     cdef bint framed, placing, reserved
+    cdef bint starts_goal   # for the next instruction
     cdef Size position, chunk, first_temporary, temporary, most_registers, spent
     cdef Long live, defined
     cdef Size[TRACKED_SLOTS] tracked

@@ -17,7 +17,8 @@ class Emitter:
         reserve(self.code, sizeof(Instruction) // sizeof(Cell))
         self.code.size += sizeof(Instruction) // sizeof(Cell)
         instruction = code_of(self) + self.length
-        instruction[0] = Instruction(op, a, b, c, k, self.live)
+        instruction[0] = Instruction(op, self.starts_goal, a, b, c, k, self.live)
+        self.starts_goal = False
         self.length += 1
         self.live |= self.defined
         self.defined = 0

@@ -32,6 +32,7 @@ TRUE = declare(Cell, known("true"))
 FAILURE = declare(Cell, known("fail"))
 BANG = declare(Cell, known("!"))
 SYSTEM = declare(Cell, known("system"))
+USER = declare(Cell, known("user"))
 CALL_NAME = declare(Cell, known("call"))
 BAG_OPEN = declare(Cell, known("$bag_open"))
 BAG_ADD = declare(Cell, known("$bag_add"))
@@ -115,6 +116,9 @@ def bypass(program: Program, module: Cell, shape: Cell) -> Predicates:
         local = program.obtain(module, shape)
         if local.flags & DEFINED or (local.target != NULL and local.target != builtin):
             return NULL
+        if module != USER and text_of(program.atoms, module) not in program.libraries:
+            if bypass(program, USER, shape) == NULL:
+                return NULL
         local.flags |= BYPASSED
     return builtin
 

@@ -3,6 +3,7 @@
 import cython
 from cython import Py_UCS4, address, cfunc, declare
 from cython.cimports.reasoner.prolog._arithmetic import evaluate
+from cython.cimports.reasoner.syntax._writer import allow_writing, number_text
 
 from reasoner.syntax._cells import big
 
@@ -40,6 +41,8 @@ class Formatter:
         return refuse(self.m, "format", (message,), 0)
 
     def add(self, text: str) -> cython.int:
+        self.size += text_bytes(text) + 8
+        need_bytes(self.m, 2 * self.size)
         self.segment.append(text)
         self.column = column_after(self.column, text)
         if "\n" in text:
@@ -96,6 +99,7 @@ class Formatter:
         if letter in "dDrR":
             value = self.take()
             need_integer(m, value)
+            allow_writing(m, value, m.limits)
             if letter in "dD":
                 return self.add(decimal(m.number(value), max(count, 0), letter == "D"))
             if not 2 <= count <= 36:
@@ -107,7 +111,7 @@ class Formatter:
             value = evaluate(m, self.take())
             places = 6 if count < 0 else count
             if letter == "f" and is_integer(m.cells, value):
-                return self.add(str(m.number(value)) + ("." + "0" * places if places else ""))
+                return self.add(number_text(m, value, m.limits) + ("." + "0" * places if places else ""))
             return self.add(format(m.number(value), f".{places}{letter}"))
         if letter in "nc":
             return self.add(("\n" if letter == "n" else chr(need_code(m, self.take()))) * (1 if count < 0 else count))
@@ -136,7 +140,7 @@ class Formatter:
         self.done += self.segment
         self.segment, self.fills = [], []
         self.column += padding
-        self.stop = column
+        self.stop = self.column
         return 0
 
     def text(self) -> str:
@@ -145,10 +149,13 @@ class Formatter:
 
 @cfunc
 def format_output(m: Machine, a: Cells) -> cython.int:
-    output = current_output(m)
-    formatter = Formatter(m, a[1], output.column)
+    return format_to(m, current_output(m), a[0], a[1])
+
+
+def format_to(m: Machine, output: Output, template: Cell, values: Cell) -> cython.int:
+    formatter = Formatter(m, values, output.column)
     try:
-        formatter.run(any_text(m, a[0]))
+        formatter.run(any_text(m, template))
     finally:
         output.write(formatter.text())
     return 1

@@ -60,6 +60,7 @@ cdef enum Op:
     # Where a predicate is entered or retried. The machine's `predicate` says which.
     PREPARE
     FORWARD
+    QUALIFY             # a meta-predicate of the program
     SELECT_PLAN         # plan k
     RETRY_PLAN
     SELECT_CHAIN        # for purpose a
@@ -106,7 +107,8 @@ cdef enum:
     MARGIN = 1024
 
 cdef struct Instruction:
-    Op op
+    unsigned short op           # an Op
+    unsigned short starts_goal  # whether it is a goal's first instruction, before which any woken goals must run
     int32_t a, b, c
     Cell k
     Long live           # the frame's slots that hold terms on entry; negative once the clause has its frame

@@ -1,7 +1,7 @@
 """Clauses in bulk: from the reader into a batch, and later from the batch, or from Python rows, into the program."""
 
 import cython
-from cython import NULL, address, bint, cfunc, declare
+from cython import NULL, address, bint, cast, cfunc, declare
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.reasoner.prolog._flatten import invalid_part
@@ -141,6 +141,7 @@ class Batch(Holder):
             else:
                 try:
                     predicate = modifiable(m, module, shape, True)
+                    note_source(self.program, predicate, self.source, clause.line)
                 except BaseException:
                     PyMem_Free(clause)
                     raise
@@ -166,7 +167,16 @@ def has_colon(area: Area, term: Cell) -> bint:
 
 @cfunc
 def needs_expansion(clause: Clauses) -> bint:
+    """So does `Module:Head :- Body`, whose body belongs to a module that was not known when it was read."""
+    if clause.death and clause.body:
+        return True
     return has_functor(clause.cells, clause.head, GRAMMAR_RULE) or has_functor(clause.cells, clause.head, SINGLE_SIDED)
+
+
+@cfunc
+def expands(program: Program, module: Cell) -> bint:
+    hook = program.find(module, EXPANSION)
+    return hook != NULL and hook.count > 0
 
 
 @cfunc
@@ -175,16 +185,14 @@ def next_to_expand(m: Machine, a: Cells) -> cython.int:
     batch: Batch = m.number(a[0])
     while batch.first != NULL:
         clause = batch.first
-        hook = m.program.find(USER, EXPANSION)
-        if needs_expansion(clause) or (hook != NULL and hook.count and batch.source):
+        if needs_expansion(clause) or (batch.source and (expands(m.program, USER) or expands(m.program, batch.module))):
             term = restore(m, clause.cells, clause.size, clause.birth)
             PyMem_Free(batch.take())
             return unify(m, a[1], term)
         batch.add_next(m if batch.source else None)
         if not batch.done & 0xFFF:
             charge(m, 0x1000)
-            if m.room() < 0:
-                m.overflow()
+            m.afford(0)
     return unify_constant(m, a[1], NIL)
 
 
@@ -199,15 +207,21 @@ def add_expanded(m: Machine, a: Cells) -> cython.int:
     return m.program.add(m.program.obtain(module, functor_of(clause.cells, clause.head)), clause, True) + 1
 
 
-def add_rows(program: Program, name: str, rows) -> int:
-    """Add a fact for each row, or none if any row is bad. All rows must have the same length."""
+def add_rows(program: Program, name: str, rows, module_for, as_row, limits) -> int:
+    """Add a fact for each row, or none if any row is bad. All rows must have the same length.
+
+    `module_for(arity)` gives the predicate's module, or raises. `as_row` makes a tuple of a row that is not one.
+    """
     batch = Batch(program)
     area = Area(program.atoms)
     arity: Size = -1
-    module: Cell = USER
+    memory: Size = limits.memory
+    area.most = memory >> 4
+    size: Size = 0
+    inert: Bits = 0
     try:
         for row in rows:
-            values: tuple = row if type(row) is tuple else tuple(row) if isinstance(row, (list, tuple)) else (row,)
+            values: tuple = row if type(row) is tuple else as_row(row)
             if arity < 0:
                 arity = len(values)
             if len(values) != arity or not 0 < arity <= MAX_ARITY:
@@ -217,13 +231,23 @@ def add_rows(program: Program, name: str, rows) -> int:
             head = area.structure(program.atoms.intern(name), arity)
             for index in range(arity):
                 cell = from_object(area, values[index], variables)
+                if is_float(area.cells, cell) and box_float(area.cells, cell) != box_float(area.cells, cell):
+                    message = f"row {len(batch) + 1} of {name} has a missing value (NaN) in column {index + 1}"
+                    raise ReasonerError(message, hint="drop the row or fill the gap, and make whole numbers int again")
                 arguments(area.cells, head)[index] = cell
+            inert |= inert_bits(area.cells, area.size)
             clause = new_clause(area.cells, area.size, head, 0)
-            clause.death = module
+            clause.death = 0
             batch.append(clause)
+            size += clause_weight(clause)
+            if not batch.count & 0xFF:
+                limits.poll()
+            if size + program.weight + program.atoms.weight > memory:
+                cast(Holder, program.tables).make_room()
+                limits.require(size + program.weight + program.atoms.weight, f"the program with these facts of {name}")
         if arity > 0:
-            program.host.check_modifiable(name, arity)
-        batch.aim("user", 0, True)
+            batch.aim(module_for(arity), 0, True)
+        program.inert |= inert
         while batch.first != NULL:
             batch.add_next(None)
         return batch.done
@@ -231,8 +255,8 @@ def add_rows(program: Program, name: str, rows) -> int:
         batch.discard()
 
 
-def add_clauses(program: Program, key: tuple, clauses: list):
-    """Add what `_catalogue.clauses_of` gave."""
+def add_clauses(program: Program, key: tuple, clauses: list, are_data: bint = False):
+    """Add what `_catalogue.clauses_of` gave. With `are_data`, arithmetic refuses the text and lists in them."""
     predicate = program.named(key[0], key[1], key[2])
     area = Area(program.atoms)
     for head, body, source, line in clauses:
@@ -241,6 +265,9 @@ def add_clauses(program: Program, key: tuple, clauses: list):
         term = from_object(area, head if body == "true" else Compound(":-", head, body), {})
         clause = clause_from(area, term, address(module))
         clause.source, clause.line = source, line
+        predicate.source = source
+        if are_data:
+            program.inert |= inert_bits(area.cells, area.size)
         program.add(predicate, clause, True)
 
 

@@ -1,5 +1,6 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
+from reasoner.core.limits import Limits
 from reasoner.prolog._program import Program
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.terms import Term
@@ -17,6 +18,15 @@ class Batch:
     def add_trusted(self) -> bool: ...
     def discard(self) -> None: ...
 
-def add_rows(program: Program, name: str, rows: Iterable[object]) -> int: ...
-def add_clauses(program: Program, key: tuple[str, str, int], clauses: list[tuple[Term, Term, int, int]]) -> None: ...
+def add_rows(
+    program: Program,
+    name: str,
+    rows: Iterable[object],
+    module_for: Callable[[int], str],
+    as_row: Callable[[object], tuple[object, ...]],
+    limits: Limits,
+) -> int: ...
+def add_clauses(
+    program: Program, key: tuple[str, str, int], clauses: list[tuple[Term, Term, int, int]], are_data: bool = False
+) -> None: ...
 def install(program: Program) -> None: ...

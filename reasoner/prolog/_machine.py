@@ -19,6 +19,8 @@ def run(m: Machine, P: Code) -> cython.int:
     top: Size
     status: cython.int
     while True:
+        if rarely(m.watching) and P.starts_goal and has_woken(m):
+            P = wake(m, P)
         op = P.op
         if op == GET_CONSTANT:
             if unify_constant(m, slot(m, P.a)[0], P.k):
@@ -201,9 +203,6 @@ def run(m: Machine, P: Code) -> cython.int:
                 P += P.c
                 continue
         elif op == ORDER:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             if compare(m, value(m, P.a), value(m, P.b)) & P.k:
                 P += 1
                 continue
@@ -211,9 +210,6 @@ def run(m: Machine, P: Code) -> cython.int:
                 P += P.c
                 continue
         elif op == TYPE:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             term = value(m, P.a)
             if kind_of(m.cells, term) & P.b or (term == NIL and m.atoms.iso and P.b & IS_ATOM):
                 P += 1
@@ -228,17 +224,11 @@ def run(m: Machine, P: Code) -> cython.int:
                     slot(m, P.a)[0] = arguments(m.cells, term)[small_value(other) - 1]
                     P += 1
                     continue
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             m.predicate = m.program.system("arg", 3)
             if not is_compound(term):
                 type_error(m, "compound", term)
             need_count(m, other)
         elif op == BUILTIN:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             m.P, m.predicate = P, cast(Predicates, P.k)
             m.operands[0], m.operands[1], m.operands[2] = value(m, P.a), value(m, P.b), value(m, P.c)
             status = cast(Builtin, m.predicate.function)(m, m.operands)
@@ -260,9 +250,6 @@ def run(m: Machine, P: Code) -> cython.int:
             P = attend(m, 0, m.CP) if rarely(m.size > m.limit) else m.CP
             continue
         elif op == TRY:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             slot(m, P.a)[0] = level_cell(level_of(m, m.B))
             push_choice(m, P + P.c, 0)
             P += 1
@@ -296,20 +283,14 @@ def run(m: Machine, P: Code) -> cython.int:
             P += 1
             continue
         elif op == SOFT_CUT:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             soft_cut(m, value(m, P.a))
             P += 1
             continue
         elif op == MARK_CATCH:
-            m.B.stamp = ~m.bags.size
+            m.B.stamp = ~m.bag
             P += 1
             continue
         elif op == POP_CATCH:
-            if is_interrupted(m):
-                P = wake(m, P)
-                continue
             if m.B.stamp < 0 and m.B.E == m.E:
                 cut_to(m, previous(m.B))
             P += 1
@@ -342,13 +323,16 @@ def run(m: Machine, P: Code) -> cython.int:
             P = prepare(m)
             continue
         elif op == FORWARD:
-            P = entry_of(m, forward(m))
+            P = entry_of(m, forward(m)) if usually(not m.has_attributes) else unguarded_entry(m, forward(m))
+            continue
+        elif op == QUALIFY:
+            P = qualify(m)
             continue
         elif op == CALL_GOAL:
             P = enter(m, load_goal(m))
             continue
         elif op == REENTER:
-            P = entry_of(m, m.predicate)
+            P = entry_of(m, m.predicate) if not m.has_attributes else unguarded_entry(m, m.predicate)
             continue
         elif op == CALL_BUILTIN:
             for index in range(arity_of(m.predicate.functor)):
@@ -379,10 +363,7 @@ def run(m: Machine, P: Code) -> cython.int:
             P = m.CP
             continue
         elif op == SUCCEED:
-            if not is_interrupted(m):
-                return 1
-            P = wake(m, P)
-            continue
+            return 1
         elif op == EXHAUSTED:
             return 0
         elif op == FAIL:
@@ -453,9 +434,10 @@ def onward(m: Machine, P: Code) -> Code:
 @cfunc
 @inline
 @exceptval(check=False)
-def is_interrupted(m: Machine) -> bint:
-    """An instruction that observes the bindings, or commits to them, must let the goals that they woke run first."""
-    return rarely(m.watching) and has_woken(m)
+def unguarded_entry(m: Machine, predicate: Predicates) -> Code:
+    """A head may wake goals, which must run even if the body's first test is sure to fail. A plan would skip them."""
+    code = entry_of(m, predicate)
+    return shared(SELECT_CHAIN, TO_CALL) if predicate.flags & GUARDED else code
 
 
 @cfunc
@@ -527,8 +509,6 @@ def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Co
             slot(m, P.a)[0] = pointer(m.size, BOX)
             m.size += 2
             return P + 1
-    if is_interrupted(m):
-        return wake(m, P)
     caller, m.predicate = m.predicate, m.program.evaluator
     result = unary(m, function, x) if P.op == UNARY else binary(m, function, x, y)
     slot(m, P.a)[0], m.predicate = result, caller
@@ -537,8 +517,6 @@ def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Co
 
 @cfunc
 def compare_slowly(m: Machine, P: Code, accepted: cython.int, x: Cell, y: Cell) -> Code:
-    if is_interrupted(m):
-        return wake(m, P)
     caller, m.predicate = m.predicate, m.program.evaluator
     holds = compare_values(m, x, y) & accepted
     m.predicate = caller
@@ -569,8 +547,6 @@ def above(m: Machine, level: Cell, keeps_next: bint) -> Choices:
 
 @cfunc
 def cut_watching(m: Machine, P: Code, choice: Choices) -> Code:
-    if has_woken(m):
-        return wake(m, P)
     cut_to(m, choice)
     return clean_up(m, P + 1)
 

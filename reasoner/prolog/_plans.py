@@ -35,9 +35,9 @@ def make_plan(program: Program, predicate: Predicates) -> cython.int:
         slots *= 2
     most = min(MAX_TESTS, 3 * arity)
     size = sizeof(Plan) + count * sizeof(Code) + most * (sizeof(Test) + slots * sizeof(Keyed))
-    plan = cast(Plans, new_block(size))
+    plan = cast(Plans, program.new_block(size))
     predicate.plan = plan
-    plan.select = Instruction(SELECT_PLAN, 0, 0, 0, cast(Cell, plan), 0)
+    plan.select = Instruction(SELECT_PLAN, False, 0, 0, 0, cast(Cell, plan), 0)
     plan.everything = ~cast(Bits, 0) >> (64 - count)
     plan.arity = arity
     plan.tests = cast(Tests, plan.code + count)
@@ -53,6 +53,10 @@ def make_plan(program: Program, predicate: Predicates) -> cython.int:
                 plan.test_count += fill_keys(test, clauses, count)
     for index in range(count):
         add_guard(plan, most, clauses[index], cast(Bits, 1) << index)
+        goal = first_goal(clauses[index])
+        if tag(goal) == STR:
+            shape = functor_of(clauses[index].cells, goal)
+            predicate.flags |= GUARDED if accepted_kinds(shape) or accepted_outcomes(shape, True) else 0
     enter_at(predicate, address(plan.select))
     if plan.test_count and plan.tests.table != NULL and not plan.tests.left.first_item:
         switch_on(predicate, plan, plan.tests)

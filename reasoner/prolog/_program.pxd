@@ -12,6 +12,8 @@ cpdef enum Flag:
     TABLED = 512
     WATCHED = 1024      # a table depends on it
     FOREIGN = 2048      # a Python function
+    GUARDED = 4096      # its plan rules clauses out by the tests that their bodies begin with
+    WALKED = 8192       # during a sweep: a call is part of the way through its clauses
 
 cdef enum:
     OCCURS_IGNORE = 0
@@ -23,6 +25,7 @@ ctypedef Predicate** PredicateArray
 cdef class Holder:
     # Something outside the program and its machines that holds atoms. It lists itself in the program's `holders`.
     cdef void mark(self, Bytes marked, Size count) noexcept
+    cdef int make_room(self) except -1
 
 cdef inline void mark_atoms(Bytes marked, Size count, Cells cells, Size size) noexcept:
     # Any word that looks like an atom or a functor keeps that entry, so the words need not be terms.
@@ -37,7 +40,10 @@ cdef class Program:
     cdef PredicateArray table
     cdef Size mask, predicate_count
     cdef readonly Long generation
-    cdef readonly Size weight
+    cdef public Size weight     # the bytes of its clauses, code, indexes, tables, global variables and open files
+    cdef Size erased_weight     # the part of that which is erased clauses
+    cdef public Bits inert      # which evaluable words and forms it holds as data from Python; see _inert.pxd
+    cdef bint holds_attributes  # whether a global variable may hold an attributed one
     cdef Size registers
     cdef public int occurs_check
     cdef public bint stress, may_have_written
@@ -48,6 +54,7 @@ cdef class Program:
     cdef Code tabled_entry
     cdef Area graveyard
     cdef Size buried, sweep_at
+    cdef Size epoch             # it rises whenever the tables that exist are all complete and no longer being read
     cdef list machines, idle, holders, functions
     cdef dict globals, templates
     cdef readonly set libraries
@@ -63,6 +70,7 @@ cdef class Program:
     cdef int erase(self, Predicates predicate, Clauses clause) except -1
     cdef int erase_all(self, Predicates predicate, Size source) except -1
     cdef int purge(self, Predicates predicate) except -1
+    cdef Address new_block(self, Size size) except NULL
     cdef int bury(self, Address block) except -1
     cdef int forget_code(self) except -1
     cdef list all_predicates(self)
@@ -70,13 +78,12 @@ cdef class Program:
 cdef Code shared(Op op, int purpose) noexcept
 cdef void enter_at(Predicates predicate, Code code) noexcept
 cdef Clauses new_clause(Cells cells, Size size, Cell head, Size body) except NULL
-cdef Address new_block(Size size) except NULL
 
 cdef inline Size block_size(Address block) noexcept: return (<Size*>block - 4)[0]
 cdef inline void* block_start(Address block) noexcept: return <Size*>block - 4
-cdef inline Size clause_weight(Clause* clause) noexcept: return sizeof(Clause) + 8 * clause.size
+cdef inline Size clause_weight(Clause* clause) noexcept: return sizeof(Clause) + 8 * clause.size + 8
 cdef inline Cell body_of(Clause* clause) noexcept: return deref(clause.cells, clause.cells[clause.body])
 cdef inline Predicates as_predicate(object number) except? NULL: return <Predicates><Size>number
 
 cdef inline bint wants_sweep(Program program) noexcept:
-    return program.buried + program.atoms.fresh_weight > program.sweep_at
+    return program.buried + program.erased_weight + program.atoms.fresh_weight > program.sweep_at

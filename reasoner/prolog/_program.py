@@ -19,6 +19,7 @@ def fill_shared():
     for number in range(3 * EXHAUSTED + 3):
         SHARED[number].op = cast(Op, number // 3)
         SHARED[number].a = number % 3
+    shared(SUCCEED, 0).starts_goal = True
 
 
 fill_shared()
@@ -38,13 +39,6 @@ def new_clause(cells: Cells, size: Size, head: Cell, body: Size) -> Clauses:
     return clause
 
 
-def new_block(size: Size) -> Address:
-    """Memory for code or a plan. It records its size, so that the sweeper can tell what points into it."""
-    block = cast(cython.p_Py_ssize_t, zeroed(size + 32))
-    block[0] = size
-    return block + 4
-
-
 @cfunc
 @exceptval(check=False)
 def free_clause(clause: Clauses) -> cython.void:
@@ -56,6 +50,10 @@ def free_clause(clause: Clauses) -> cython.void:
 class Holder:
     def mark(self, marked: Bytes, count: Size) -> cython.void:
         pass
+
+    def make_room(self) -> cython.int:
+        """Memory is short: free whatever can be computed again."""
+        return 0
 
 
 class Program:
@@ -117,7 +115,7 @@ class Program:
             for number in everything:
                 file(self, as_predicate(number))
         predicate = cast(Predicates, zeroed(sizeof(Predicate)))
-        predicate.module, predicate.functor = module, shape
+        predicate.module, predicate.functor, predicate.account = module, shape, cython.address(self.weight)
         if text_of(self.atoms, shape).startswith("$") and text_of(self.atoms, module) in self.libraries:
             predicate.flags = PRIVATE
         enter_at(predicate, shared(PREPARE, 0))
@@ -149,6 +147,7 @@ class Program:
         if predicate.entry[REF].op != PREPARE or predicate.plan != NULL:
             self.bury(predicate.plan)
             predicate.plan = NULL
+            predicate.flags &= ~GUARDED
             enter_at(predicate, shared(PREPARE, 0))
         return 0
 
@@ -181,6 +180,7 @@ class Program:
             predicate.erased_capacity = capacity
         predicate.erased[predicate.erased_count] = clause
         predicate.erased_count += 1
+        self.erased_weight += clause_weight(clause)
         self.generation += 1
         clause.death = self.generation
         predicate.count -= 1
@@ -203,8 +203,18 @@ class Program:
             self.bury(clause.code)
             predicate.erased_count -= 1
             self.weight -= clause_weight(clause)
+            self.erased_weight -= clause_weight(clause)
             PyMem_Free(clause)
+        PyMem_Free(predicate.erased)
+        predicate.erased, predicate.erased_capacity = NULL, 0
         return 0
+
+    def new_block(self, size: Size) -> Address:
+        """Memory for code or a plan. It records its size, so that the sweeper can tell what points into it."""
+        block = cast(cython.p_Py_ssize_t, zeroed(size + 32))
+        block[0] = size
+        self.weight += size
+        return block + 4
 
     def bury(self, block: Address) -> cython.int:
         if block != NULL:

@@ -23,6 +23,8 @@ class Program:
     output: Output
     libraries: set[str]
     generation: int
+    weight: int
+    inert: int
     occurs_check: int
     stress: bool
     limits: Limits | None

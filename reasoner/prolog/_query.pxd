@@ -7,12 +7,14 @@ cdef class Template(Holder):
     cdef Cell root
     cdef dict variables
     cdef Size version
+    cdef Bits words     # the evaluable words that it spells out; see _inert.pxd
     cdef list load(self, Machine m, dict values)
 
 @cython.final
 cdef class Query:
     cdef Machine m
     cdef Code start
+    cdef bint running
     cdef readonly list names
     cdef int begin(self, Program program, object goal, dict values, object limits, str entry) except -1
     cpdef close(self)
@@ -20,6 +22,7 @@ cdef class Query:
     cdef bint search(self) except -1
     cdef int raise_ball(self, object error) except -1
     cdef bint unwind(self) except -1
+    cpdef int check_idle(self) except -1
     cdef Cell binding(self, Size index) noexcept
 
 cpdef Template template_for(Program program, str text)

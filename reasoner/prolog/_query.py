@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 import cython
-from cython import bint, cast, cfunc, declare
+from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.prolog._control import give_back
 from cython.cimports.reasoner.prolog._machine import run
 from cython.cimports.reasoner.prolog._sweeper import sweep
@@ -37,32 +37,70 @@ class Template(Holder):
         self.area = Area(program.atoms)
         self.variables = {}
         self.root = from_object(self.area, goal, self.variables)
+        self.words = inert_bits(self.area.cells, self.area.size) & ~INERT_SEQUENCES
         program.holders.append(self)
 
     def mark(self, marked: Bytes, count: Size) -> cython.void:
         mark_atoms(marked, count, self.area.cells, self.area.size)
         mark_atoms(marked, count, cython.address(self.root), 1)
 
+    def term(self, values: dict):
+        """The goal as a Python object, once it is sure that `values` name its variables."""
+        if not values.keys() <= self.variables.keys():
+            refuse_stray(self, values)
+        return to_object(self.area, self.root, {cell: Variable(name) for name, cell in self.variables.items()}, 1 << 62)
+
     def load(self, m: Machine, values: dict) -> list:
         """Put the goal in the first register, and list its open variables in `m.queue`. Returns their names."""
         distance: Cell = restore(m, self.area.cells, self.area.size, 0)
         m.X[0] = moved(self.root, distance)
+        m.inert &= ~self.words
         names = []
         m.queue.size = 0
         for name, cell in self.variables.items():
             variable = cast(Cell, cell) + distance
             value = values.get(name, values)
-            if value is not values:
-                term = m.atoms.intern(value) if type(value) is str else from_object(m, value, {})
-                m.cells[place(variable)] = term
-            else:
+            if value is values:
                 names.append(name)
                 push(m.queue, variable)
+            elif type(value) is str or type(value) is int:
+                term = given_term(m, value, None)
+                m.cells[place(variable)] = term
+            else:
+                return load_with_values(self, m, values, distance)
         if len(names) + len(values) != len(self.variables):
-            stray = next(iter(values.keys() - self.variables.keys()))
-            known = f"its variables are {listed(self.variables, 'and')}" if self.variables else "it has none"
-            raise ReasonerError(f"the query has no variable {stray}: {known}")
+            refuse_stray(self, values)
         return names
+
+
+@cfunc
+def load_with_values(template: Template, m: Machine, values: dict, distance: Cell) -> list:
+    """The rest of `Template.load`, for values that may hold variables. Such a value is part of each answer."""
+    if not values.keys() <= template.variables.keys():
+        refuse_stray(template, values)
+    variables: dict = {name: cell + distance for name, cell in template.variables.items()}
+    names = []
+    for name, cell in template.variables.items():
+        if name in values:
+            term = given_term(m, values[name], variables)
+            variables_of(m, term, 1)
+            is_open: bint = m.queue.size > 0
+            if not unify(m, cast(Cell, cell) + distance, term):
+                raise ReasonerError(f"the value given for {name} holds {name} itself")
+            if not is_open:
+                continue
+        names.append(name)
+    m.queue.size = 0
+    for name in names:
+        push(m.queue, variables[name])
+    return names
+
+
+@cfunc
+def refuse_stray(template: Template, values: dict) -> cython.int:
+    stray = next(iter(values.keys() - template.variables.keys()))
+    known = f"its variables are {listed(template.variables, 'and')}" if template.variables else "it has none"
+    raise ReasonerError(f"the query has no variable {stray}: {known}")
 
 
 @cfunc
@@ -70,8 +108,11 @@ def load_term(m: Machine, goal, values: dict) -> list:
     """As `Template.load`, for a goal that is asked once."""
     variables: dict = {}
     for name, value in values.items():
-        variables[name] = from_object(m, value, {})
+        variables[name] = given_term(m, value, {})
+    start = m.size
     m.X[0] = from_object(m, goal, variables)
+    if m.inert:
+        m.inert &= m.given | INERT_SEQUENCES | ~inert_bits(m.cells + start, m.size - start)
     names = [name for name in variables if name not in values]
     m.queue.size = 0
     for name in names:
@@ -101,6 +142,24 @@ def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
         query.close()
 
 
+@cfunc
+def release(m: Machine) -> cython.int:
+    """Undo what a query that has ended, perhaps at a limit, left half done, and keep its machine for the next."""
+    program = m.program
+    program.machines.remove(m)
+    if program.evaluating:
+        program.tables.release(m)
+    size = m.capacity + (m.frames_end - m.frames) + (m.choices_end - m.choices) + m.bags.capacity + m.ball.capacity
+    size += m.scratch.capacity + m.queue.capacity + m.work.capacity + m.trail_places.capacity
+    if m.captures:
+        program.host.streams.abandon_captures(id(m))
+    if size < SMALL_MACHINE and len(program.idle) < 8:
+        program.idle.append(m)
+    elif not program.machines:
+        program.sweep_at >>= 1  # What only this query used is garbage now.
+    return 0
+
+
 class Query:
     """`values` binds some of the goal's variables. `names` are the others, which each answer gives values for."""
 
@@ -109,7 +168,8 @@ class Query:
 
     def begin(self, program: Program, goal, values: dict, limits, entry: str) -> cython.int:
         if wants_sweep(program) and not program.machines:
-            sweep(program)
+            sweep(program, limits.memory)
+        program.epoch += not program.evaluating
         program.stale_tables |= program.unsteady_tables
         m: Machine = program.idle.pop() if program.idle else Machine(program)
         m.reset(limits if program.limits is None else program.limits.around(limits))
@@ -133,25 +193,28 @@ class Query:
     def close(self):
         m = self.m
         if m is not None:
-            if m.watching and deref(m.cells, m.cells[CLEANUPS]) != NIL:
-                self.run_cleanups()
-            if m.mutated and m.borrowed:
-                with suppress(LimitReached):
-                    give_back(m)
-            self.m = None
-            program = m.program
-            program.machines.remove(m)
-            if program.evaluating:
-                program.tables.release(m)
-            size = m.capacity + (m.frames_end - m.frames) + (m.choices_end - m.choices) + m.bags.capacity
-            if size + m.scratch.capacity + m.queue.capacity < SMALL_MACHINE and len(program.idle) < 8:
-                program.idle.append(m)
+            self.check_idle()
+            try:
+                if m.watching and deref(m.cells, m.cells[CLEANUPS]) != NIL:
+                    self.run_cleanups()
+                if m.mutated and m.borrowed:
+                    with suppress(LimitReached):
+                        give_back(m)
+            finally:
+                self.m = None
+                release(m)
+
+    def check_idle(self) -> cython.int:
+        if self.running:
+            raise ReasonerError("a Python predicate cannot close or advance the query that is calling it")
+        return 0
 
     def run_cleanups(self):
         """They get a moment of their own, since the query may have stopped at a limit."""
         m = self.m
         cut_to(m, first_choice(m))
         m.E, m.CP, m.B0, m.watched = m.B.E, m.B.CP, m.B, m.TR
+        m.bags.size = m.bag = m.ball.size = 0
         m.limits = Limits(CLEANUP_SECONDS, memory=m.memory)
         clear_registers(m, 0)
         with suppress(ReasonerError):
@@ -168,14 +231,16 @@ class Query:
 
         What it calls out to shares its limits, and its output is flushed when it stops.
         """
+        self.check_idle()
         program = self.m.program
         outer, program.limits = program.limits, self.m.limits
+        self.running = True
         try:
             return self.search()
         except PrologError as error:
             raise program.host.explained(error) from None
         finally:
-            program.limits = outer
+            program.limits, self.running = outer, False
             if program.may_have_written:
                 program.may_have_written = False
                 program.host.streams.flush()
@@ -183,6 +248,9 @@ class Query:
     def search(self) -> bint:
         m = self.m
         start, self.start = self.start, shared(FAIL, 0)
+        if rarely(m.program.holds_attributes):
+            m.watch(1)
+            m.has_attributes = True
         while True:
             try:
                 status = run(m, start)
@@ -204,7 +272,7 @@ class Query:
         if type(error) is Thrown:
             try:
                 context = m.pair(CONTEXT, indicator(m, shape), m.variable())
-                record(m, ball, m.pair(ERROR, error.args[0], context))
+                record_with_attributes(m, ball, m.pair(ERROR, error.args[0], context))
                 return 0
             except LimitReached as overflow:
                 if overflow.limit != "memory":
@@ -218,7 +286,10 @@ class Query:
         else:
             term = error.term
         push(ball, NIL)
-        root = from_object(ball, term, {})
+        try:
+            root = from_object(ball, term, {})
+        except LimitReached as overflow:
+            return self.raise_ball(overflow)
         ball.cells[0] = root
         return 0
 
@@ -226,6 +297,7 @@ class Query:
         """Make the newest catch/3 that is still running, or pending cleanup, the next to be backtracked into."""
         m = self.m
         choice, E = m.B, m.E
+        target: Choices = NULL
         pending = deref(m.cells, m.cells[CLEANUPS])
         while choice != first_choice(m):
             while cleanup_level(m, pending) > level_of(m, choice):
@@ -234,12 +306,21 @@ class Query:
                 # Its goal has not exited just when its frame is among those that control will return to.
                 while E > choice.E:
                     E -= frame_of(E).back
-                if E == choice.E or cleanup_level(m, pending) == level_of(m, choice):
-                    m.bags.size = ~choice.stamp
-                    cut_to(m, choice)
-                    return True
+                if E == choice.E:
+                    target = choice if target == NULL else target
+                    break
+                if cleanup_level(m, pending) != level_of(m, choice):
+                    # A cleanup throws again from its own frame, from where this catch would seem to be running.
+                    choice.stamp = 0
+                elif target == NULL:
+                    target = choice
             choice = previous(choice)
-        return False
+        if target == NULL:
+            return False
+        while m.bag > ~target.stamp:
+            drop_bag(m)
+        cut_to(m, target)
+        return True
 
     def binding(self, index: Size) -> Cell:
         return argument(self.m.cells, self.m.choices[0], index)

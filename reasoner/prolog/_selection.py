@@ -48,7 +48,7 @@ def between(m: Machine) -> Code:
     for index in range(3):
         m.X[index] = deref(m.cells, m.X[index])
     low, high, term = m.X[0], m.X[1], m.X[2]
-    if is_atom(high) and text_of(m.atoms, high) in ("inf", "infinite"):
+    if is_atom(high) and text_of(m.atoms, high) in ("inf", "infinite") and not m.given & inert_bit(high):
         high = m.X[1] = small((cast(Long, 1) << 60) - 1)
     if not (tag(low) == tag(high) == INT and (tag(term) == REF or tag(term) == INT)):
         return entry_of(m, fallback(m))

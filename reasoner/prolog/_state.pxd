@@ -1,3 +1,4 @@
+from reasoner.prolog._inert cimport *
 from reasoner.prolog._program cimport *
 
 cdef struct Frame:
@@ -13,7 +14,7 @@ cdef struct Choice:
     Cells E
     Cells top           # frames below this must be kept
     Size H, TR, arity
-    Long stamp          # a chain's generation. After a TRY: 1 once softly cut; negative for a catch, as ~ the bags' size
+    Long stamp          # a chain's generation. After a TRY: 1 once softly cut; negative for a catch, as ~ the open bag
     Bits cursor         # the next link of a chain, or the clauses of a plan still to try
     void* owner         # the predicate or the plan
 
@@ -46,6 +47,14 @@ cdef class Machine(Area):
     cdef Bytes marks
     cdef Size marked
     cdef bint watching, cramped
+    cdef bint has_attributes    # whether this query has made an attributed variable
+    cdef bint captures  # whether it has sent its output to memory
+    cdef bint timed     # whether its limits have a deadline
+    cdef Bits inert     # see _inert.pxd
+    cdef Bits given     # the part of `inert` that was passed to this very query
+    cdef Size bag       # where in `bags` the innermost running findall/3 collects, or 0
+    cdef Size indexed   # how much of the trail is in `trail_places`, which says where a heap cell is on the trail
+    cdef Area trail_places
     cdef Size watched
     cdef Cells frames, frames_end, choices, choices_end
     cdef Size collect_at, tank
@@ -67,6 +76,7 @@ cdef class Machine(Area):
     cdef int resize_choices(self, Size size) except -1
     cdef int shrink(self) except -1
     cdef int grow_area(self, Area area, Size more) except -1
+    cdef int afford(self, Size size) except -1
     cdef int overflow(self) except -1
     cdef int refuel(self) except -1
     cdef void set_limit(self) noexcept
@@ -77,7 +87,7 @@ cdef class Machine(Area):
 ctypedef int (*Builtin)(Machine, Cells) except? -1
 ctypedef Code (*Handler)(Machine) except? NULL
 
-cdef inline Instruction function_call(Handler handler) noexcept: return Instruction(CALL_FUNCTION, 0, 0, 0, <Cell>handler, 0)
+cdef inline Instruction function_call(Handler handler) noexcept: return Instruction(CALL_FUNCTION, False, 0, 0, 0, <Cell>handler, 0)
 
 cdef inline Frames frame_of(Cells E) noexcept: return <Frames>E - 1
 cdef inline Cells saved(Choices B) noexcept: return <Cells>B - B.arity
@@ -115,6 +125,10 @@ cdef inline Choices push_choice(Machine m, Code alternative, Size arity) except 
     cut_to(m, B)
     return B
 
+cdef inline void drop_bag(Machine m) noexcept:
+    m.bags.size = m.bag - 1
+    m.bag = m.bags.cells[m.bag - 1]
+
 cdef inline int charge(Machine m, Size work) except -1:
     # Count a built-in's work towards the next poll of the limits, though not as inferences.
     m.fuel -= work
@@ -124,6 +138,15 @@ cdef inline int charge(Machine m, Size work) except -1:
 cdef inline int count_step(Machine m) except -1:
     m.fuel -= 1
     return m.refuel() if rarely(m.fuel < 0) else 0
+
+cdef inline int need_bytes(Machine m, Size size) except -1:
+    # Before making Python objects. Small ones are counted when the sweeper next runs.
+    return m.afford(size) if size > 4096 else 0
+
+cdef inline void heed_garbage(Machine m) noexcept:
+    # Stop at the next call, if a sweep is due.
+    if wants_sweep(m.program):
+        m.limit = 0
 
 cdef inline int need(Machine m, Area area, Size more) except -1:
     # Reserve in one of the machine's other areas, within the memory limit.

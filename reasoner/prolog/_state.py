@@ -25,7 +25,7 @@ class Machine(Area):
     def __init__(self, program: Program):
         self.program = program
         self.atoms = program.atoms
-        self.work, self.queue, self.bags = Area(), Area(), Area()
+        self.work, self.queue, self.bags, self.trail_places = Area(), Area(), Area(), Area()
         self.scratch, self.ball = Area(self.atoms), Area(self.atoms)
         self.frames = cast(Cells, resized(NULL, FIRST_SIZE * sizeof(Cell)))
         self.frames_end = self.frames + FIRST_SIZE
@@ -44,7 +44,11 @@ class Machine(Area):
         """Empty stacks, but for a frame that succeeds and a choice point that ends the query."""
         self.limits = limits
         self.memory = min(limits.memory, MOST_MEMORY)
-        self.watching = False
+        self.watching = self.has_attributes = self.captures = False
+        self.timed = limits.timeout is not None
+        self.inert, self.given = self.program.inert, 0
+        self.bag = self.indexed = 0
+        self.ball.most = self.memory >> 5
         self.trail_all = 0
         self.forget_marks()
         self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
@@ -66,15 +70,24 @@ class Machine(Area):
     def room(self) -> Size:
         """The bytes that the memory limit still allows."""
         cells = (self.frames_end - self.frames) + (self.choices_end - self.choices) + self.TR
-        cells += self.bags.capacity + self.scratch.capacity
+        cells += self.bags.capacity + self.scratch.capacity + self.ball.capacity + self.trail_places.capacity
+        cells += self.work.capacity + self.queue.capacity
         return self.memory - HEAP_UNIT * self.capacity - 8 * cells - self.program.weight - self.atoms.weight
 
     def allowance(self, now: Size, needed: Size, unit: Size) -> Size:
         """The new size for a stack: double, but leaving the others half of what is free."""
-        free = self.room() // unit
-        if needed < 0 or needed - now + now // 64 > free:
+        if not 0 <= needed <= self.memory:
             self.overflow()
-        return max(needed, now + min(now, max(free // 2, now // 64)))
+        self.afford((needed - now + now // 64) * unit)
+        return max(needed, now + min(now, max(self.room() // unit // 2, now // 64)))
+
+    def afford(self, size: Size) -> cython.int:
+        """Raise unless this many more bytes are within the limit, once old tables have made way."""
+        if size > self.room():
+            cast(Holder, self.program.tables).make_room()
+            if size > self.room():
+                self.overflow()
+        return 0
 
     def overflow(self) -> cython.int:
         self.cramped = True
@@ -97,7 +110,10 @@ class Machine(Area):
         """Give back what an overflow left unused, so that the other stacks can grow."""
         self.cramped = False
         self.forget_marks()
-        self.scratch = Area(self.atoms)
+        self.scratch, self.work, self.queue = Area(self.atoms), Area(), Area()
+        if not self.ball.size:
+            self.ball = Area(self.atoms)
+            self.ball.most = self.memory >> 5
         if not self.bags.size:
             self.bags = Area()
         self.resize_heap(self.size + MARGIN + FIRST_SIZE)
@@ -152,8 +168,7 @@ class Machine(Area):
         limits = self.limits
         limits.poll(spent)
         self.fuel = self.tank = TANK if limits.steps is None else min(TANK, limits.steps - limits.taken)
-        if wants_sweep(self.program):
-            self.limit = 0
+        heed_garbage(self)
         return 0
 
     def set_limit(self) -> cython.void:
@@ -178,6 +193,8 @@ class Machine(Area):
         """Free the predicate's erased clauses, once there are enough to pay for seeing that no call needs them."""
         if predicate.erased_count <= max(predicate.purge_at, 8 + predicate.count // 2):
             return 0
+        if self.B.alternative.op == RETRY_CHAIN and self.B.owner == predicate:
+            return 0  # Most often this is retract/1 itself, which comes here again after its last clause.
         seen: Size = 0
         machine: Machine
         for machine in self.program.machines:

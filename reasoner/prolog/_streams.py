@@ -2,16 +2,19 @@
 
 import cython
 from cython import bint, cfunc, declare
+from cython.cimports.reasoner.prolog._format import format_to
 
 from reasoner.prolog.input_predicates import next_clause, only_clause
 from reasoner.prolog.stream_predicates import text_output
-from reasoner.prolog.streams import Capture, Stream
+from reasoner.prolog.streams import Stream
 
 CHAR = declare(Cell, known("char"))
 CODE = declare(Cell, known("code"))
 TRUE = declare(Cell, known("true"))
 EQUALS = declare(Cell, known("="))
 END_OF_FILE = declare(Cell, known("end_of_file"))
+# What reading may take for each character.
+READ_BYTES = declare(Size, 16)
 
 
 @cfunc
@@ -58,39 +61,27 @@ def put(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
-def select(m: Machine, stream, old: Cell) -> cython.int:
-    streams = m.program.host.streams
-    previous, streams.writing, m.program.output = streams.writing, stream, stream.output
-    return unify(m, old, m.box(HANDLE, m.atoms.hold(previous, 256)))
-
-
-@cfunc
-def swap_output(m: Machine, a: Cells) -> cython.int:
-    return select(m, writable(m, a[0]), a[1])
+def format_stream(m: Machine, a: Cells) -> cython.int:
+    return format_to(m, writable(m, a[0]).output, a[1], a[2])
 
 
 @cfunc
 def capture(m: Machine, a: Cells) -> cython.int:
-    """'$capture'(Stream, Old) makes a stream in memory the current output."""
-    stream = Capture(m.limits)
-    m.program.host.streams.open.append(stream)
-    if wants_sweep(m.program):
-        m.limit = 0
-    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(stream, 256))) and select(m, stream, a[1])
+    """'$capture'(Stream) makes a stream in memory the current output."""
+    m.captures = True
+    stream = m.program.host.streams.capture(m.limits, id(m))
+    heed_garbage(m)
+    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(stream, 256)))
 
 
 @cfunc
 def captured(m: Machine, a: Cells) -> cython.int:
-    """'$captured'(Stream, Old, String) closes it again."""
-    streams, stream, previous = m.program.host.streams, m.number(a[0]), m.number(a[1])
+    """'$captured'(Stream, String) closes it again."""
+    stream = m.number(a[0])
     output: Output = stream.output
-    text = "".join(stream.parts + output.parts)
-    output.sink = None
-    if stream in streams.open:
-        streams.open.remove(stream)
-    streams.writing = previous if previous in streams.open else streams.standard
-    m.program.output = streams.writing.output
-    return unify_constant(m, a[2], text_term(m, text, AS_STRING))
+    parts = stream.parts + output.parts
+    m.program.host.streams.end_capture(stream)
+    return unify_constant(m, a[1], text_term(m, "".join(parts), AS_STRING))
 
 
 @cfunc
@@ -108,7 +99,10 @@ def named(m: Machine, names: dict, variables: dict, distance: Cell) -> Cell:
 
 @cfunc
 def take_clause(m: Machine, found, a: Cells) -> cython.int:
-    """Unify the last three arguments with the clause, its variables' names, and its singletons' names."""
+    """Unify the second to fourth arguments with the clause, its variables' names, and its singletons' names.
+
+    The fifth is `[]`, or says how to read double quotes in place of the flag.
+    """
     if found is None:
         return unify_constant(m, a[1], END_OF_FILE) and unify_constant(m, a[2], NIL) and unify_constant(m, a[3], NIL)
     reader: Reader = found
@@ -116,27 +110,29 @@ def take_clause(m: Machine, found, a: Cells) -> cython.int:
     term = restore(m, reader.area.cells, reader.area.size, reader.root)
     names = named(m, reader.variables, reader.variables, distance)
     singletons = named(m, reader.lonely, reader.variables, distance)
-    if wants_sweep(m.program):
-        m.limit = 0
+    heed_garbage(m)
     charge(m, reader.area.size)
     return unify(m, a[1], term) and unify(m, a[2], names) and unify(m, a[3], singletons)
 
 
 @cfunc
 def read(m: Machine, a: Cells) -> cython.int:
-    return take_clause(m, next_clause(m.program.host, to_object(m, a[0], {}, m.memory)), a)
+    quotes = None if a[4] == NIL else text_of(m.atoms, a[4])
+    return take_clause(m, next_clause(m.program.host, to_object(m, a[0], {}, m.memory), quotes), a)
 
 
 @cfunc
 def parse(m: Machine, a: Cells) -> cython.int:
-    return take_clause(m, only_clause(m.program.host, any_text(m, a[0])), a)
+    text = any_text(m, a[0])
+    need_bytes(m, READ_BYTES * len(text))
+    return take_clause(m, only_clause(m.program.host, text, None if a[4] == NIL else text_of(m.atoms, a[4])), a)
 
 
 def install(program: Program):
     register(program, "$get", 4, get, 0)
     register(program, "$put", 2, put, INLINE)
-    register(program, "$swap_output", 2, swap_output, INLINE)
-    register(program, "$capture", 2, capture, 0)
-    register(program, "$captured", 3, captured, 0)
-    register(program, "$read", 4, read, 0)
-    register(program, "$parse", 4, parse, 0)
+    register(program, "$format_to", 3, format_stream, INLINE)
+    register(program, "$capture", 1, capture, 0)
+    register(program, "$captured", 2, captured, 0)
+    register(program, "$read", 5, read, 0)
+    register(program, "$parse", 5, parse, 0)

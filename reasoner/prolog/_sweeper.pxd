@@ -1,3 +1,3 @@
 from reasoner.prolog._state cimport *
 
-cdef int sweep(Program program) except -1
+cdef int sweep(Program program, Size memory) except -1

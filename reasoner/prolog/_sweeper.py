@@ -1,4 +1,4 @@
-"""Frees the atoms, big integers, code and plans that nothing in a program or its open queries refers to.
+"""Frees the erased clauses, atoms, big integers, code and plans that a program and its open queries no longer use.
 
 It is conservative: a word on a stack that looks like a reference is taken for one.
 """
@@ -11,8 +11,9 @@ from cython.cimports.libc.stdlib import qsort
 LEAST_GARBAGE = declare(Size, 2 << 20)
 
 
-def sweep(program: Program) -> cython.int:
+def sweep(program: Program, memory: Size) -> cython.int:
     """Every machine must be between instructions, or inside a call to Python."""
+    purge_erased(program)
     work = sweep_code(program) + program.weight
     count = len(program.atoms.values)
     table = bytearray(count)
@@ -36,12 +37,34 @@ def sweep(program: Program) -> cython.int:
     area: Area
     for area in program.globals.values():
         mark_atoms(marked, count, area.cells, area.size)
-        work += 8 * area.size
     holder: Holder
     for holder in program.holders:
         holder.mark(marked, count)
     program.atoms.sweep(marked)
-    program.sweep_at = 0 if program.stress else max(LEAST_GARBAGE, (work + program.atoms.weight) // 2)
+    # The next sweep waits for enough garbage to pay for this one, but not for so much that it would fill the memory.
+    used: Size = work + program.atoms.weight
+    garbage: Size = min(max(LEAST_GARBAGE, used // 2), max((memory - used) // 4, memory // 64))
+    program.sweep_at = program.erased_weight + (0 if program.stress else garbage)
+    return 0
+
+
+@cfunc
+def purge_erased(program: Program) -> cython.int:
+    if not program.erased_weight:
+        return 0
+    m: Machine
+    for m in program.machines:
+        choice = m.B
+        while choice != first_choice(m):
+            if choice.alternative.op == RETRY_CHAIN:
+                cast(Predicates, choice.owner).flags |= WALKED
+            choice = previous(choice)
+    for number in program.all_predicates():
+        predicate = as_predicate(number)
+        # Purging drops the indexes, which a few erased clauses are not worth.
+        if predicate.erased_count > predicate.count // 16 and not predicate.flags & WALKED:
+            program.purge(predicate)
+        predicate.flags &= ~WALKED
     return 0
 
 
@@ -110,6 +133,7 @@ def sweep_code(program: Program) -> Size:
             graveyard.cells[count] = graveyard.cells[index]
             count += 1
         else:
+            program.weight -= block_size(cast(Address, graveyard.cells[index]))
             PyMem_Free(block_start(cast(Address, graveyard.cells[index])))
     graveyard.size = count
     return work

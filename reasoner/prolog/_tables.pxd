@@ -21,6 +21,7 @@ cdef struct Table:
     int32_t position    # on the stack of incomplete tables, or -1
     uint32_t first_work, next_work
     uint32_t moded      # how many of an answer's values, at its end, are aggregated
+    uint32_t epoch      # the program's, when it was last called
     Cell[1] key
 
 ctypedef Table* Tables
@@ -35,9 +36,11 @@ cdef class Tabling(Holder):
     cdef Area stack, leaders, work, retired
     cdef Machine owner
     cdef bint spoiled
+    cdef Tables reading     # the table that an answer was last taken from
     cdef Tables table_for(self, Machine m, Predicates predicate, Size moded) except NULL
     cdef int retire(self, Tables table) except -1
     cdef int drop_all(self) except -1
+    cdef set being_read(self)
     cdef int finish(self, Size position, bint keep) except -1
 
 cdef Size find_answer(Machine m, Tables table, Size key_start) except -2

@@ -8,6 +8,8 @@ from cython.cimports.libc.string import memcpy
 # Up to this many answers are searched without a hash set.
 FEW = declare(Size, 4)
 MOST_CELLS = declare(Size, 0x7FFFFFFF)
+# With its share of the buckets, and what the allocator rounds up.
+TABLE_BYTES = declare(Size, sizeof(Table) + 48)
 
 
 class Tabling(Holder):
@@ -48,14 +50,16 @@ class Tabling(Holder):
         table = self.buckets[code & self.mask]
         while table != NULL:
             if table.hash == code and table.key_size == size and same_record(m, table.key, key, size):
+                table.epoch = self.program.epoch
                 return table
             table = table.next
         if 2 * self.count > self.mask:
             enlarge(self)
-        spend(m, sizeof(Table) + 8 * size)
+        spend(m, TABLE_BYTES + 8 * size)
         table = cast(Tables, zeroed(sizeof(Table) + 8 * size))
         memcpy(table.key, key, 8 * size)
         table.predicate, table.hash, table.key_size, table.moded, table.position = predicate, code, size, moded, -2
+        table.epoch = self.program.epoch
         table.next = self.buckets[code & self.mask]
         self.buckets[code & self.mask] = table
         self.count += 1
@@ -79,14 +83,7 @@ class Tabling(Holder):
         if self.mask > 63:
             PyMem_Free(self.buckets)
             self.buckets, self.mask = cast(TableArray, zeroed(64 * sizeof(Tables))), 63
-        in_use = set()
-        m: Machine
-        for m in self.program.machines:
-            choice = m.B
-            while choice != first_choice(m):
-                if choice.alternative.op == CALL_FUNCTION:
-                    in_use.add(cast(Size, choice.owner))
-                choice = previous(choice)
+        in_use = self.being_read()
         kept: Size = 0
         for index in range(self.retired.size):
             if in_use and self.retired.cells[index] in in_use:
@@ -95,6 +92,34 @@ class Tabling(Holder):
             else:
                 self.program.weight -= free_table(cast(Tables, self.retired.cells[index]))
         self.retired.size = kept
+        return 0
+
+    def being_read(self) -> set:
+        """The addresses of the tables that some call has more answers to take from."""
+        found = set()
+        m: Machine
+        for m in self.program.machines:
+            choice = m.B
+            while choice != first_choice(m):
+                if choice.alternative.op == CALL_FUNCTION:
+                    found.add(cast(Size, choice.owner))
+                choice = previous(choice)
+        return found
+
+    def make_room(self) -> cython.int:
+        """Free the complete tables that the evaluation now running has not called."""
+        in_use = self.being_read() if self.count else None
+        for slot in range(self.mask + 1 if self.count else 0):
+            link = self.buckets + slot
+            while link[0] != NULL:
+                table = link[0]
+                is_old: bint = table.position == -1 and table.epoch != cast(uint32_t, self.program.epoch)
+                if is_old and table != self.reading and cast(Size, table) not in in_use:
+                    link[0] = table.next
+                    self.count -= 1
+                    self.program.weight -= free_table(table)
+                else:
+                    link = cython.address(table.next)
         return 0
 
     def finish(self, position: Size, keep: bint) -> cython.int:
@@ -122,9 +147,7 @@ class Tabling(Holder):
 
 @cfunc
 def spend(m: Machine, size: Size) -> cython.int:
-    if size > m.room():
-        m.program.stale_tables = True
-        m.overflow()
+    m.afford(size)
     m.program.weight += size
     return 0
 
@@ -173,7 +196,7 @@ def free_workings(table: Tables) -> Size:
 @cfunc
 @exceptval(check=False)
 def free_table(table: Tables) -> Size:
-    freed: Size = free_workings(table) + sizeof(Table) + 8 * (cast(Size, table.key_size) + table.capacity)
+    freed: Size = free_workings(table) + TABLE_BYTES + 8 * (cast(Size, table.key_size) + table.capacity)
     PyMem_Free(table.answers)
     PyMem_Free(table)
     return freed

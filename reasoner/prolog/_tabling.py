@@ -16,6 +16,7 @@ from cython.cimports.reasoner.prolog._order import compare
 
 ANSWER = declare(Cell, known("$answer"))
 SAVED = declare(Cell, known("$saved"))
+CONS = declare(Cell, known("[|]"))
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 FAILING = declare(Code, shared(FAIL, 0))
 # A tabled predicate's `function` has a bit for each aggregated argument, above a byte with LESS for min, GREATER for
@@ -38,7 +39,7 @@ def table_in(m: Machine, term: Cell) -> Tables:
 @cfunc
 def record_from(m: Machine, start: Size) -> cython.int:
     """Make the heap terms in `m.scratch` from `start` on a record of their own."""
-    copy_into(m, m.scratch, start)
+    copy_into(m, m.scratch, start, False)
     for index in range(m.queue.size if m.watching else 0):
         if is_attributed(m.cells, place(m.queue.cells[index]), ATTRIBUTED):
             if deref(m.cells, m.cells[place(m.queue.cells[index]) + 1]) != NIL:
@@ -55,6 +56,7 @@ def call_tabled(m: Machine) -> Code:
         program.host.watch_tables()
     if program.stale_tables and not tabling.stack.size:
         tabling.drop_all()
+    program.epoch += not program.evaluating
     arity = arity_of(predicate.functor)
     modes = cast(Bits, predicate.function) >> ORDER_BITS
     moded: Size = count_bits(modes)
@@ -64,7 +66,7 @@ def call_tabled(m: Machine) -> Code:
         if index >= 64 or not modes >> index & 1:
             push(m.scratch, m.X[index])
     record_from(m, 0)
-    table = tabling.table_for(m, predicate, moded)
+    table = tabling.reading = tabling.table_for(m, predicate, moded)
     wanted = vector(m, moded)
     values = arguments(m.cells, wanted) + m.queue.size
     for index in range(min(arity, 64) if moded else 0):
@@ -229,6 +231,7 @@ def consume_call(m: Machine) -> Code:
 def consume(m: Machine, table: Tables, wanted: Cell) -> Code:
     if table.position >= 0:
         return suspend(m, table, wanted)
+    tabling_of(m).reading = table
     first = next_live(table, 0)
     if first == table.size:
         return FAILING
@@ -246,6 +249,7 @@ def next_answer(m: Machine) -> Code:
     count_step(m)
     m.B.cursor = next_live(table, offset + answer_size(table.answers[offset]))
     if m.B.cursor == table.size:
+        tabling_of(m).reading = table
         cut_to(m, previous(m.B))
     return m.CP if take(m, table, offset, m.X[0]) else FAILING
 
@@ -266,11 +270,13 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
             not_stratified(m, table)
         push(frames, cast(Cell, E))
         push(frames, cast(Cell, CP))
-        if CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, new_answer):
+        if is_generator(CP):
             break
         E, CP = E - frame_of(E).back, frame_of(E).CP
+    catches = bindings_by_catch(m, E)
     scratch.size = 0
     push(scratch, wanted)
+    push(scratch, catches)
     while frames.size > floor:
         CP = cast(Code, pop(frames))
         E = cast(Cells, pop(frames))
@@ -281,9 +287,13 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
                 value = deref(m.cells, E[-3 - slot])
                 if is_level(value) or (tag(value) == STR and name_of(functor_of(m.cells, value)) == SAVED):
                     not_stratified(m, table)
-                push(scratch, value)
+                push(scratch, E[-3 - slot])
     roots = scratch.size
-    record_from(m, 0)
+    set_bindings(m, catches, False)
+    try:
+        record_from(m, 0)
+    finally:
+        set_bindings(m, catches, True)
     while tabling.leaders.cells[tabling.leaders.size - 1] > table.position:
         tabling.leaders.size -= 1
     consumer = add_consumer(m, table, roots)
@@ -292,6 +302,77 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
     else:
         consumer.next_idle, table.idle = table.idle, consumer
     return FAILING
+
+
+@cfunc
+def bindings_by_catch(m: Machine, outermost: Cells) -> Cell:
+    """For each catch/3 that is running above this frame, outermost first, the list of [Variable|Value] that it undoes.
+
+    A consumer is recorded without those bindings, and makes them again inside its catches when it is resumed.
+    """
+    catches: Cell = NIL
+    choice, E, top = m.B, m.E, m.TR
+    while choice.top > outermost:
+        if choice.stamp < 0 and choice.alternative.op == TRUST and choice.E > outermost:
+            while E > choice.E:
+                E -= frame_of(E).back
+            if E == choice.E:
+                bindings: Cell = NIL
+                for index in range(choice.TR, top):
+                    entry = m.trail[index]
+                    if tag(entry) == REF and FIXED_CELLS <= place(entry) < choice.H:
+                        if not is_attributed(m.cells, place(entry), ATTRIBUTED):
+                            bindings = m.pair(CONS, m.pair(CONS, entry, m.cells[place(entry)]), bindings)
+                catches, top = m.pair(CONS, bindings, catches), choice.TR
+        choice = previous(choice)
+    return catches
+
+
+@cfunc
+@cython.exceptval(check=False)
+def set_bindings(m: Machine, catches: Cell, bound: bint) -> cython.void:
+    """Lift the bindings that `bindings_by_catch` listed, or put them back. The trail is left as it is."""
+    while catches != NIL:
+        bindings = arguments(m.cells, catches)[0]
+        while bindings != NIL:
+            binding = arguments(m.cells, arguments(m.cells, bindings)[0])
+            m.cells[place(binding[0])] = binding[1] if bound else binding[0]
+            bindings = arguments(m.cells, bindings)[1]
+        catches = arguments(m.cells, catches)[1]
+
+
+@cfunc
+def enter_catches(m: Machine, catches: Cell) -> cython.int:
+    """Give each catch/3 among a consumer's frames its choice point again, so that it guards the next answer."""
+    frames = m.work
+    floor = frames.size
+    E, CP = m.E, m.CP
+    while not is_generator(CP):
+        if CP.op == POP_CATCH:
+            push(frames, cast(Cell, E))
+            push(frames, cast(Cell, CP))
+        E, CP = E - frame_of(E).back, frame_of(E).CP
+    while frames.size > floor:
+        handler = cast(Code, pop(frames))
+        while handler.op != TRUST:
+            handler += 1
+        choice = push_choice(m, handler, 0)
+        choice.E, choice.stamp = cast(Cells, pop(frames)), ~m.bag
+        bindings = argument(m.cells, catches, 0)
+        while bindings != NIL:
+            binding = argument(m.cells, bindings, 0)
+            unify(m, arguments(m.cells, binding)[0], arguments(m.cells, binding)[1])
+            bindings = argument(m.cells, bindings, 1)
+        catches = argument(m.cells, catches, 1)
+    return 0
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def is_generator(CP: Code) -> bint:
+    """Whether this is where a generator stores its answers."""
+    return CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, new_answer)
 
 
 @cfunc
@@ -318,8 +399,8 @@ def next_consumer(m: Machine) -> Code:
     work.cells[table.next_work] = 0
     index: Size = place(restore(m, consumer.cells, consumer.size, 0))
     end = index + consumer.roots
-    m.X[0] = m.cells[index]
-    index += 1
+    m.X[0], m.X[1] = m.cells[index], m.cells[index + 1]
+    index += 2
     while index < end:
         CP, slots = cast(Code, small_value(m.cells[index])), small_value(m.cells[index + 1])
         index += 2
@@ -329,7 +410,7 @@ def next_consumer(m: Machine) -> Code:
             if slot >= TRACKED_SLOTS or CP.live >> slot & 1:
                 m.E[-3 - slot] = m.cells[index]
                 index += 1
-    push_choice(m, address(NEXT_FOR_CONSUMER), 1).owner = consumer
+    push_choice(m, address(NEXT_FOR_CONSUMER), 2).owner = consumer
     return next_for_consumer(m)
 
 
@@ -345,6 +426,8 @@ def next_for_consumer(m: Machine) -> Code:
         cut_to(m, previous(m.B))
         return FAILING
     consumer.cursor = offset + answer_size(table.answers[offset])
+    if m.X[1] != NIL:
+        enter_catches(m, m.X[1])
     return m.CP if take(m, table, offset, m.X[0]) else FAILING
 
 

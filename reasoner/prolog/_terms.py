@@ -2,6 +2,7 @@
 
 import cython
 from cython import address, bint, cast, cfunc, declare, exceptval, inline
+from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.prolog._arithmetic import MINUS, PLUS, binary
 
 CONS = declare(Cell, known("[|]"))
@@ -11,6 +12,8 @@ BEFORE = declare(Cell, known("<"))
 SAME = declare(Cell, known("="))
 VAR = declare(Cell, known("$VAR"))
 AFTER = declare(Cell, known(">"))
+# Up to this many new entries of the trail are searched one by one.
+SHORT_TRAIL = declare(Size, 32)
 
 
 @cfunc
@@ -29,7 +32,7 @@ def unifies_briefly(m: Machine, left: Cell, right: Cell) -> bint:
 def not_unifiable(m: Machine, a: Cells) -> cython.int:
     if not (points(a[0]) or points(a[1])):
         return a[0] != a[1]
-    return 1 if not unifies_briefly(m, a[0], a[1]) else DEFER if m.watching else 0
+    return 1 if not unifies_briefly(m, a[0], a[1]) else DEFER if m.has_attributes else 0
 
 
 @cfunc
@@ -131,13 +134,44 @@ def setarg_for_good(m: Machine, a: Cells) -> cython.int:
     value = a[2]
     if points(value):
         start = m.size
-        record(m, m.scratch, value)
+        record_with_attributes(m, m.scratch, value)
         value = restore(m, m.scratch.cells, m.scratch.size, m.scratch.cells[0])
         inherit_mark(m, pointer(cell, REF), start)
         freeze(m)
+    if m.TR:
+        take_off_trail(m, cell)
     m.mutated = True
     m.cells[cell] = value
     return 1
+
+
+@cfunc
+def take_off_trail(m: Machine, cell: Size) -> cython.int:
+    """If the cell is a variable that has been bound, backtracking must no longer reset it."""
+    places = m.trail_places
+    if m.TR - m.indexed > SHORT_TRAIL:
+        if places.size < m.size:
+            need(m, places, m.size - places.size)
+            memset(places.cells + places.size, 0, 8 * (m.size - places.size))
+            places.size = m.size
+        for index in range(m.indexed, m.TR):
+            if tag(m.trail[index]) == REF:
+                places.cells[place(m.trail[index])] = index
+        m.indexed = m.TR
+    if cell < places.size and places.cells[cell] < m.TR and m.trail[places.cells[cell]] == pointer(cell, REF):
+        m.trail[places.cells[cell]] = 0
+    for index in range(m.indexed, m.TR):
+        if m.trail[index] == pointer(cell, REF):
+            m.trail[index] = 0
+    return 0
+
+
+@cfunc
+def increment(m: Machine, a: Cells) -> cython.int:
+    """'$increment'(Counter, Count): Counter is count(N), and N goes up by one for good."""
+    counter = arguments(m.cells, a[0])
+    counter[0] = small(small_value(counter[0]) + 1)
+    return unify_constant(m, a[1], counter[0])
 
 
 @cfunc
@@ -163,10 +197,11 @@ def univ(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
-def copy_plainly(m: Machine, a: Cells) -> cython.int:
+@inline
+def copy(m: Machine, a: Cells, with_attributes: bint) -> cython.int:
     if not points(a[0]):
         return unify_constant(m, a[1], a[0])
-    root = record(m, m.scratch, a[0])
+    root = record_with_attributes(m, m.scratch, a[0]) if with_attributes else record(m, m.scratch, a[0])
     if not m.queue.size:
         return unify(m, a[1], a[0])
     start = m.size
@@ -175,12 +210,17 @@ def copy_plainly(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def copy_term(m: Machine, a: Cells) -> cython.int:
-    return DEFER if m.watching else copy_plainly(m, a)
+    return copy(m, a, True)
+
+
+@cfunc
+def copy_plainly(m: Machine, a: Cells) -> cython.int:
+    return copy(m, a, False)
 
 
 @cfunc
 def duplicate_term(m: Machine, a: Cells) -> cython.int:
-    root = record(m, m.scratch, a[0])
+    root = record_with_attributes(m, m.scratch, a[0])
     start = m.size
     return unify_new(m, a[1], restore(m, m.scratch.cells, m.scratch.size, root), start)
 
@@ -188,8 +228,8 @@ def duplicate_term(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def variant(m: Machine, a: Cells) -> cython.int:
     one, other = Area(), m.scratch
-    record(m, one, a[0])
-    record(m, other, a[1])
+    record_with_attributes(m, one, a[0])
+    record_with_attributes(m, other, a[1])
     return one.size == other.size and same_record(m, one.cells, other.cells, one.size)
 
 
@@ -349,7 +389,7 @@ def list_end(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def memberchk(m: Machine, a: Cells) -> cython.int:
-    if m.watching:
+    if m.has_attributes:
         return DEFER
     items, key = a[1], key_of(m.cells, a[0])
     steps: Size = 0
@@ -409,6 +449,7 @@ def install(program: Program):
     register(program, "arg", 3, arg, 0)
     register(program, "setarg", 3, setarg, INLINE)
     register(program, "nb_setarg", 3, setarg_for_good, INLINE)
+    register(program, "$increment", 2, increment, INLINE)
     register(program, "=..", 2, univ, INLINE)
     register(program, "copy_term", 2, copy_term, INLINE)
     register(program, "copy_term_nat", 2, copy_plainly, INLINE)

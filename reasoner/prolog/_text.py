@@ -2,18 +2,22 @@
 
 import cython
 from cython import Py_UCS4, bint, cast, cfunc, declare
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData, PyUnicode_KIND
 from cython.cimports.reasoner.prolog._copying import variables_of
 from cython.cimports.reasoner.syntax._objects import from_object
 from cython.cimports.reasoner.syntax._writer import Characters, number_text
 
 from reasoner.syntax.text import read_number
 
+# Before a text longer than this is split, its parts are counted against the memory limit, at this much each.
+LONG_TEXT = declare(Size, 4096)
+PART_BYTES = declare(Size, 80)
+
 
 def atomic_text(m: Machine, term: Cell) -> str:
     if tag(term) == REF or is_compound(term):
         type_error(m, "atomic", term)
-    text = text_of(m.atoms, term) if tag(term) == ATOM else number_text(m, term)
+    text = text_of(m.atoms, term) if tag(term) == ATOM else number_text(m, term, m.limits)
     charge(m, len(text) >> 6 if tag(term) == ATOM else len(text))
     return text
 
@@ -65,10 +69,8 @@ def text_term(m: Machine, text: str, form: cython.int) -> Cell:
     charge(m, len(text) >> 4)
     if form >= AS_CODES:
         return m.characters(text, form == AS_CODES)
-    if wants_sweep(m.program):
-        m.limit = 0
-    if len(text) > 4096 and len(text) > m.room():
-        m.overflow()
+    heed_garbage(m)
+    need_bytes(m, text_bytes(text))
     cell = m.atoms.intern(text)
     return cell if form == AS_ATOM else cell | STRING_BIT
 
@@ -139,7 +141,7 @@ def convert_number(m: Machine, a: Cells, form: cython.int) -> cython.int:
         variables_of(m, a[1], 1)
         if m.queue.size:
             allow_list(m, a[1])
-            return unify(m, a[1], text_term(m, number_text(m, a[0]), form))
+            return unify(m, a[1], text_term(m, number_text(m, a[0], m.limits), form))
     number = number_in(m, list_text(m, a[1], form))
     return unify(m, a[0], number) if number != NIL else refuse(m, "syntax_error", ("illegal_number",), 0)
 
@@ -159,7 +161,7 @@ def atom_number(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) == REF:
         if not is_number(m.cells, a[1]):
             type_error(m, "number", a[1])
-        return unify_constant(m, a[0], text_term(m, number_text(m, a[1]), AS_ATOM))
+        return unify_constant(m, a[0], text_term(m, number_text(m, a[1], m.limits), AS_ATOM))
     if tag(a[0]) != ATOM:
         type_error(m, "atom", a[0])
     text = text_of(m.atoms, a[0])
@@ -190,7 +192,9 @@ def concatenate(m: Machine, a: Cells, form: cython.int) -> cython.int:
             if tag(a[index]) != REF:
                 need_atom(m, a[index])
     if tag(a[0]) != REF and tag(a[1]) != REF:
-        return unify_text(m, a[2], name_text(m, a[0]) + name_text(m, a[1]), form)
+        left, right = name_text(m, a[0]), name_text(m, a[1])
+        need_bytes(m, (len(left) + len(right)) * max(PyUnicode_KIND(left), PyUnicode_KIND(right)))
+        return unify_text(m, a[2], left + right, form)
     whole = name_text(m, a[2])
     if tag(a[0]) != REF:
         part = name_text(m, a[0])
@@ -265,18 +269,25 @@ def text_list(m: Machine, parts: list, form: cython.int) -> Cell:
 def join(m: Machine, items: Cell, separator: str, whole: Cell) -> cython.int:
     parts = []
     size: Size = 0
+    width: Size = PyUnicode_KIND(separator)
     rest = items
     while tag(rest) == LIS and tag(argument(m.cells, rest, 0)) != REF and len(parts) <= m.size:
         parts.append(atomic_text(m, argument(m.cells, rest, 0)))
-        size += len(parts[len(parts) - 1]) + len(separator)
+        part: str = parts[len(parts) - 1]
+        size += len(part) + len(separator)
+        width = max(width, PyUnicode_KIND(part))
         rest = argument(m.cells, rest, 1)
     if rest == NIL:
-        return unify_text(m, whole, separator.join(parts), AS_ATOM) if size < m.memory else m.overflow()
+        need_bytes(m, size * width)
+        return unify_text(m, whole, separator.join(parts), AS_ATOM)
     allow_list(m, items)
     if not separator:
         return instantiation_error(m) if tag(whole) == REF else domain_error(m, "non_empty_atom", m.atoms.intern(""))
+    text = atomic_text(m, whole)
+    if len(text) > LONG_TEXT:
+        m.afford(text_bytes(text) + PART_BYTES * text.count(separator))
     start = m.size
-    return unify_new(m, items, text_list(m, atomic_text(m, whole).split(separator), AS_ATOM), start)
+    return unify_new(m, items, text_list(m, text.split(separator), AS_ATOM), start)
 
 
 @cfunc
@@ -294,6 +305,8 @@ def split_string(m: Machine, a: Cells) -> cython.int:
     """As in SWI-Prolog, a run of separators that are also padding counts as one."""
     text, separators, padding = any_text(m, a[0]), any_text(m, a[1]), any_text(m, a[2])
     text = text.strip(padding) if padding else text
+    if len(text) > LONG_TEXT:
+        m.afford(text_bytes(text) + PART_BYTES * sum([text.count(separator) for separator in separators]))
     parts = []
     start: Size = 0
     while True:

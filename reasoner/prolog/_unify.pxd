@@ -49,6 +49,7 @@ cdef inline int undo(Machine m, Size TR) except -1:
     cdef Cell entry
     cdef Cells heap = m.cells, top = m.trail + m.TR, bottom = m.trail + TR
     m.TR = TR
+    m.indexed = min(m.indexed, TR)
     while top > bottom:
         top -= 1
         entry = top[0]

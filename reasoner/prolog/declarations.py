@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine, Key
 
 MAX_ARITY = 1024
+# What may follow `as`. Tables always follow the program, so all but `dynamic` ask for answers that they give anyway.
+TABLE_OPTIONS = ("dynamic", "incremental", "monotonic", "variant", "subsumptive", "shared", "private", "local")
 
 
 def unqualified(term: Term, module: str = "user") -> tuple[str, Term]:
@@ -27,7 +29,8 @@ def indicators(term: Term, module: str = "user") -> Iterator["Key"]:
     module, term = unqualified(term, module)
     for item in operands(term):
         match unqualified(item, module):
-            case owner, Compound("as", (inner, _)):
+            case owner, Compound("as", (inner, options)):
+                check_table_options(options)
                 yield from indicators(inner, owner)
             case owner, Compound("/" | "//" as slash, (name, arity)):
                 if isinstance(name, Variable) or isinstance(arity, Variable):
@@ -43,6 +46,12 @@ def indicators(term: Term, module: str = "user") -> Iterator["Key"]:
                 pass
             case _, other:
                 raise type_error("predicate_indicator", other)
+
+
+def check_table_options(options: Term) -> None:
+    for option in operands(options):
+        if option not in TABLE_OPTIONS:
+            raise domain_error("table_option", option)
 
 
 def head_key(term: Term, module: str = "user") -> "Key":
@@ -115,10 +124,12 @@ def abolish(engine: "Engine", indicator: Term) -> Answers:
 @native("$predicates")
 def predicates(engine: "Engine", module: Term, name: Term, arity: Term) -> Answers:
     """The program's predicates that have clauses or were declared dynamic."""
-    if isinstance(module, str) and isinstance(name, str) and isinstance(arity, int):
-        owner = _catalogue.imported_from(engine.program, (module, name, arity)) or module
-        return owner not in engine.program.libraries and engine.has((owner, name, arity))
-    return [key for key in engine.predicates() if isinstance(name, Variable) or key[1] == name]
+    if not isinstance(module, str):
+        return [key for key in engine.predicates() if isinstance(name, Variable) or key[1] == name]
+    if isinstance(name, str) and isinstance(arity, int):
+        return engine.modules.own_predicate(module, name, arity) is not None
+    shapes = dict.fromkeys(key[1:] for key in engine.predicates() if isinstance(name, Variable) or key[1] == name)
+    return [(module, *shape) for shape in shapes if engine.modules.own_predicate(module, *shape)]
 
 
 @native("$$described")
@@ -133,7 +144,7 @@ def described(engine: "Engine", module: Any, head: Term, owner: Term, flags: Ter
 
 
 def define_operators(notation: Notation, priority: Term, kind: Term, names: Term) -> None:
-    names = unqualified(names)[1]
+    module, names = unqualified(names, "")
     if any(isinstance(part, Variable) for part in (priority, kind, names)):
         raise iso_error("instantiation_error")
     number, shape = need_integer(priority), need_atom(kind)
@@ -152,7 +163,7 @@ def define_operators(notation: Notation, priority: Term, kind: Term, names: Term
         if bad_bar or name in ("[]", "{}") or (number and notation.iso and name in rival):
             raise iso_error("permission_error", "create", "operator", [] if name == "[]" else name)
     for name in texts:
-        notation.define(number, shape, name)
+        (notation.define_everywhere if module in ("user", "system") else notation.define)(number, shape, name)
 
 
 @native("op")

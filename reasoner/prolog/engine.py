@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.prolog import (  # noqa: F401  (importing them registers their built-ins)
     _catalogue,
@@ -46,10 +46,12 @@ class Engine:
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers
     a question, and `explain_unknown` may say more about a predicate that does not exist.
-    The knowledge base supplies them.
+    `redefining` hears that a second file adds to a predicate. The knowledge base supplies them, and `warn`.
     """
 
-    consult: Callable[[str, bool], str | None]
+    consult: Callable[[str, str], str | None]
+    redefining: Callable[[Key, int, int], None]
+    warn: Callable[[ReasonerWarning], None]
     reload: Callable[[], None]
     ask: Callable[[str, list[Term]], Term]
     explain_unknown: Callable[[str, int], str | None]
@@ -113,14 +115,18 @@ class Engine:
         """Run one of the system's private predicates of arity 1."""
         return holds(self.program, argument, {}, self.limits, name)
 
+    def on_unknown(self, module: str) -> Term:
+        """The flag `unknown`, which each module has for itself."""
+        return self.modules.unknown.get(module, self.flags["unknown"])
+
     def resolve(self, module: str, name: str, arity: int) -> str | None:
         """The machine's question on meeting an undefined name: whose predicate is meant? None makes the call fail."""
         owner = self.modules.owner_of(module, name, arity)
-        if owner is None and self.flags["unknown"] == "error":
+        if owner is None and self.on_unknown(module) == "error":
             indicator = Compound("/", name, arity)
             qualified = indicator if module == "user" else Compound(":", module, indicator)
             raise PrologError(Compound("error", Compound("existence_error", "procedure", qualified), indicator))
-        if owner is None and self.flags["unknown"] == "warning":
+        if owner is None and self.on_unknown(module) == "warning":
             self.streams.error.output.write(f"warning: unknown predicate {name}/{arity}\n")
         return owner
 

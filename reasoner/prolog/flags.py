@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from reasoner.core.errors import ReasonerWarning, did_you_mean
 from reasoner.prolog import _catalogue
 from reasoner.prolog.errors import domain_error, iso_error, need_atom
 from reasoner.prolog.natives import Answers, native
@@ -29,6 +30,20 @@ FIXED: dict[str, Term] = {
     "dialect": "reasoner",
     "argv": [],
 }
+# SWI-Prolog's flags that would change answers, each with the one value that is true here.
+UNSUPPORTED: dict[str, Term] = {
+    "back_quotes": "codes",
+    "character_escapes": "true",
+    "var_prefix": "false",
+    "allow_variable_name_as_functor": "false",
+    "prefer_rationals": "false",
+    "rational_syntax": "compatibility",
+    "float_overflow": "error",
+    "float_zero_div": "error",
+    "float_undefined": "error",
+    "float_rounding": "to_nearest",
+    "float_format": "",
+}
 DEFAULTS: dict[str, Term] = {**{name: values[0] for name, values in CHOICES.items()}, **FIXED}
 
 
@@ -53,9 +68,15 @@ def set_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
         raise domain_error("flag_value", Compound("+", flag, value))
     if name in FIXED:
         raise iso_error("permission_error", "modify", "flag", flag)
-    engine.flags[name] = value
+    if name in UNSUPPORTED and value != UNSUPPORTED[name]:
+        raise iso_error("permission_error", "modify", "flag", flag)
+    if name not in engine.flags and name not in UNSUPPORTED and (similar := did_you_mean(name, CHOICES)):
+        engine.warn(ReasonerWarning(f"`{name}` is a new flag, which changes nothing", hint=similar))
+    if name == "unknown" and engine.modules.current != "user":
+        engine.modules.unknown[engine.modules.current] = value
+    else:
+        engine.flags[name] = value
     set_syntax_flag(engine.notation, name, value)
-    engine.flags["double_quotes"] = engine.notation.double_quotes
     engine.program.atoms.iso = engine.notation.iso
     if name == "occurs_check":
         engine.program.occurs_check = ("false", "true", "error").index(str(value))
@@ -65,6 +86,9 @@ def set_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
 
 @native("current_prolog_flag")
 def current_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
+    engine.flags["double_quotes"] = engine.notation.double_quotes
+    if flag == "unknown":
+        return flag, engine.on_unknown(engine.modules.current)
     if isinstance(flag, Variable):
         return list(engine.flags.items())
     if need_atom(flag) in engine.flags:

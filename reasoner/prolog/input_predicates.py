@@ -12,6 +12,7 @@ from reasoner.prolog.streams import Stream
 from reasoner.syntax._driver import UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, end_of_statement
+from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
 from reasoner.syntax.text import read_one
 
@@ -71,13 +72,23 @@ def syntax_error(error: ReadError) -> PrologError:
     return iso_error("syntax_error", error.message)
 
 
-def next_clause(engine: "Engine", source: Term) -> Reader | None:
+def notation_with(engine: "Engine", quotes: str | None) -> Notation:
+    if quotes is None:
+        return engine.notation
+    notation = engine.notation.copy()
+    notation.double_quotes = quotes
+    return notation
+
+
+def next_clause(engine: "Engine", source: Term, quotes: str | None) -> Reader | None:
     """A reader that holds the stream's next term, unless the stream has ended."""
-    stream = readable(engine, source)
+    stream, notation = readable(engine, source), notation_with(engine, quotes)
     while True:
         if engine.notation.conversions and engine.flags["char_conversion"] in ("on", "true"):
             text = stream.text[: stream.position] + converted(engine, stream.text[stream.position :])
-            reader = Reader(Source(text), engine.notation, engine.program.atoms)
+            reader = Reader(Source(text), notation, engine.program.atoms)
+        elif quotes is not None:
+            reader = Reader(Source(stream.text), notation, engine.program.atoms)
         else:
             reader = stream.reader = stream.reader or Reader(Source(stream.text), engine.notation, engine.program.atoms)
         try:
@@ -121,8 +132,8 @@ def converted(engine: "Engine", text: str) -> str:
     return "".join(part if index % 2 else part.translate(table) for index, part in enumerate(parts))
 
 
-def only_clause(engine: "Engine", text: str) -> Reader | None:
+def only_clause(engine: "Engine", text: str, quotes: str | None) -> Reader | None:
     try:
-        return read_one(text, engine.notation, engine.program.atoms) if text.strip() else None
+        return read_one(text, notation_with(engine, quotes), engine.program.atoms) if text.strip() else None
     except ReadError as error:
         raise syntax_error(error) from None

@@ -9,20 +9,20 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from reasoner.core.errors import listed, near
+from reasoner.core.errors import ReasonerWarning, listed, near
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source
 from reasoner.prolog import _catalogue
 from reasoner.prolog._loader import Batch
 from reasoner.prolog._program import Flag
-from reasoner.prolog.declarations import declare_meta, indicators
+from reasoner.prolog.declarations import declare_meta, define_operators, indicators
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.notation import Notation
-from reasoner.syntax.terms import Compound, Handle, Term
+from reasoner.syntax.terms import Compound, Handle, Term, Variable, operands
 from reasoner.syntax.text import read_term, write_term
 
 if TYPE_CHECKING:
-    from reasoner.prolog.engine import Engine
+    from reasoner.prolog.engine import Engine, Key
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
 SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
@@ -51,10 +51,25 @@ def autoloads() -> dict[tuple[str, int], str]:
     return {export: name for name, exports in library_exports().items() if "/" not in name for export in exports}
 
 
+def names_operator(item: Term, operator: Compound) -> bool:
+    """Whether this item of an import list, such as `op(_, _, beats)`, covers the operator."""
+    if not (isinstance(item, Compound) and item.name == "op" and len(item.args) == 3):
+        return False
+    return all(isinstance(one, Variable) or one == other for one, other in zip(item.args, operator.args, strict=True))
+
+
+def exported_operators(exports: Term) -> list[Compound]:
+    return [
+        item for item in operands(exports) if isinstance(item, Compound) and (item.name, len(item.args)) == ("op", 3)
+    ]
+
+
 class Modules:
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.exports: dict[str, list[tuple[str, int]]] = {}
+        self.operators: dict[str, list[Compound]] = {}  # The op/3 terms that each module exports.
+        self.unknown: dict[str, Term] = {}
         self.enclosing: dict[str, str] = {}
         self.imports: list[tuple[str, str, list[tuple[str, int]] | None]] = []
         # Where the clauses now being loaded go, and the folder of their file.
@@ -70,14 +85,33 @@ class Modules:
         for name in SYSTEM_FILES:
             self.load_trusted(f"system/{name}", "system")
 
-    def owner_of(self, module: str, name: str, arity: int) -> str | None:
+    def own_predicate(self, module: str, name: str, arity: int) -> "Key | None":
+        """The program's predicate that this name means in the module: defined there, imported or inherited."""
         engine = self.engine
-        is_library = module in engine.program.libraries
-        for outer in () if is_library or module == "user" else (self.enclosing.get(module, "user"), "user"):
+        if engine.has((module, name, arity)):
+            owner: str | None = module
+        else:
+            owner = _catalogue.imported_from(engine.program, (module, name, arity))
+            owner = owner or self.inherited(module, name, arity)
+        is_own = owner and owner not in engine.program.libraries and engine.has((owner, name, arity))
+        return (owner, name, arity) if owner and is_own else None
+
+    def inherited(self, module: str, name: str, arity: int) -> str | None:
+        engine = self.engine
+        if module == "user" or module in engine.program.libraries:
+            return None
+        for outer in self.enclosing.get(module, "user"), "user":
             if engine.has((outer, name, arity)):
                 return outer
             if imported := _catalogue.imported_from(engine.program, (outer, name, arity)):
                 return imported
+        return None
+
+    def owner_of(self, module: str, name: str, arity: int) -> str | None:
+        engine = self.engine
+        is_library = module in engine.program.libraries
+        if outer := self.inherited(module, name, arity):
+            return outer
         flags = _catalogue.flags_of(engine.program, ("system", name, arity))
         if flags & Flag.DEFINED and (is_library or not flags & Flag.PRIVATE):
             return "system"
@@ -91,7 +125,13 @@ class Modules:
             self.engine.program.libraries.add(module)
             # Half a library would be worse than a late answer, so the query's limits wait.
             with self.engine.running(Limits()):
-                self.load_trusted(name, module)
+                try:
+                    self.load_trusted(name, module)
+                except BaseException:  # Ctrl-C.
+                    for key in _catalogue.defined(self.engine.program):
+                        if key[0] == module:
+                            _catalogue.erase(self.engine.program, key)
+                    raise
             self.exports[module] = library_exports()[name]
         return module
 
@@ -123,8 +163,23 @@ class Modules:
     def import_into(self, importer: str, module: str, only: list[tuple[str, int]] | None = None) -> None:
         if (importer, module, only) not in self.imports:
             self.imports.append((importer, module, only))
+        engine = self.engine
         for name, arity in self.exports.get(module, ()) if only is None else only:
-            _catalogue.link(self.engine.program, (importer, name, arity), module)
+            key, earlier = (importer, name, arity), _catalogue.imported_from(engine.program, (importer, name, arity))
+            if module not in engine.program.libraries and module != importer:
+                if engine.has(key):
+                    engine.warn(
+                        ReasonerWarning(f"{name}/{arity} is not imported from {module}: {importer} has its own")
+                    )
+                elif earlier and earlier != module and earlier not in engine.program.libraries:
+                    engine.warn(ReasonerWarning(f"{name}/{arity} is now {module}'s, and no longer {earlier}'s"))
+            _catalogue.link(engine.program, key, module)
+
+    def import_operators(self, module: str, wanted: list[Term] | None = None) -> None:
+        """All that the module exports, or only those that an import list names."""
+        for operator in self.operators.get(module, ()):
+            if wanted is None or any(names_operator(item, operator) for item in wanted):
+                define_operators(self.engine.notation, *operator.args)
 
     def visible(self) -> set[tuple[str, int]]:
         """Every predicate that a query can call."""

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import repeat
+from typing import Any
 
-from reasoner.core.errors import LimitReached
+from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.results import Result
 from reasoner.core.views import Text, View
@@ -32,7 +33,7 @@ class QueryResult(Result):
             lines = ["true"]
         elif self.more:
             lines.append(f"… and more after these {len(self.answers)} (--limit shows more)")
-        if self.status != "yes":
+        if self.status in ("no", "unknown"):
             lines.append("false" if self.status == "no" else "unknown")
         return [Text("\n".join(lines))]
 
@@ -41,14 +42,21 @@ def answer_text(answer: dict[str, str], constraints: list[str]) -> str:
     return ", ".join([*(f"{name} = {text}" for name, text in answer.items()), *constraints]) or "true"
 
 
-def answer_query(engine: Engine, goal: Term, limits: Limits, most: int | None, entry: str = "call") -> QueryResult:
+def answer_query(
+    engine: Engine,
+    goal: Term,
+    limits: Limits,
+    most: int | None,
+    entry: str = "call",
+    values: dict[str, Any] | None = None,
+) -> QueryResult:
     """A limit makes the status `unknown`, even after some answers, because the list may be incomplete."""
     answers: list[dict[str, str]] = []
     constraints: list[list[str]] = []
     size = 0
     more = reason = None
     try:
-        with closing(engine.open(goal, {}, limits, entry)) as query:
+        with closing(engine.open(goal, values or {}, limits, entry)) as query:
             while query.next():
                 if len(answers) == most:
                     more = True
@@ -60,14 +68,24 @@ def answer_query(engine: Engine, goal: Term, limits: Limits, most: int | None, e
                 limits.require(size, "the list of answers")
     except LimitReached as limit:
         reason = limit.message
+    except ReasonerError as error:
+        if answers:
+            pending = constraints if any(constraints) else None
+            error.found = QueryResult(status="error", answers=answers, constraints=pending)
+        raise
     status = "unknown" if reason else "yes" if answers else "no"
     pending = constraints if any(constraints) else None
     return QueryResult(status=status, answers=answers, constraints=pending, more=more, reason=reason)
 
 
 def explain_query(
-    engine: Engine, goal: Term, limits: Limits, most: int | None, source_name: Callable[[int], str]
+    engine: Engine,
+    goal: Term,
+    limits: Limits,
+    most: int | None,
+    source_name: Callable[[int], str],
+    values: dict[str, Any] | None = None,
 ) -> QueryResult:
     explanation = Explanation(goal, source_name)
-    result = answer_query(engine, explanation.goal, limits, most, "$explain")
+    result = answer_query(engine, explanation.goal, limits, most, "$explain", values)
     return replace(result, explanation=explanation.views(result.status))

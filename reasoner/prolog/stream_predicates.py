@@ -1,14 +1,15 @@
 """The built-ins that open, close, select and describe streams."""
 
 import os
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import IO, TYPE_CHECKING
 
-from reasoner.core.errors import ReasonerError
-from reasoner.core.files import read_text
+from reasoner.core.errors import LimitReached, ReasonerError
+from reasoner.core.files import InputFile, read_bytes, read_text, reason_for
 from reasoner.prolog.errors import PrologError, domain_error, iso_error, need_atom, need_list, need_text, type_error
 from reasoner.prolog.natives import Answers, native
-from reasoner.prolog.streams import Stream
-from reasoner.prolog.system import locate
+from reasoner.prolog.streams import Stream, write_now
+from reasoner.prolog.system import codec_for, locate
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
 
 if TYPE_CHECKING:
@@ -63,15 +64,15 @@ def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: T
     chosen = dict(settings)
     if how == "append" and chosen.get("reposition") == "true":
         raise iso_error("permission_error", "open", "source_sink", Compound("reposition", "true"))
-    stream = connect(engine, file, how, chosen.get("type") == "binary")
+    stream = connect(engine, file, how, chosen.get("type") == "binary", codec_for(chosen.get("encoding", "text")))
     stream.reposition = chosen.get("reposition") == "true"
     stream.eof_action = str(chosen.get("eof_action", "eof_code"))
-    engine.streams.open.append(stream)
+    engine.streams.add(stream, engine.limits)
     engine.streams.aliases.update({str(alias): stream for alias in aliases})
     return file, mode, Handle(stream), options
 
 
-def connect(engine: "Engine", file: Term, mode: str, binary: bool) -> Stream:
+def connect(engine: "Engine", file: Term, mode: str, binary: bool, encoding: str | None) -> Stream:
     path = os.path.abspath(locate(engine, file, "") if mode == "read" else need_text(file))
     if mode != "read" and not engine.trusted:
         raise iso_error("permission_error", "open", "source_sink", file)
@@ -79,16 +80,31 @@ def connect(engine: "Engine", file: Term, mode: str, binary: bool) -> Stream:
         raise iso_error("existence_error", "source_sink", file)
     try:
         if mode == "read":
-            stream = Stream(mode, text=read_text(path, "latin-1" if binary else None))
+            source = InputFile(path, encoding, engine.warn, engine.limits)
+            stream = Stream(mode, text=read_bytes(source, False).decode("latin-1") if binary else read_text(source))
         else:
-            target = open(path, mode[0], encoding="latin-1" if binary else "utf-8", newline="")
-            stream = Stream(mode, lambda text: (target.write(text), target.flush()))
+            target = open(path, mode[0], encoding="latin-1" if binary else encoding or "utf-8", newline="")
+            stream = Stream(mode, partial(write_to_file, target))
             stream.file = target
-    except (OSError, ReasonerError):
-        raise iso_error("permission_error", "open", "source_sink", file) from None
+    except LimitReached:
+        raise
+    except (OSError, ReasonerError) as error:
+        formal = Compound("permission_error", "open", "source_sink", file)
+        cause = error.message if isinstance(error, ReasonerError) else reason_for(error)
+        raise PrologError(Compound("error", formal, Compound("context", Compound("/", "open", 4), cause))) from None
     stream.path = path
     stream.binary = stream.output.binary = binary
     return stream
+
+
+def write_to_file(file: IO[str], text: str) -> None:
+    try:
+        write_now(file, text)
+    except UnicodeEncodeError:
+        raise iso_error("representation_error", "encoding") from None
+    except OSError as error:
+        context = Compound("context", Variable(), reason_for(error))
+        raise PrologError(Compound("error", Compound("io_error", "write", file.name), context)) from None
 
 
 @native("close")
@@ -160,7 +176,7 @@ def put_byte(engine: "Engine", stream: Term, byte: Term) -> Answers:
 def open_string(engine: "Engine", text: Term, handle: Term) -> Answers:
     stream = Stream("read", text=need_text(text))
     stream.eof_action = "eof_code"
-    engine.streams.open.append(stream)
+    engine.streams.add(stream, engine.limits)
     return text, Handle(stream)
 
 

@@ -14,10 +14,14 @@ if TYPE_CHECKING:
     from reasoner.prolog._program import Program
 
 
+STREAM_BYTES = 600
+
+
 class Stream:
     """An input stream holds `text`, which `refill` may extend, and its `position`. Bytes are characters below 256."""
 
     position = 0
+    weight = 0  # The bytes of the text that it holds.
     reader: Reader | None = None
     refill: Callable[[], str] | None = None
     file: IO[Any] | None = None
@@ -48,7 +52,9 @@ class Capture(Stream):
 
     mode, text = "write", ""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, previous: Stream, owner: int) -> None:
+        """`previous` was the current output, and `owner` stands for the query that is capturing."""
+        self.previous, self.owner = previous, owner
         self.output = Output(self.keep)
         self.parts: list[str] = []
         self.limits = limits
@@ -56,7 +62,8 @@ class Capture(Stream):
     def keep(self, text: str) -> None:
         self.parts.append(text)
         self.position += len(text)
-        self.limits.require(self.position, "the output")
+        self.weight += sys.getsizeof(text)
+        self.limits.require(2 * self.weight, "the output")  # Its parts are joined at the end.
 
 
 class Streams:
@@ -77,13 +84,39 @@ class Streams:
         self.writing = stream
         self.program.output = stream.output
 
+    def add(self, stream: Stream, limits: Limits) -> None:
+        """An open stream's text counts towards the program's memory."""
+        stream.weight = STREAM_BYTES + sys.getsizeof(stream.text)
+        limits.require(self.program.weight + stream.weight, "the program with its open streams")
+        self.program.weight += stream.weight
+        self.open.append(stream)
+
+    def capture(self, limits: Limits, owner: int) -> Capture:
+        stream = Capture(limits, self.writing, owner)
+        self.open.append(stream)
+        self.write_to(stream)
+        return stream
+
+    def end_capture(self, stream: Capture) -> None:
+        stream.output.sink, stream.parts = None, []
+        if stream in self.open:
+            self.open.remove(stream)
+        self.write_to(stream.previous if stream.previous in self.open else self.standard)
+
+    def abandon_captures(self, owner: int) -> None:
+        """A query has been stopped inside with_output_to/2."""
+        for stream in self.open[::-1]:
+            if isinstance(stream, Capture) and stream.owner == owner:
+                self.end_capture(stream)
+
     def read_line(self) -> str:
         self.flush()
         return sys.stdin.readline() if sys.stdin else ""
 
     def flush(self) -> None:
         for stream in self.open:
-            stream.output.flush()
+            if not isinstance(stream, Capture):
+                stream.output.flush()
 
     def find(self, term: Term) -> Stream:
         if isinstance(term, Handle) and isinstance(term.target, Stream):
@@ -101,6 +134,9 @@ class Streams:
         if stream in (self.input, self.standard, self.error):
             return
         self.open.remove(stream)
+        if not isinstance(stream, Capture):
+            self.program.weight -= stream.weight
+        stream.text, stream.reader = "", None
         self.aliases = {alias: other for alias, other in self.aliases.items() if other is not stream}
         if self.reading is stream:
             self.reading = self.input

@@ -13,7 +13,8 @@ from reasoner.syntax.terms import Compound, Handle, String, Term, operands
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
-SUFFIXES = (".pl", ".kb", "")
+PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
+SUFFIXES = (".pl", ".kb", ".prolog", ".pro", "")
 # Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
 BUILT_IN_LIBRARIES = (
     "tabling",
@@ -32,6 +33,17 @@ BUILT_IN_LIBRARIES = (
     "edinburgh",
     "ansi_term",
 )
+
+
+# None leaves the choice to the file's content.
+CODECS = {
+    **dict.fromkeys(("utf8", "utf-8", "UTF-8"), "utf-8"),
+    **dict.fromkeys(("iso_latin_1", "octet", "ISO-8859-1"), "latin-1"),
+    **dict.fromkeys(("unicode_be", "utf16be"), "utf-16-be"),
+    **dict.fromkeys(("unicode_le", "utf16le"), "utf-16-le"),
+    **dict.fromkeys(("text", "default"), None),
+    "ascii": "ascii",
+}
 
 
 def path_text(name: Term) -> str:
@@ -68,7 +80,8 @@ def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] =
 
 
 @native("$load")
-def load(engine: "Engine", target: Term, again: Term, imports: Term) -> Answers:
+def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers:
+    """`manner` is `again`, `once` or `include`."""
     from reasoner.prolog.modules import library_exports
 
     importer, name = unqualified(target)
@@ -82,14 +95,22 @@ def load(engine: "Engine", target: Term, again: Term, imports: Term) -> Answers:
             raise PrologError(Compound("error", error, Compound("context", "use_module", "it is not part of reasoner")))
         module = engine.modules.load_library(library)
     else:
-        module = engine.consult(locate(engine, name, engine.modules.folder, SUFFIXES), again == "true")
+        module = engine.consult(locate(engine, name, engine.modules.folder, SUFFIXES), str(manner))
     if module is not None:
         only = None
+        engine.modules.import_operators(module, imports if isinstance(imports, list) else None)
+        if any(
+            isinstance(item, Compound) and item.name == "as"
+            for item in operands(getattr(imports, "args", [imports])[0])
+        ):
+            raise domain_error("import_specifier", imports)
         if isinstance(imports, list):
             only = [key[1:] for key in indicators(imports)]
         elif isinstance(imports, Compound) and imports.name == "except":
             unwanted = [key[1:] for key in indicators(imports.args[0])]
             only = [export for export in engine.modules.exports[module] if export not in unwanted]
+        elif imports != "all":
+            raise domain_error("import_specifier", imports)
         engine.modules.import_into(importer, module, only)
     return True
 
@@ -112,10 +133,29 @@ def ask_with(engine: "Engine", question: Term, values: Term, result: Term) -> An
     return question, values, engine.ask(need_text(question), values)
 
 
+@native("encoding")
+def encoding(engine: "Engine", name: Term) -> Answers:
+    """The directive. It was obeyed when its file was read, and this only checks it."""
+    codec_for(name)
+    return True
+
+
+def codec_for(name: Term) -> str | None:
+    """Python's name for one of SWI-Prolog's encodings."""
+    if name not in tuple(CODECS):
+        raise domain_error("encoding", name)
+    return CODECS[str(name)]
+
+
 @native("$postpone")
 def postpone(engine: "Engine", goal: Term) -> Answers:
     engine.modules.postponed.append(goal)
     return True
+
+
+@native("$load_module")
+def load_module(engine: "Engine", module: Term) -> Answers:
+    return (engine.modules.current,)
 
 
 @native("$trusted")
@@ -138,6 +178,11 @@ def message(engine: "Engine", ball: Term, text: Term) -> Answers:
 
 @native("$enter_module")
 def enter_module(engine: "Engine", module: Term, outer: Term) -> Answers:
+    """A unit of tests has a module to itself, so nothing that another file put there is kept."""
+    for key in engine.predicates():
+        if key[0] == module:
+            _catalogue.erase(engine.program, key)
+    engine.notation.enter_module(inherits=True)
     engine.modules.current = need_text(module)
     engine.modules.enclosing[need_text(module)] = need_text(outer)
     return True
@@ -145,7 +190,9 @@ def enter_module(engine: "Engine", module: Term, outer: Term) -> Answers:
 
 @native("$leave_module")
 def leave_module(engine: "Engine", module: Term) -> Answers:
-    engine.modules.current = engine.modules.enclosing[need_text(module)]
+    if engine.modules.current == module:
+        engine.notation.leave_modules(max(0, len(engine.notation.outer) - 1))
+        engine.modules.current = engine.modules.enclosing[need_text(module)]
     return True
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from reasoner.prolog import _catalogue
 from reasoner.prolog._program import Flag
 from reasoner.prolog._tabling import make_tabled
-from reasoner.prolog.declarations import indicators, unqualified
+from reasoner.prolog.declarations import check_table_options, indicators, unqualified
 from reasoner.prolog.errors import domain_error
 from reasoner.prolog.natives import Answers, native
 from reasoner.syntax.terms import Compound, Term, Variable, operands
@@ -19,7 +19,14 @@ if TYPE_CHECKING:
 
 PLAIN_MODES = ("min", "max", "first", "last", "sum", "-")
 CONTROL = (",", ";", "->", "*->", "|")
-UNSTEADY = ("nb_getval", "b_getval", "nb_current", "flag", "get_time", "open", "exists_file", "recorded")
+# Built-ins whose answers depend on something other than clauses.
+UNSTEADY = frozenset(
+    """nb_getval b_getval nb_current flag gensym recorded get_time statistics ask current_op current_prolog_flag
+    current_predicate predicate_property open exists_file see read read_term read_line_to_string read_line_to_codes
+    read_file_to_string read_file_to_codes read_file_to_terms read_stream_to_codes read_string get_char get_code
+    get_byte peek_char peek_code peek_byte get get0 at_end_of_stream stream_property current_input current_output
+    term_to_atom term_string atom_to_term read_term_from_atom current_char_conversion""".split()
+)
 CLOSURE_EXTRAS = range(12)
 
 
@@ -29,6 +36,7 @@ def table(engine: "Engine", specification: Term) -> Answers:
     for item in operands(specification):
         options: list[Term] = []
         if isinstance(item, Compound) and item.name == "as" and len(item.args) == 2:
+            check_table_options(item.args[1])
             options, item = list(operands(item.args[1])), item.args[0]
         for one in operands(item):
             owner, one = unqualified(one, module)

@@ -15,6 +15,7 @@ from reasoner.search.working import MOST_SHOWN, MOST_WAITING, Recorder, explanat
 
 # No count of nodes reaches this, so a greater limit is the same as none.
 UNREACHABLE = 1 << 62
+CHEAPEST = ("uniform_cost", "astar", "ida_star", "bidirectional")
 MOST_REPORTED = 5
 
 
@@ -49,6 +50,10 @@ def solve(problem: Problem, given: Options, limits: Limits, explain: bool = Fals
         notes += overestimate_notes(problem)
         if problem.overestimates and options.method == "uniform_cost":
             notes.append("so that the path is a cheapest one, the heuristic was not used")
+    if route and problem.on_demand and options.method in CHEAPEST:
+        assumed = ["the heuristic never overestimates"] if problem.informed and options.method in INFORMED else []
+        assumed += [] if problem.uniform else ["no cost is negative beyond the states that were expanded"]
+        notes += [f"the path is a cheapest one if {' and '.join(assumed)}, which was not checked"] if assumed else []
     extras: dict[str, Any] = {}
     if recorder and explain:
         expansions = [line.waiting for line in recorder.lines if line.event in ("expanded", "backward")]

@@ -41,6 +41,8 @@ class Problem:
     # Whether the heuristic never overestimates, and whether all moves cost the same, where that is known.
     admissible: bool | None = None
     uniform: bool | None = None
+    # Whether its moves and estimates are computed on demand, so that those never asked for cannot be checked.
+    on_demand = False
     overestimates: Sequence[Overestimate] = ()
     notes: Sequence[str] = ()
     text: Callable[[Any], str] = staticmethod(name_text)
@@ -56,6 +58,8 @@ class Problem:
 
 
 class FunctionProblem(Problem):
+    on_demand = True
+
     def __init__(
         self,
         successors: Callable[[Any], Any],

@@ -11,6 +11,7 @@
 # The word of a BIG or HANDLE box is an ATOM cell, whose entry in the table is the Python object.
 
 from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_KIND
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 ctypedef int64_t Cell
@@ -100,6 +101,8 @@ cdef inline int limbs_of(object big) noexcept:
     # Negative for a negative number.
     return (<BigObject*><void*>big).size
 
+cdef inline Size text_bytes(str text) noexcept: return len(text) * PyUnicode_KIND(text)
+
 cdef Cell known(str name) except -1
 cdef Address resized(Address block, Size size) except NULL
 
@@ -125,6 +128,7 @@ cdef inline str text_of(Atoms atoms, Cell c): return <str>atoms.values[c >> 32]
 cdef class Area:
     cdef Cells cells
     cdef Size size, capacity
+    cdef Size most      # unless 0, growing past this many cells is the memory limit
     cdef Atoms atoms
     cdef int grow(self, Size more) except -1
     cdef Cell variable(self) except -1

@@ -9,10 +9,11 @@ from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.libc.string import memset
 from cython.cimports.posix.mman import madvise
 
+from reasoner.core.errors import LimitReached
 from reasoner.syntax.known import KNOWN
 
 DOT = declare(Cell, known("."))
-ENTRY_BYTES = declare(Size, 72)
+ENTRY_BYTES = declare(Size, 96)
 LARGE_BLOCK = declare(Size, 4 << 20)
 PAGE_SIZE = declare(Size, mmap.PAGESIZE)
 HUGE_PAGES = declare(cython.int, getattr(mmap, "MADV_HUGEPAGE", 0))
@@ -57,7 +58,7 @@ class Atoms:
             slot = (slot + 1) & self.mask
         if self.iso and text == "[]":
             return NIL
-        atom = self.hold(text, len(text))
+        atom = self.hold(text, text_bytes(text))
         self.slots[slot] = atom_index(atom)
         self.named += 1
         if self.named * 2 > self.mask:
@@ -125,7 +126,7 @@ class Atoms:
 @cfunc
 def weight_of(value) -> Size:
     if type(value) is str:
-        return len(cast(str, value))
+        return text_bytes(value)
     return 8 * abs(limbs_of(value)) if type(value) is big_type else 0
 
 
@@ -152,6 +153,8 @@ class Area:
         PyMem_Free(self.cells)
 
     def grow(self, more: Size) -> cython.int:
+        if self.most and self.size + more > self.most:
+            raise LimitReached("the term is too large for the memory limit")
         capacity = max(self.size + more, self.capacity * 2, 32)
         self.cells = cast(Cells, resized(self.cells, capacity * sizeof(Cell)))
         self.capacity = capacity

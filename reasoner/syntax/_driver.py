@@ -36,7 +36,8 @@ def stand_in(character: str) -> str:
         return "\ue000"
     if character.isspace() or character in "\ufeff\u200b":
         return "\ue004"
-    if character in CURLY_QUOTES or category[0] == "C":
+    # An overlaid slash negates the sign beside it, so it must not pass for a part of a name.
+    if character in CURLY_QUOTES or category[0] == "C" or character in "\u0337\u0338\u20d2\u20e5":
         return "\ue005"
     return {"L": "\ue001", "M": "\ue002", "N": "\ue002"}.get(category[0], "\ue003")
 

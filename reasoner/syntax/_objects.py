@@ -150,9 +150,14 @@ def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> 
         return area.box(HANDLE, area.atoms.hold(term.target, 0))
     if kind is bool:
         return area.atoms.intern("true" if term else "false")
-    if hasattr(term, "dtype") and hasattr(term, "tolist") and type(term.tolist()) is not kind:
+    # NumPy would give a time as a bare count of nanoseconds.
+    if (
+        hasattr(term, "tolist")
+        and getattr(getattr(term, "dtype", None), "kind", "m") not in "mM"
+        and type(term.tolist()) is not kind
+    ):
         return outermost(area, term.tolist(), variables, pending, depth)
-    if hasattr(term, "__index__"):
+    if hasattr(term, "__index__") and not hasattr(term, "dtype"):
         return area.integer(term.__index__())
     raise ReasonerError(f"{term!r} is not a term", hint="use a str, int, float, bool, list or reasoner.Compound")
 

@@ -22,4 +22,5 @@ cdef class Writer:
     cdef int rest_of_list(self, Cell tail) except -1
     cdef str atom(self, Cell name)
 
-cdef str number_text(Area area, Cell number)
+cdef str number_text(Area area, Cell number, object limits)
+cdef int allow_writing(Area area, Cell integer, object limits) except -1

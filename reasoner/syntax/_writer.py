@@ -28,6 +28,9 @@ SMALL = declare(cython.int, 1)
 ALPHANUMERIC = declare(cython.int, 3)
 SYMBOL = declare(cython.int, 4)
 
+# For integers of more bits than this, the least time that GMP takes to write each.
+MANY_BITS, SECONDS_TO_WRITE_A_BIT = 1 << 20, 20e-9
+
 
 @cfunc
 def class_of(character: cython.Py_UCS4) -> cython.int:
@@ -54,13 +57,24 @@ def needs_quotes(name: str) -> bint:
     return first == SYMBOL and (name == "." or name.startswith("/*"))
 
 
-def number_text(area: Area, number: Cell) -> str:
+def allow_writing(area: Area, integer: Cell, limits) -> cython.int:
+    """GMP cannot be stopped, so an integer whose digits would pass the limits is refused beforehand."""
+    if limits is not None and tag(integer) == BOX and box_kind(area.cells, integer) == BIG:
+        bits = area.number(integer).bit_length()
+        if bits > MANY_BITS:
+            limits.require(2 * bits, "writing this integer")
+            limits.require_time(bits * SECONDS_TO_WRITE_A_BIT, "writing this integer")
+    return 0
+
+
+def number_text(area: Area, number: Cell, limits) -> str:
     if tag(number) == INT:
         return f"{small_value(number)}"
     value = area.number(number)
     if not is_number(area.cells, number):
         return f"<{type(value).__name__.lower()}>({id(value):#x})"
     if not is_float(area.cells, number):
+        allow_writing(area, number, limits)
         return str(value)
     real = box_float(area.cells, number)
     if real - real != 0:
@@ -162,7 +176,7 @@ class Writer:
         if tag(term) != ATOM:
             if self.after_prefix and self.characters[self.length - 1] == "-":
                 self.emit(" ")
-            return self.emit(number_text(self.area, term))
+            return self.emit(number_text(self.area, term, self.limits))
         text = text_of(self.area.atoms, term)
         if is_string(term):
             return self.emit(quote(text, '"') if self.quoted else text)

@@ -66,6 +66,8 @@ def diagnose(error: ReadError, start: int) -> ReadError:
 def unreadable(span: Span) -> ReadError:
     if span.text in "'\"`":
         return ReadError("this quote is never closed", span, "a quote inside quoted text is written twice: 'it''s'")
+    if span.text in ("\u0337", "\u0338"):
+        return ReadError("this slash is half of a sign such as `≠`, as a PDF gives it", span, "type the sign again")
     shown = f"`{span.text}`" if span.text.isprintable() else f"U+{ord(span.text):04X}"
     return ReadError(f"the character {shown} cannot stand here", span)
 

@@ -11,7 +11,7 @@ from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.core.sources import Source
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax.diagnosis import diagnose
-from reasoner.syntax.formula_text import VARIABLE_NAME
+from reasoner.syntax.formula_text import TRUTHS, VARIABLE_NAME
 from reasoner.syntax.formulas import (
     CONS,
     EQUALS,
@@ -30,7 +30,7 @@ from reasoner.syntax.formulas import (
     Truth,
     check_depth,
 )
-from reasoner.syntax.terms import Compound, Term, Variable
+from reasoner.syntax.terms import Compound, String, Term, Variable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import MAX_EXPONENT, name_of
 
@@ -190,8 +190,8 @@ class FormulaReader:
     def unit(self, node: Node, bound: Bound, depth: int) -> Formula:
         if node.kind == "group":
             return self.row(node.children[0].children, 0, bound, depth)
-        if node.kind == "truth":
-            return Truth(node.text in ("⊤", "true"))
+        if node.text in TRUTHS:
+            return Truth(TRUTHS[node.text])
         if node.kind == "equation":
             left, sign, right = node.children
             equation = Atom(EQUALS, (self.term(left, bound), self.term(right, bound)))
@@ -202,6 +202,8 @@ class FormulaReader:
         return Atom(name_of(head), tuple([self.term(argument, bound) for argument in arguments]))
 
     def term(self, node: Node, bound: Bound) -> Term:
+        if node.kind == "STRING":
+            return String(name_of(node))
         if node.kind == "items":
             rest = node.first("rest")
             chain = self.term(rest.children[0], bound) if rest else NIL

@@ -25,7 +25,17 @@ from reasoner.syntax.quoting import quote
 from reasoner.syntax.terms import Compound, Term, Variable
 
 SIGNS: dict[type, str] = {And: " ∧ ", Or: " ∨ ", Implies: " → ", Iff: " ↔ "}
-KEYWORDS = frozenset(("not", "neg", "forall", "exists", "true", "false"))
+TRUTHS = {
+    "⊤": True,
+    "true": True,
+    "True": True,
+    "TRUE": True,
+    "⊥": False,
+    "false": False,
+    "False": False,
+    "FALSE": False,
+}
+KEYWORDS = frozenset(("not", "neg", "forall", "exists", *TRUTHS))
 VARIABLE_NAME = re.compile(r"[u-z][0-9]*['′]*")
 PLAIN_NAME = re.compile(r"[^\W\d]\w*")
 

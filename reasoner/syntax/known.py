@@ -2,7 +2,11 @@
 
 # The first is the empty list, which no text names, and the second the list constructor.
 KNOWN = (
-    *("[]", "[|]", "", ".", "{}", ",", "|", ";", "->", "*->", ":-", "?-", "-->", "=>", "\\+", "!", ":"),
+    *("[]", "[|]"),
+    # The words that arithmetic evaluates. `prolog/_inert.pxd` counts on their places.
+    *"pi e inf infinite nan epsilon max_tagged_integer min_tagged_integer max_integer min_integer".split(),
+    *"random_float cputime realtime".split(),
+    *("", ".", "{}", ",", "|", ";", "->", "*->", ":-", "?-", "-->", "=>", "\\+", "!", ":"),
     *"= \\= == \\== < > =< >= =:= =\\= @< @> @=< @>= is true false fail call error context user system".split(),
     *"var nonvar atom number atomic compound callable integer float arg end_of_file char code".split(),
     *"not once ignore forall findall term_expansion trace".split(),
@@ -10,7 +14,5 @@ KNOWN = (
     *"$mark_catch $pop_catch $resume $cleanup $answer".split(),
     *"+ - * / // mod rem div min max gcd lcm ** ^ >> << /\\ \\/ xor \\ abs sign succ msb truncate round".split(),
     *"ceiling floor float_integer_part float_fractional_part sqrt sin cos tan asin acos atan atan2 exp".split(),
-    *"log log2 log10 sinh cosh tanh asinh acosh atanh copysign pi e inf infinite nan epsilon".split(),
-    *"max_tagged_integer min_tagged_integer max_integer min_integer random random_float cputime realtime".split(),
-    *"trunc popcount plus".split(),
+    *"log log2 log10 sinh cosh tanh asinh acosh atanh copysign random trunc popcount plus".split(),
 )

@@ -36,9 +36,8 @@ class Notation:
         self.iso = False
         self.conversions: dict[str, str] = {}
         self.version = 0  # It rises with each change, for whoever remembers what a text was read as.
-        for priority, kind, names in STANDARD_OPERATORS:
-            for name in names.split():
-                self.define(priority, kind, name)
+        self.outer: list[Notation] = []  # For each module now being loaded, the notation from before it.
+        self.restore_standard_operators()
 
     def table(self, kind: str) -> dict[str, tuple[int, int, int]]:
         return self.infix if len(kind) == 3 else self.prefix if kind[0] == "f" else self.postfix
@@ -50,6 +49,38 @@ class Notation:
         else:
             self.table(kind).pop(name, None)
 
+    def define_everywhere(self, priority: int, kind: str, name: str) -> None:
+        """For `user:Name`, which outlasts the module that declares it."""
+        for notation in self, *self.outer:
+            notation.define(priority, kind, name)
+
+    def enter_module(self, inherits: bool = False) -> None:
+        """A module starts with `user`'s operators, or with `inherits` those now in force, and with default flags."""
+        self.outer.append(self.copy(with_outer=False))
+        if not inherits:
+            self.become(self.outer[0])
+        self.double_quotes = "codes" if self.iso else "string"
+        self.version += 1
+
+    def leave_modules(self, depth: int) -> None:
+        """Go back to how things were when only `depth` modules had been entered."""
+        if len(self.outer) > depth:
+            self.become(self.outer[depth])
+            del self.outer[depth:]
+
+    def become(self, other: "Notation") -> None:
+        # Readers and writers hold the tables themselves, so those are changed in place.
+        for own, wanted in (self.prefix, other.prefix), (self.infix, other.infix), (self.postfix, other.postfix):
+            own.clear()
+            own.update(wanted)
+        self.double_quotes = other.double_quotes
+        self.version += 1
+
+    def restore_standard_operators(self) -> None:
+        for priority, kind, names in STANDARD_OPERATORS:
+            for name in names.split():
+                self.define(priority, kind, name)
+
     def operators(self, only: str | None = None) -> list[tuple[int, str, str]]:
         return [
             (priority, kinds[(left == priority) + 2 * (right == priority)], name)
@@ -58,7 +89,8 @@ class Notation:
             for name, (priority, left, right) in (table.items() if only is None else [(only, table[only])])
         ]
 
-    def copy(self) -> "Notation":
+    def copy(self, with_outer: bool = True) -> "Notation":
         twin = Notation.__new__(Notation)
         vars(twin).update({key: dict(value) if isinstance(value, dict) else value for key, value in vars(self).items()})
+        twin.outer = [notation.copy() for notation in self.outer] if with_outer else []
         return twin

@@ -126,6 +126,19 @@ def flatten(term: Term) -> Iterator[object]:
                 yield leaf
 
 
+def is_ground(term: Term) -> bool:
+    """Whether it has no variables. A part that is shared is looked at once."""
+    pending, seen = [term], set()
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Variable):
+            return False
+        if isinstance(part, Compound | list) and id(part) not in seen:
+            seen.add(id(part))
+            pending += part.args if isinstance(part, Compound) else part
+    return True
+
+
 def unflatten(symbols: list[Any]) -> Term:
     """The inverse of `flatten`. Pickling goes through the two, so that a deep term needs no recursion."""
     done: list[Term] = []

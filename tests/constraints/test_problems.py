@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from reasoner import KnowledgeBase, ReasonerError
+from reasoner import InternalError, KnowledgeBase, ReasonerError
 from reasoner.constraints import Colouring, Problem, alldifferent, holds, maximum, total
 from reasoner.constraints._backtracking import Search
 from reasoner.core.errors import LimitReached
@@ -221,7 +221,7 @@ def test_a_wrong_solution_is_never_returned(kb, monkeypatch):
             return 1
 
     monkeypatch.setattr("reasoner.constraints.solving.Search", Faulty)
-    with pytest.raises(ReasonerError, match="failed its check"):
+    with pytest.raises(InternalError, match="failed its check"):
         kb.ask("solve queens")
 
 

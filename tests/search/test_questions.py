@@ -144,7 +144,7 @@ def test_a_record_too_large_to_keep_does_not_change_the_answer():
     kb = KnowledgeBase(memory=16 << 20)
     kb.tell("grow(L, [a|L], 1). long(L) :- length(L, 700).")
     result = kb.ask("explain search [] with successor = grow, goal = long")
-    assert result.cost == 700 and "incomplete" in result.notes[0]
+    assert result.cost == 700 and "incomplete" in result.notes[-1]
 
 
 def test_endless_moves_stop_at_the_memory_limit():

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.files import read_bytes, read_text
+from reasoner.core.files import InputFile, read_bytes, read_text
 
 NAMED = re.compile(
     r"""\b(?:load|consult|ensure_loaded|use_module|include|open|see|read_file_to_\w+)\b\s*\(?\s*(\[[^\]]*\]|"[^"\n]*"|'[^'\n]*'|[\w/]+)"""
     r"|:-\s*(\[[^\]]*\])\s*\."
 )
 NAME = re.compile(r""""([^"\n]*)"|'([^'\n]*)'|([\w/]+)""")
-PROGRAMS = (".kb", ".pl", ".p", ".tptp", ".ax")
+PROGRAMS = (".kb", ".pl", ".pro", ".prolog", ".p", ".tptp", ".ax")
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,28 @@ def named_files(text: str, folder: str) -> Iterator[str]:
 
 
 def included_files(path: str) -> Iterator[str]:
-    """A problem library keeps its axioms in a folder above the problems, or under $TPTP."""
-    from reasoner.formats.tptp import include_folders
+    """A problem library keeps its axioms beside the problems, in a folder `Axioms` above them, or under $TPTP.
 
+    Only a relative path down from there counts, to a file that is no link out of that folder.
+    """
+    from reasoner.formats.tptp import include_folders, included_names
+
+    own = [os.path.dirname(path), os.environ.get("TPTP")]
     with suppress(ReasonerError):
-        for name in re.findall(r"^\s*include\('([^'\n]+\.ax)'", read_text(path), re.MULTILINE):
-            places = (os.path.abspath(os.path.join(folder, name)) for folder in include_folders(path))
-            yield from [place for place in places if ".." not in name and os.path.isfile(place)][:1]
+        for name in included_names(InputFile(path, warn=lambda _: None)):
+            if name.endswith(".ax") and not os.path.isabs(name) and ".." not in name and "\0" not in name:
+                for folder in include_folders(path):
+                    place = os.path.join(os.path.realpath(folder), name)
+                    allowed = folder in own or os.path.dirname(name) in ("", "Axioms") or name.startswith("Axioms/")
+                    if allowed and os.path.isfile(place) and os.path.realpath(place) == os.path.normpath(place):
+                        yield os.path.abspath(os.path.join(folder, name))
+                        break
 
 
 def needed_files(path: str, allowed: Sequence[str]) -> dict[str, bytes]:
     """This file, the `allowed` ones, and all that they name and may read."""
     roots = [os.path.dirname(os.path.realpath(path)), *map(os.path.realpath, allowed)]
-    files = {os.path.abspath(path): read_bytes(path)}
+    files = {os.path.abspath(path): read_bytes(path, unpack=False)}
     pending = [*files, *allowed]
     seen = set()
     while pending:
@@ -71,7 +80,7 @@ def needed_files(path: str, allowed: Sequence[str]) -> dict[str, bytes]:
         if real not in seen and any(os.path.commonpath([real, root]) == root for root in roots):
             seen.add(real)
             with suppress(ReasonerError):
-                files[path] = read_bytes(path)
+                files[path] = read_bytes(path, unpack=False)
                 if path.endswith(PROGRAMS):
-                    pending += named_files(read_text(path), os.path.dirname(path))
+                    pending += named_files(read_text(InputFile(path, warn=lambda _: None)), os.path.dirname(path))
     return files

@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from reasoner.cli.batch.jobs import Job
+from reasoner.cli.batch.marking import set_apart
 from reasoner.cli.transcript import Transcript
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import InternalError, ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
 from reasoner.knowledge.base import KnowledgeBase
@@ -22,6 +23,7 @@ from reasoner.syntax.text import with_full_stop
 Send = Callable[[Any], None]
 BEGUN, DONE = "begun", "done"
 SPARE_MEMORY = 1 << 30
+MOST_WARNINGS = 20
 
 
 def run(job: Job, root: str, send: Send) -> None:
@@ -31,26 +33,38 @@ def run(job: Job, root: str, send: Send) -> None:
     transcript = Transcript(kb.prolog.streams)
     path = root + job.name if os.path.isabs(job.name) else job.name
 
+    # A warning goes with the next line, but for those about the whole file, which go with every line.
+    warnings: list[str] = []
+    standing: list[str] = []
+
+    def warn(warning: ReasonerWarning) -> None:
+        warnings.append(f"{warning.span}: {warning.message}" if warning.span else warning.message)
+
     def report(result: Result) -> None:
         for part in result.each() if isinstance(result, Failure) else [result]:
             line = part.to_json()
             if (source := line.pop("file", None)) not in (None, path):
                 line["source"] = source
             output = transcript.take()
-            send({"file": job.name} | line | ({"output": output} if output else {}))
+            extras = {"output": output, "warnings": warnings[:MOST_WARNINGS]}
+            send({"file": job.name} | line | {key: value for key, value in extras.items() if value})
+            warnings[:] = standing
 
     @contextmanager
     def watch(kind: str) -> Iterator[None]:
         send(BEGUN)
         yield
 
-    runner = Runner(kb, report, lambda _: None, job.timeout, job.most, watch=watch)
+    runner = Runner(kb, report, warn, job.timeout, job.most, watch=watch)
     kb.prolog.folders |= {os.path.realpath(root + name) for name in job.allowed}
     try:
         load_file(runner, path)
     except ReasonerError as error:
         # With nothing loaded, the answers to the statements would say nothing about the file.
         return report(Failure(verb="read", error=error))
+    if job.statements:
+        standing += [warning.message for warning in set_apart(kb)]
+        warnings[:0] = standing
     for text in job.statements:
         try:
             runner.run(Source(with_full_stop(text), "<-e>"), True)
@@ -83,6 +97,8 @@ def serve() -> None:
         cap_memory(job.memory)
         try:
             run(job, root, send)
+        except InternalError as error:
+            send(job.line("error", message=str(error)))
         except MemoryError:
             send(job.line("unknown", reason="the memory limit was reached"))
         gc.collect()

@@ -42,9 +42,11 @@ def drawn(run: Callable[..., Result | None], file: Node | None, question: Questi
         raise error.at((file or question.node).span) from None
     result = run(question, **options)
     if result is None or not result.pictures:
-        if file and result and result.status != "unknown":
+        if result is None:
+            return None
+        if file and result.status != "unknown":
             raise ReasonerError(f"the answer is `{result.status}`, and it has no picture to save", file.span)
-        return result and replace(result, notes=[*result.notes, "this answer has no picture"])
+        return replace(result, notes=[*result.notes, "this answer has no picture"])
     if not file:
         return result
     shapes = [picture for picture in result.pictures if format != "dot" or isinstance(picture, Tree | Graph)]

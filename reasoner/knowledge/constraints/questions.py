@@ -12,6 +12,7 @@ from reasoner.constraints.results import Count, Domains, Solution, Solutions
 from reasoner.constraints.solving import Complete, Inference, Method, ValueOrder, VariableOrder
 from reasoner.constraints.variables import Variables
 from reasoner.core.errors import LimitReached, ReadError, ReasonerError
+from reasoner.core.files import InputFile
 from reasoner.core.results import Result
 from reasoner.formats.dimacs import read_graph
 from reasoner.knowledge.question import Question
@@ -21,7 +22,7 @@ Answer = TypeVar("Answer", bound=Result)
 csp = Written
 
 
-def load_colouring(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_colouring(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "csp", Colouring(*read_graph(path)))
 
 

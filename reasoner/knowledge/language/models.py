@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reasoner.core.files import read_source
+from reasoner.core.files import InputFile, read_source
 from reasoner.knowledge.question import Question
 from reasoner.language import Grammar
 from reasoner.syntax.tree import Node
@@ -20,7 +20,7 @@ def define(question: Question, name: str, grammar: Grammar) -> None:
         question.kb.runner.warn(warning)
 
 
-def load(question: Question, path: str, name: str) -> Callable[[], None]:
+def load(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     from reasoner.formats.nltk import read_grammar
 
     grammar = read_grammar(read_source(path))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.files import write_file
+from reasoner.core.files import InputFile, write_file
 from reasoner.knowledge.question import Question
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -27,7 +27,7 @@ def define_neurons(question: Question, name: str, model: Any) -> None:
     define_model(question.kb, name, "neurons", model)
 
 
-def load(question: Question, path: str, name: str) -> Callable[[], None]:
+def load(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     from reasoner.formats.saved import kind_of, load_model
     from reasoner.knowledge.learning.predicates import define_model
 
@@ -51,4 +51,4 @@ def save(question: Question) -> None:
         return save_model(model, path)
     if suffix not in (".csv", ".tsv"):
         raise ReasonerError("a table is saved as .csv or .tsv", written.span)
-    write_file(path, write_table(model, "\t" if suffix == ".tsv" else ",").encode())
+    write_file(path, write_table(model, "\t" if suffix == ".tsv" else ",", question.limits))

@@ -4,7 +4,6 @@ The clauses made here have the origin of the file being loaded, and no line. So 
 and defining their model again can tell them from the user's own.
 """
 
-import re
 import weakref
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
-from reasoner.learning.tables import MISSING, Column, Table, plain_number
+from reasoner.learning.tables import MISSING, NUMERAL, Column, Table, plain_number
 from reasoner.prolog import _catalogue, embedding
 from reasoner.prolog._loader import add_clauses
 from reasoner.prolog._program import Flag
 from reasoner.prolog.errors import PrologError, iso_error
-from reasoner.syntax.terms import Compound, String, Term, Variable, flatten
+from reasoner.syntax.terms import Compound, String, Term, Variable, is_ground
 
 if TYPE_CHECKING:
     from reasoner.knowledge.base import KnowledgeBase
@@ -26,13 +25,14 @@ MAX_ARITY = 1024
 # A table with more cells than this makes its facts when they are first called.
 MANY_CELLS = 100_000
 BLOCK = 4096
-NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?")
 Clause = tuple[Term, Term]
 
 
 def term_of(text: str) -> Term:
     """Text that a number would be written as is that number."""
-    return text if text == "-0" or not NUMERAL.fullmatch(text) else float(text) if "." in text else int(text)
+    if text == "-0" or not NUMERAL.fullmatch(text):
+        return text
+    return int(text) if "." not in text else float(text) if f"{float(text)}" == text or len(text) < 17 else text
 
 
 def value_terms(column: Column) -> list[Term]:
@@ -56,7 +56,9 @@ def remove_clauses(kb: "KnowledgeBase", name: str, arity: int) -> None:
             add_clauses(engine.program, key, others)
 
 
-def put_clauses(kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause], origin: int) -> None:
+def put_clauses(
+    kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause], origin: int, are_data: bool = False
+) -> None:
     """In place of those that were made for this predicate before."""
     engine, key = kb.prolog, ("user", name, arity)
     if not 0 < arity <= MAX_ARITY:
@@ -68,13 +70,15 @@ def put_clauses(kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Cl
     made = [(head, body, origin, 0) for head, body in clauses]
     remove_clauses(kb, name, arity)
     _catalogue.declare_flags(engine.program, key, Flag.DEFINED | (0 if made else Flag.DYNAMIC))
-    add_clauses(engine.program, key, made)
+    add_clauses(engine.program, key, made, are_data)
 
 
-def offer_clauses(kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause]) -> None:
+def offer_clauses(
+    kb: "KnowledgeBase", name: str, arity: int, clauses: Iterable[Clause], are_data: bool = False
+) -> None:
     """A model is of use even if it cannot be a predicate."""
     try:
-        put_clauses(kb, name, arity, clauses, kb.origin)
+        put_clauses(kb, name, arity, clauses, kb.origin, are_data)
     except ReasonerError as error:
         if kb.runner:
             kb.runner.warn(ReasonerWarning(f"`{name}` is not a predicate, because {error.message}"))
@@ -118,7 +122,8 @@ def define_table(kb: "KnowledgeBase", name: str, table: Table) -> None:
     if table.size * arity > MANY_CELLS and not is_written(kb, name, arity):
         offer_clauses(kb, name, arity, [waiting_clause(name, arity)])
     else:
-        offer_clauses(kb, name, arity, (fact for block in facts_of(name, table, Limits()) for fact in block))
+        facts = (fact for block in facts_of(name, table, Limits()) for fact in block)
+        offer_clauses(kb, name, arity, facts, table.from_python)
 
 
 def make_facts(kb: "KnowledgeBase", name: str, table: Table, limits: Limits) -> None:
@@ -131,7 +136,7 @@ def make_facts(kb: "KnowledgeBase", name: str, table: Table, limits: Limits) -> 
     remove_clauses(kb, name, arity)
     try:
         for block in facts_of(name, table, limits):
-            add_clauses(program, key, [(head, body, origin, 0) for head, body in block])
+            add_clauses(program, key, [(head, body, origin, 0) for head, body in block], table.from_python)
     except BaseException:
         put_clauses(kb, name, arity, [waiting_clause(name, arity)], origin)
         raise
@@ -149,7 +154,7 @@ class Reference:
 
 def example_of(term: Term) -> Any:
     """A text, a list of values, or a list of `Column = Value`."""
-    if any(isinstance(part, Variable) for part in flatten(term)):
+    if not is_ground(term):
         raise iso_error("instantiation_error")
     if not isinstance(term, list):
         return term.text if isinstance(term, String) else term
@@ -171,7 +176,7 @@ def classes_of(
     given = [result.label] if result.labels is None else result.labels
     shares = result.distribution if wanted == "all" and result.distribution else dict.fromkeys(given, 1)
     for name, own in sorted(shares.items(), key=lambda pair: -pair[1]):
-        yield example, wanted, term_of(name), float(own)
+        yield example, wanted, name if label == name else term_of(name), float(own)
 
 
 def define_model(kb: "KnowledgeBase", name: str, kind: str, model: Any) -> None:

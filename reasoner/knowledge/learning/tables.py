@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core import views
 from reasoner.core.errors import ReasonerError, a_model, counted
+from reasoner.core.files import InputFile
 from reasoner.core.results import Result
 from reasoner.formats.tables import Loaded, Options, load_table, read_data
 from reasoner.knowledge.learning.predicates import define_table, make_facts
@@ -105,7 +106,7 @@ def table_for(question: Question, node: Node) -> Table:
 
 def loader(format: str) -> Callable[..., Callable[[], None]]:
     @with_options_of(Options)
-    def load(question: Question, path: str, name: str, **options: Any) -> Callable[[], None]:
+    def load(question: Question, path: InputFile, name: str, **options: Any) -> Callable[[], None]:
         check_known(question, options, [field.name for field in fields(Options)], "a table")
         kb = question.kb
         loaded = load_table(path, format, Options(**options), question.limits)

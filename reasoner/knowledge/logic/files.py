@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from reasoner.core.files import InputFile
 from reasoner.knowledge.logic.axioms import AXIOMS, CONJECTURES, NUMBERED
 from reasoner.knowledge.question import Question
 from reasoner.prolog.system import check_readable
 
 
-def load_tptp(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_tptp(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     from reasoner.formats.tptp import read_tptp
 
     kb = question.kb
@@ -22,7 +23,7 @@ def load_tptp(question: Question, path: str, name: str) -> Callable[[], None]:
     return install
 
 
-def load_dimacs(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_dimacs(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     from reasoner.formats.dimacs import read_dimacs
 
     cnf = read_dimacs(path)

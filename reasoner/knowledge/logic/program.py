@@ -42,12 +42,12 @@ class Impure(Exception):
 
 
 def plain_term(term: Term, depth: int) -> Term:
-    if isinstance(term, str | int | float | Variable):
+    if term == NIL:
+        raise Impure("the atom '[]', which a formula cannot tell from the empty list")
+    if isinstance(term, str | int | float | Variable | String):
         return term
     if isinstance(term, Handle) or depth + (len(term) if isinstance(term, list) else 1) >= MAX_DEPTH:
         raise Impure("a stream" if isinstance(term, Handle) else "a term that is too deep")
-    if isinstance(term, String):
-        return f'"{term.text}"'
     if isinstance(term, Compound):
         return Compound(term.name, *[plain_term(part, depth + 1) for part in term.args])
     chain: Term = NIL
@@ -144,12 +144,14 @@ class ProgramPremises:
             or _catalogue.imported_from(self.engine.program, ("user", *indicator)) is not None
         )
 
-    def missing(self, goal: Formula | None, axioms: Sequence[Premise]) -> str | None:
+    def missing(self, goal: Formula | None, axioms: Sequence[Premise], conjectures: Sequence[Formula]) -> str | None:
         """Something left out on which the goal may depend, through the rules or through an axiom."""
         groups = [indicators(axiom.formula) for axiom in axioms]
         stated = set[Indicator]().union(*groups)
         asked = indicators(goal) if goal else stated
-        if outside := sorted(indicator for indicator in asked - stated if self.is_outside(indicator)):
+        # A problem file knows nothing of Prolog, so its `member` or `true` is its own.
+        foreign = stated.union(*map(indicators, conjectures))
+        if outside := sorted(indicator for indicator in asked - foreign if self.is_outside(indicator)):
             return "{}/{} is built in or imported, so it gives no premises".format(*outside[0])
         links: dict[Indicator, set[Indicator]] = defaultdict(set)
         for group in *groups, *({head, *calls} for head, calls in self.calls.items()):

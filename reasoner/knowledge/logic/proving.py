@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from reasoner.core.errors import LimitReached, ReasonerError, near
+from reasoner.core.files import name_parts
 from reasoner.core.results import Result
 from reasoner.core.views import Step, Steps
 from reasoner.knowledge.logic.axioms import AXIOMS, CONJECTURES, NUMBERED, refuse_using
@@ -32,7 +33,7 @@ def prove(question: Question, *, answers: int = 1, strategy: Method = "auto", pr
     if goal is None and (conjectures := question.kb.remembered(CONJECTURES)):
         goal = joined(And, conjectures)
     elif goal is None and not (question.kb.remembered(AXIOMS) or question.kb.remembered(NUMBERED)):
-        if not any(file.path and file.path.endswith((".p", ".tptp")) for file in question.kb.files):
+        if not any(file.path and name_parts(file.path)[1] in (".p", ".tptp") for file in question.kb.files):
             raise ReasonerError("there is nothing to prove", hint="give a goal, or load a TPTP or DIMACS file first")
     return prove_formula(question, goal, premises, answers=answers, strategy=strategy, proof=proof)
 
@@ -60,7 +61,7 @@ def prove_formula(
         given = [Premise(formula) for formula in premises]
         result = prover.prove(goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits)
         return annotated(question, result, goal, given)
-    if goal is None and (quick := numbered_only(question, proof)):
+    if goal is None and (quick := numbered_only(question, proof)) is not None:
         return quick
     for row in rows(Hook, "before_proving"):
         function(row, row.run)(question.kb, question.limits)
@@ -69,12 +70,13 @@ def prove_formula(
     result = prover.prove(
         goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits, facts=program.tables
     )
-    if result.status == "not_entailed" and (missing := program.missing(goal, axioms)):
+    conjectures = question.kb.remembered(CONJECTURES)
+    if result.status == "not_entailed" and (missing := program.missing(goal, axioms, conjectures)):
         return Proof(status="unknown", reason=missing)
     if (
         result.status == "proved"
         and len(result.answers or ()) < answers > 1
-        and (missing := program.missing(goal, axioms))
+        and (missing := program.missing(goal, axioms, conjectures))
     ):
         result = replace(result, notes=[*result.notes, f"there may be more answers: {missing}"])
     return annotated(question, result, goal, given, not program.tables and not program.left_out)
@@ -155,7 +157,7 @@ def satisfiable(question: Question) -> Result:
 
 def refute(question: Question, steps: bool) -> Proof:
     steps = steps or question.explain
-    if not question.subject and (quick := numbered_only(question, steps)):
+    if not question.subject and (quick := numbered_only(question, steps)) is not None:
         return quick
     given = [Premise(formula) for formula in question.subject] or all_axioms(question)
     return annotated(question, prover.prove(None, given, proof=steps, limits=question.limits), None, given)

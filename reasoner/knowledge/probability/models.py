@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.files import read_source, write_file
+from reasoner.core.files import InputFile, read_source, write_file
 from reasoner.formats import bif, treebank, xmlbif
 from reasoner.knowledge.question import Question
 from reasoner.probability import notation
@@ -16,21 +16,21 @@ joint, network, hmm = notation.read_joint, notation.read_network, notation.read_
 SUFFIXES = {".bif": "bif", ".xml": "xmlbif", ".xmlbif": "xmlbif", ".bifxml": "xmlbif"}
 
 
-def load_bif(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_bif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "network", bif.read_bif(read_source(path)))
 
 
-def load_xmlbif(question: Question, path: str, name: str) -> Callable[[], None]:
-    return partial(question.kb.define, name, "network", xmlbif.read_xmlbif(read_source(path)))
+def load_xmlbif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
+    return partial(question.kb.define, name, "network", xmlbif.read_xmlbif(xmlbif.read_xml_source(path)))
 
 
 def load_conllu(
-    question: Question, path: str, name: str, *, tags: Literal["upos", "xpos"] = "upos"
+    question: Question, path: InputFile, name: str, *, tags: Literal["upos", "xpos"] = "upos"
 ) -> Callable[[], None]:
     return partial(question.kb.define, name, "treebank", treebank.read_conllu(read_source(path), tags))
 
 
-def load_tagged(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_tagged(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "treebank", treebank.read_tagged(read_source(path)))
 
 

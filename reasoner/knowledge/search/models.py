@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from reasoner.core.errors import ReasonerError, a_model
-from reasoner.core.files import write_file
+from reasoner.core.files import InputFile, write_file
 from reasoner.formats.movingai import read_map, write_map
 from reasoner.knowledge.question import Question
 from reasoner.search.maps import Map
@@ -14,7 +14,7 @@ from reasoner.syntax.values import name_of
 graph = read_graph
 
 
-def load_map(question: Question, path: str, name: str) -> Callable[[], None]:
+def load_map(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     return partial(question.kb.define, name, "map", read_map(path))
 
 

@@ -106,6 +106,8 @@ def check_vertices(*vertices: Term) -> None:
 
 
 class RuleProblem(Problem):
+    on_demand = True
+
     def __init__(self, question: Question, starts: list[Term], goals: list[Term], predicates: Roles) -> None:
         notes: list[str] = []
         roles = predicates._asdict().items()
@@ -116,6 +118,7 @@ class RuleProblem(Problem):
         self.notes, self.informed = notes, heuristic is not None
         self.named = all(isinstance(state, str) for state in starts)
         self.acts = Variable("Action") in flatten(successor)
+        self.uniform = None if Variable("Cost") in flatten(successor) else True
         self.text = partial(term_text, notation=engine.notation.copy())
         if goal is not None or predecessor is None:
             self.irreversible = "the goal states after `to`, and a `predecessor`"

@@ -5,9 +5,7 @@
 
 aggregate_all(Kind, _, _) :- var(Kind), !, instantiation_error(Kind).
 aggregate_all(count, Goal, Count) :- !,
-    State = count(_), nb_setarg(1, State, 0),
-    forall(call(Goal), ( arg(1, State, Old), New is Old + 1, nb_setarg(1, State, New) )),
-    arg(1, State, Count).
+    Counter = count(0), forall(call(Goal), '$increment'(Counter, _)), Counter = count(Count).
 aggregate_all(Kind, Goal, Result) :- item(Kind, Item), findall(Item, Goal, Items), summary(Kind, Items, Result).
 
 aggregate_all(Kind, Distinct, Goal, Result) :-

@@ -1,5 +1,5 @@
 :- module(attributes, [put_attr/3, get_attr/3, del_attr/2, del_attrs/1, attvar/1, term_attvars/2, copy_term/3, freeze/2,
-    frozen/2, when/2, dif/2, '$woken_attribute'/3, '$copy_with_attributes'/2, '$constraints'/2]).
+    frozen/2, when/2, dif/2, '$woken_attribute'/3, '$constraints'/2]).
 
 :- meta_predicate((freeze(?, 0), when(?, 0))).
 
@@ -33,10 +33,6 @@ closed(Known, Variables) :-
     maplist(get_attrs, Known, Attributes), term_variables(Known-Attributes, All), include(attvar, All, More),
     ( same_length(Known, More) -> Variables = Known ; closed(More, Variables) ).
 
-'$copy_with_attributes'(Term, Copy) :-
-    term_attvars(Term, Variables), maplist(get_attrs, Variables, Attributes),
-    copy_term_nat(Term-Variables-Attributes, Plain-Twins-Copied),
-    maplist(put_attrs, Twins, Copied), Copy = Plain.
 
 copy_term(Term, Copy, Goals) :- '$constraints'(Term, Found), copy_term_nat(Term-Found, Copy-Goals).
 

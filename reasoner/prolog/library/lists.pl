@@ -19,7 +19,8 @@ member(X, [Y|Ys]) :- member_from(Ys, X, Y).
 member_from(_, X, X).
 member_from([Y|Ys], X, _) :- member_from(Ys, X, Y).
 
-reverse(List, Reversed) :- reverse_onto(List, [], Reversed).
+% The first list's length comes from the second's if it must, so that backtracking ends.
+reverse(List, Reversed) :- ( is_list(List) -> true ; same_length(List, Reversed) ), reverse_onto(List, [], Reversed).
 
 reverse_onto([], Reversed, Reversed).
 reverse_onto([X|Xs], Done, Reversed) :- reverse_onto(Xs, [X|Done], Reversed).

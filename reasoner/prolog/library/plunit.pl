@@ -10,6 +10,7 @@ begin_tests(Unit) :- begin_tests(Unit, []).
 % The unit's clauses go to a module of its own, which sees what the enclosing one defines.
 begin_tests(Qualified, Options) :-
     strip_module(Qualified, Outer, Unit), atom_concat(plunit_, Unit, Module),
+    must_be(list, Options), maplist(check_option, Options),
     retractall(unit(Unit, _, _)), assertz(unit(Unit, Module, Options)), '$enter_module'(Module, Outer).
 
 end_tests(Unit) :- ( unit(Unit, Module, _) -> '$leave_module'(Module) ; existence_error(unit_test, Unit) ).
@@ -37,8 +38,19 @@ test_in(Module, Name, test(Module, Name, Options, Body, Line)) :-
             Found),
     keysort(Found, Tests), member(Line-t(Name, Written, Body), Tests),
     ( is_list(Written) -> Options = Written ; Options = [Written] ),
+    maplist(check_option, Options),
     is_enabled(Module, Options),
     ( memberchk(forall(Generator), Options) -> call(Module:Generator) ; true ).
+
+% An option that was passed over could let a wrong answer pass.
+check_option(Option) :-
+    (   var(Option) -> instantiation_error(Option)
+    ;   is_comparison(Option) -> true
+    ;   memberchk(Option, [true, true(_), all(_), set(_), fail, false, throws(_), error(_), error(_, _), nondet,
+            blocked(_), fixme(_), condition(_), setup(_), cleanup(_), forall(_), sto(_)]) -> true
+    ;   domain_error(test_option, Option)
+    ).
+is_comparison(Option) :- functor(Option, Name, 2), memberchk(Name, [=, ==, =:=, =@=]).
 
 is_enabled(Module, Options) :-
     \+ memberchk(blocked(_), Options), \+ memberchk(fixme(_), Options),
@@ -83,7 +95,7 @@ expected_ball(Options, Ball) :-
 
 checked(Options, Module, Verdict) :-
     (   member(Option, Options),
-        ( Option = true(Check) -> true ; functor(Option, Name, 2), memberchk(Name, [=, ==, =:=, =@=]), Check = Option ),
+        ( Option = true(Check) -> true ; is_comparison(Option), Check = Option ),
         \+ call(Module:Check)
     ->  format(string(Verdict), "wrong answer: ~q is false", [Check])
     ;   Verdict = passed

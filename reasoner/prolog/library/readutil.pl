@@ -5,7 +5,7 @@
     skip/1, ttyflush/0, write_ln/1, display/1]).
 
 read_line_to_codes(Stream, Codes) :-
-    read_line_to_string(Stream, Line), ( Line == end_of_file -> Codes = -1 ; string_codes(Line, Codes) ).
+    read_line_to_string(Stream, Line), ( Line == end_of_file -> Codes = end_of_file ; string_codes(Line, Codes) ).
 
 read_stream_to_codes(Stream, Codes) :- '$rest'(Stream, String), string_codes(String, Codes).
 
@@ -18,16 +18,21 @@ some_codes(Count, Stream, Codes) :-
     ( Count > 0, get_code(Stream, Code), Code >= 0 -> Codes = [Code|More], Fewer is Count - 1, some_codes(Fewer, Stream, More)
     ; Codes = [] ).
 
-read_file_to_codes(File, Codes, _) :- reading(File, read_stream_to_codes, Codes).
-read_file_to_string(File, String, _) :- reading(File, rest_of, String).
-
+read_file_to_codes(File, Codes, Options) :-
+    with_tail(Options, Tail, Others), reading(File, Others, read_stream_to_codes, Own), append(Own, Tail, Codes).
+read_file_to_string(File, String, Options) :- reading(File, Options, rest_of, String).
 rest_of(Stream, String) :- '$rest'(Stream, String).
-
-read_file_to_terms(File, Terms, _) :- reading(File, terms_in, Terms).
-
-reading(File, Reader, Result) :- setup_call_cleanup(open(File, read, Stream), call(Reader, Stream, Result), close(Stream)).
-
-terms_in(Stream, Terms) :- read(Stream, Term), ( Term == end_of_file -> Terms = [] ; Terms = [Term|More], terms_in(Stream, More) ).
+read_file_to_terms(File, Terms, Options) :-
+    with_tail(Options, Tail, Others), partition(is_for_open, Others, ForOpen, ForRead),
+    reading(File, ForOpen, terms_in(ForRead), Own), append(Own, Tail, Terms).
+with_tail(Options, Tail, Others) :-
+    must_be(list, Options), ( selectchk(tail(Tail), Options, Others) -> true ; Tail = [], Others = Options ).
+is_for_open(Option) :- memberchk(Option, [encoding(_), type(_)]).
+reading(File, Options, Reader, Result) :-
+    setup_call_cleanup(open(File, read, Stream, Options), call(Reader, Stream, Result), close(Stream)).
+terms_in(Options, Stream, Terms) :-
+    ( Options == [] -> read(Stream, Term) ; read_term(Stream, Term, Options) ),
+    ( Term == end_of_file -> Terms = [] ; Terms = [Term|More], terms_in(Options, Stream, More) ).
 
 see(Source) :- stream_for(Source, read, user_input, Stream), set_input(Stream).
 tell(Sink) :- stream_for(Sink, write, user_output, Stream), set_output(Stream).

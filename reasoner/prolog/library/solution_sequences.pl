@@ -5,16 +5,14 @@
 
 call_nth(Goal, Nth) :- ( var(Nth) -> numbered(Goal, Nth) ; must_be(nonneg, Nth), Nth > 0, numbered(Goal, Nth), ! ).
 
-numbered(Goal, Nth) :-
-    State = count(_), nb_setarg(1, State, 0),
-    call(Goal), arg(1, State, Old), New is Old + 1, nb_setarg(1, State, New), Nth = New.
+numbered(Goal, Nth) :- Counter = count(0), call(Goal), '$increment'(Counter, Nth).
 
 limit(Count, Goal) :- Count > 0, numbered(Goal, Nth), ( Nth >= Count -> ! ; true ).
 offset(Count, Goal) :- numbered(Goal, Nth), Nth > Count.
 
 distinct(Goal) :- distinct(Goal, Goal).
 
-distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), copy_term_nat(Witness, Key), numbervars(Key), '$is_new'(Seen, Key).
+distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), copy_term_nat(Witness-_, Key), numbervars(Key), '$is_new'(Seen, Key).
 
 order_by(Orders, Goal) :-
     term_variables(Goal, Variables), findall(Orders-Variables, Goal, Found),
@@ -22,9 +20,15 @@ order_by(Orders, Goal) :-
     foldl(ordered(Orders), LastFirst, Found, Sorted), member(Orders-Variables, Sorted).
 
 ordered(Orders, Place, Found, Sorted) :-
-    nth1(Place, Orders, Order), ( Order = asc(_) -> Direction = @=< ; Order = desc(_), Direction = @>= ),
+    nth1(Place, Orders, Order), direction(Order, Direction),
     map_list_to_pairs(key_at(Place), Found, Pairs), sort(1, Direction, Pairs, ByKey), pairs_values(ByKey, Sorted).
 
+direction(Order, Direction) :-
+    (   var(Order) -> instantiation_error(Order)
+    ;   Order = asc(_) -> Direction = @=<
+    ;   Order = desc(_) -> Direction = @>=
+    ;   domain_error(order_specifier, Order)
+    ).
 key_at(Place, Orders-_, Key) :- nth1(Place, Orders, Key).
 
 % On backtracking it gives the next solutions. Each goes into a slot, so that no other is copied again.

@@ -49,7 +49,15 @@ plus(X, Y, Z) :- ( var(Z) -> Z is X + Y ; var(Y) -> Y is Z - X ; X is Z - Y ).
     '$need_list'(Options, write_term/2),
     foldl(write_option, Options, options(0, 1200, [], 0), options(Style, Priority, Names, Depth)),
     ( Depth > 0 -> shortened(Term, Depth, Shown) ; Shown = Term ),
-    '$written'(Shown, Style, Priority, Names, Text).
+    Written is Style /\ 15, '$written'(Shown, Written, Priority, Names, Plain),
+    ( Style == Written -> Text = Plain ; ending(Style, Plain, Ending), string_concat(Plain, Ending, Text) ).
+
+% A full stop must not join the symbols before it.
+ending(Style, Text, Ending) :-
+    (   Style /\ 16 =:= 0 -> Ending = "\n"
+    ;   ( sub_atom(Text, _, 1, 0, Last), sub_atom('+-*/\\^<>=~:.?@#&$', _, _, _, Last) -> Stop = " ." ; Stop = "." ),
+        ( Style /\ 32 =:= 0 -> string_concat(Stop, " ", Ending) ; string_concat(Stop, "\n", Ending) )
+    ).
 
 write_option(Option, options(Style, Priority, Names, Depth), New) :-
     (   var(Option) -> instantiation_error(Option)
@@ -63,7 +71,7 @@ write_option(Option, options(Style, Priority, Names, Depth), New) :-
     ;   Option = priority(N), integer(N) -> New = options(Style, N, Names, Depth)
     ;   Option = max_depth(N), integer(N) -> New = options(Style, Priority, Names, N)
     ;   Option = variable_names(Given) -> check_names(Given, Option), New = options(Style, Priority, Given, Depth)
-    ;   compound(Option), current_prolog_flag(iso, false) -> New = options(Style, Priority, Names, Depth)
+    ;   ground(Option), as_it_is(Option), current_prolog_flag(iso, false) -> New = options(Style, Priority, Names, Depth)
     ;   domain_error(write_option, Option)
     ).
 
@@ -71,6 +79,20 @@ style(quoted(Value), 1, Value, true, false).
 style(ignore_ops(Value), 2, Value, true, false).
 style(numbervars(Value), 4, Value, true, false).
 style(spacing(Value), 8, Value, next_argument, standard).
+style(fullstop(Value), 16, Value, true, false).
+style(nl(Value), 32, Value, true, false).
+
+% Options that ask for what is done anyway.
+as_it_is(portray(Wanted)) :- ( Wanted == false -> true ; Wanted == true, \+ '$predicates'(user, portray, 1) ).
+as_it_is(portrayed(Wanted)) :- as_it_is(portray(Wanted)).
+as_it_is(character_escapes(true)).
+as_it_is(attributes(ignore)).
+as_it_is(module(user)).
+as_it_is(cycles(false)).
+as_it_is(dotlists(false)).
+as_it_is(brace_terms(false)).
+as_it_is(no_lists(false)).
+as_it_is(partial(false)).
 
 check_names(Names, Option) :-
     (   var(Names) -> instantiation_error(Names)

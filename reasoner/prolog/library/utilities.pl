@@ -1,11 +1,11 @@
 % Counters, timing, messages, and a few conveniences for text.
 
 :- module(utilities, [flag/3, gensym/2, nb_current/2, recorda/2, recordz/2, recorded/2, time/1, statistics/0,
-    garbage_collect/0, print_message/2, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3,
+    garbage_collect/0, print_message/2, debug/1, nodebug/1, debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3,
     atomics_to_string/2, normalize_space/2]).
 
 :- meta_predicate((time(0))).
-:- dynamic((record/2)).
+:- dynamic((record/3, topic/1)).
 
 flag(Key, Old, Expression) :-
     ( atomic(Key) -> atom_concat('flag ', Key, Name) ; format(atom(Name), "flag ~q", [Key]) ),
@@ -18,9 +18,16 @@ nb_current(Name, Value) :-
     ( var(Name) -> '$globals'(Names), member(Name, Names) ; true ),
     catch(nb_getval(Name, Found), error(existence_error(variable, _), _), fail), Value = Found.
 
-recorda(Key, Term) :- asserta(record(Key, Term)).
-recordz(Key, Term) :- assertz(record(Key, Term)).
-recorded(Key, Term) :- record(Key, Term).
+% A clause keeps no constraints, so they are stored beside the term as goals.
+recorda(Key, Term) :- as_record(Key, Term, Record), asserta(Record).
+recordz(Key, Term) :- as_record(Key, Term, Record), assertz(Record).
+recorded(Key, Term) :- record_key(Key, Plain), record(Plain, Found, Goals), in_user(Goals), Term = Found.
+as_record(Key, Term, record(Plain, Copy, Goals)) :-
+    must_be(nonvar, Key), record_key(Key, Plain),
+    ( ground(Term) -> Copy = Term, Goals = [] ; copy_term(Term, Copy, Goals) ).
+record_key(Key, Plain) :- ( compound(Key) -> functor(Key, Name, Arity), functor(Plain, Name, Arity) ; Plain = Key ).
+in_user([]).
+in_user([Goal|Goals]) :- call(user:Goal), in_user(Goals).
 
 time(Goal) :-
     statistics(inferences, Calls), statistics(cputime, Start),
@@ -38,7 +45,8 @@ statistics :-
 garbage_collect.
 
 print_message(Kind, Message) :-
-    (   ( Kind == error ; Kind == warning )
+    (   Kind == informational -> message_text(Message, Text), format(user_error, "% ~s~n", [Text])
+    ;   ( Kind == error ; Kind == warning )
     ->  message_text(Message, Text), format(user_error, "~a: ~s~n", [Kind, Text])
     ;   true
     ).
@@ -49,8 +57,11 @@ message_text(Message, Text) :-
     ;   term_string(Message, Text)
     ).
 
-% No topic of debug/3 is ever on.
-debug(_, _, _).
+debug(Topic) :- ( debugging(Topic) -> true ; assertz(topic(Topic)) ).
+nodebug(Topic) :- retractall(topic(Topic)).
+debugging(Topic) :- topic(Topic).
+debug(Topic, Template, Arguments) :-
+    ( \+ topic(Topic) -> true ; format(string(Text), Template, Arguments), format(user_error, "% ~s~n", [Text]) ).
 
 % Colours and mode declarations are accepted, and have no effect.
 ansi_format(_, Template, Arguments) :- format(Template, Arguments).

@@ -5,9 +5,12 @@
 string([]) --> [].
 string([C|Cs]) --> [C], string(Cs).
 
-string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until(Stops, Codes).
+% The text may be codes or characters. What is taken from it comes back in the same form.
+code_of(C, Code) :- ( atom(C) -> atom_length(C, 1), char_code(C, Code) ; integer(C), Code = C ).
+exactly(Code) --> [C], { var(C) -> C = Code ; code_of(C, Code) }.
 
-until(Stops, [C|Cs]) --> [C], { \+ memberchk(C, Stops) }, !, until(Stops, Cs).
+string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until(Stops, Codes).
+until(Stops, [C|Cs]) --> [C], { \+ ( ( code_of(C, Code) -> true ; Code = C ), memberchk(Code, Stops) ) }, !, until(Stops, Cs).
 until(_, []) --> [].
 
 of_type(Type, C) --> [C], { nonvar(C), code_type(C, Type) }.
@@ -24,16 +27,17 @@ nonblanks(Codes) --> all_of_type(graph, Codes).
 csym(C) --> of_type(csym, C).
 csyms(Codes) --> all_of_type(csym, Codes).
 
-blanks_to_nl --> ( "\n" -> [] ; blank -> blanks_to_nl ; eos ).
+blanks_to_nl --> ( exactly(0'\n) -> [] ; blank -> blanks_to_nl ; eos ).
 
-digit(C) --> [C], { integer(C), C >= 0'0, C =< 0'9 }.
+digit(C) --> [C], { code_of(C, Code), Code >= 0'0, Code =< 0'9 }.
 
 digits([C|Cs]) --> digit(C), !, digits(Cs).
 digits([]) --> [].
 
 signed_digits(Codes, Tail) -->
-    ( "-" -> { Codes = [0'-, D|More] } ; ( "+" -> [] ; [] ), { Codes = [D|More] } ),
-    digit(D), digits(Ds), { append(Ds, Tail, More) }.
+    ( exactly(0'-) -> { Codes = [0'-|More] } ; ( exactly(0'+) -> [] ; [] ), { Codes = More } ),
+    digit_codes(More, Tail).
+digit_codes(Codes, Tail) --> digit(D), digits(Ds), { maplist(code_of, [D|Ds], Own), append(Own, Tail, Codes) }.
 
 integer(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
 integer(N) --> signed_digits(Codes, []), { number_codes(N, Codes) }.
@@ -41,8 +45,8 @@ integer(N) --> signed_digits(Codes, []), { number_codes(N, Codes) }.
 number(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
 number(N) -->
     signed_digits(Codes, Fraction),
-    ( ".", digit(D) -> digits(Ds), { append([0'., D|Ds], Exponent, Fraction) } ; { Fraction = Exponent } ),
-    ( ( "e" ; "E" ), signed_digits(Power, []) -> { Exponent = [0'e|Power] } ; { Exponent = [] } ),
+    ( exactly(0'.), digit_codes(Ds, Exponent) -> { Fraction = [0'.|Ds] } ; { Fraction = Exponent } ),
+    ( ( exactly(0'e) ; exactly(0'E) ), signed_digits(Power, []) -> { Exponent = [0'e|Power] } ; { Exponent = [] } ),
     { number_codes(N, Codes) }.
 
 float(X, Codes, Rest) :- nonvar(X), var(Codes), !, atom(X, Codes, Rest).
@@ -59,7 +63,7 @@ xinteger(N) --> xdigit(W), xdigits(Ws), { foldl(shifted, Ws, W, N) }.
 shifted(Weight, Old, New) :- New is Old * 16 + Weight.
 
 eos([], []).
-eol --> ( "\n" -> [] ; "\r\n" -> [] ; eos ).
+eol --> ( exactly(0'\n) -> [] ; exactly(0'\r), exactly(0'\n) -> [] ; eos ).
 remainder(Rest, Rest, []).
 
 alpha_to_lower(Lower) --> of_type(alpha, C), { code_type(Lower, to_lower(C)) }.

@@ -13,7 +13,7 @@
 :- meta_predicate((\+(0), not(0), once(0), ignore(0), forall(0, 0), catch(0, ?, 0), apply(:, ?), assert(:), asserta(:),
         assertz(:), retract(:), retractall(:), clause(:, ?), abolish(:), dynamic(:), multifile(:), discontiguous(:),
         meta_predicate(:), current_predicate(:), current_predicate(?, :), predicate_property(:, ?),
-        setup_call_cleanup(0, 0, 0), call_cleanup(0, 0))).
+        setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), strip_module(:, ?, ?))).
 
 true.
 (!).
@@ -131,11 +131,9 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 '$woken'('$cleanup'(Due, Rest)) :- '$clean_until'(Due, Rest).
 '$woken'(X \= Y) :- '$\\='(X, Y).
 '$woken'(memberchk(X, List)) :- '$memberchk'(X, List).
-'$woken'(copy_term(Term, Copy)) :- '$copy_term'(Term, Copy).
 
 '$\\='(X, Y) :- \+ X = Y.
 '$memberchk'(X, List) :- '$member'(X, List), !.
-'$copy_term'(Term, Copy) :- '$copy_with_attributes'(Term, Copy).
 
 % Bound to a plain variable, an attributed one just hands its attributes over.
 '$bound'(Attributes, Value) :-
@@ -199,7 +197,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 
 retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
 
-'$remove_facts'(Facts) :- forall('$member'(Fact, Facts), '$remove_fact'(Fact)).
+'$remove_facts'(Module:Facts) :- forall('$member'(Fact, Facts), '$remove_fact'(Module:Fact)).
 
 current_predicate(Indicator) :-
     '$strip'(Indicator, user, Outer, Plain),

@@ -56,17 +56,14 @@ format(Template) :- format(Template, []).
 format(Sink, Template, Arguments) :-
     (   compound(Sink)
     ->  '$formatted'(Template, Arguments, Text), '$to_sink'(Sink, Text)
-    ;   '$swap_output'(Sink, Old),
-        catch(format(Template, Arguments), Error, true),
-        set_output(Old),
-        ( var(Error) -> true ; throw(Error) )
+    ;   '$format_to'(Sink, Template, Arguments)
     ).
 
 with_output_to(Sink, Goal) :-
-    '$capture'(Stream, Old),
-    ( catch(Goal, Error, true) -> Outcome = true ; Outcome = false ),
-    '$captured'(Stream, Old, Text),
-    ( var(Error) -> Outcome == true, '$to_sink'(Sink, Text) ; throw(Error) ).
+    '$capture'(Stream),
+    (   '$mark_catch', call(Goal), !, '$captured'(Stream, Text), '$to_sink'(Sink, Text)
+    ;   ( '$ball'(Ball) -> '$captured'(Stream, _), throw(Ball) ; '$captured'(Stream, _), fail )
+    ).
 
 '$to_sink'(Sink, Text) :-
     (   var(Sink) -> '$error'(instantiation_error, format/3)
@@ -79,23 +76,47 @@ with_output_to(Sink, Goal) :-
     ).
 
 read(Term) :- read([], Term).
-read(Stream, Term) :- '$read'(Stream, Read, _, _), Term = Read.
+read(Stream, Term) :- '$read'(Stream, Read, _, _, []), Term = Read.
 read_term(Term, Options) :- read_term([], Term, Options).
 
-read_term(Stream, Term, Options) :-
+read_term(Stream, Term, Options) :- '$read_from'(stream(Stream), Term, Options).
+
+'$read_from'(Source, Term, Options) :-
     '$need_list'(Options, read_term/3),
     forall('$member'(Option, Options), '$check_read_option'(Option)),
-    '$read'(Stream, Read, Names, Singletons),
+    ( memberchk(double_quotes(Quotes), Options) -> true ; Quotes = [] ),
+    ( memberchk(syntax_errors(Action), Options) -> true ; Action = error ),
+    '$read_despite'(Action, Source, Read, Names, Singletons, Quotes),
     term_variables(Read, Variables),
     '$read_options'(Options, [variables(Variables), variable_names(Names), singletons(Singletons)]),
     Term = Read.
 
+'$read_despite'(Action, Source, Read, Names, Singletons, Quotes) :-
+    (   '$mark_catch',
+        (   Source = stream(Stream) -> '$read'(Stream, Read, Names, Singletons, Quotes)
+        ;   Source = text(Text), '$parse'(Text, Read, Names, Singletons, Quotes)
+        ),
+        !
+    ;   '$ball'(Ball),
+        ( Action \== error, Ball = error(syntax_error(_), _) -> true ; throw(Ball) ),
+        Action \== quiet, print_message(error, Ball),
+        Action == dec10, Source = stream(_), '$read_despite'(Action, Source, Read, Names, Singletons, Quotes)
+    ).
+
 '$check_read_option'(Option) :-
     (   var(Option) -> '$error'(instantiation_error, read_term/3)
     ;   memberchk(Option, [variables(_), variable_names(_), singletons(_)]) -> true
-    ;   compound(Option), current_prolog_flag(iso, false) -> true
+    ;   current_prolog_flag(iso, false), ground(Option), '$read_setting'(Option) -> true
     ;   '$error'(domain_error(read_option, Option), read_term/3)
     ).
+
+'$read_setting'(double_quotes(Quotes)) :- memberchk(Quotes, [string, codes, chars, atom]).
+'$read_setting'(syntax_errors(Action)) :- memberchk(Action, [error, fail, quiet, dec10]).
+'$read_setting'(module(user)).
+'$read_setting'(back_quotes(codes)).
+'$read_setting'(cycles(false)).
+'$read_setting'(dotlists(false)).
+'$read_setting'(var_prefix(false)).
 
 '$read_options'([], _).
 '$read_options'([Option|Options], Found) :-

@@ -5,29 +5,38 @@
 
 [File|Files] :- consult([File|Files]).
 
-consult(Files) :- '$load_each'(Files, true, all).
-include(File) :- '$load_each'(File, true, all).
-ensure_loaded(Files) :- '$load_each'(Files, false, all).
-use_module(Files) :- '$load_each'(Files, false, all).
-use_module(File, Imports) :- '$load_each'(File, false, Imports).
+consult(Files) :- '$load_each'(Files, again, all).
+include(File) :- '$load_each'(File, include, all).
+ensure_loaded(Files) :- '$load_each'(Files, once, all).
+use_module(Files) :- '$load_each'(Files, once, all).
+use_module(File, Imports) :- '$load_each'(File, once, Imports).
 reload :- make.
-style_check(_).
-encoding(_).
+% The one check of style, for singleton variables, is made and obeyed as the file is read.
+style_check(Change) :-
+    (   ground(Change), ( Change = +Check ; Change = -Check ),
+        memberchk(Check, [singleton, discontiguous, no_effect, var_branches, charset, atom, dollar])
+    ->  true
+    ;   '$error'(domain_error(style_name, Change), style_check/1)
+    ).
 
 trace :- '$tracing'(true).
 notrace :- '$tracing'(false).
 nodebug :- notrace.
 
-'$load_each'(Qualified, Again, Imports) :-
+'$load_each'(Qualified, Manner, Imports) :-
     '$strip'(Qualified, user, Module, Files),
     (   is_list(Files)
-    ->  forall('$member'(File, Files), '$load'(Module:File, Again, Imports))
-    ;   '$load'(Module:Files, Again, Imports)
+    ->  forall('$member'(File, Files), '$load'(Module:File, Manner, Imports))
+    ;   '$load'(Module:Files, Manner, Imports)
     ).
 
 initialization(Goal) :- '$postpone'(Goal).
 initialization(Goal, When) :-
-    ( When == now -> once(Goal) ; When == main -> '$postpone'((Goal -> halt ; halt(1))) ; '$postpone'(Goal) ).
+    (   When == now -> once(Goal)
+    ;   When == main -> '$postpone'((Goal -> halt ; halt(1)))
+    ;   ( When == after_load ; When == program ) -> '$postpone'(Goal)
+    ;   '$error'(domain_error(initialization_type, When), (initialization)/2)
+    ).
 
 '$load_batch'(Batch) :-
     repeat,
@@ -35,12 +44,16 @@ initialization(Goal, When) :-
     (   Term == [] -> !
     ;   expand_term(Term, Expansion),
         ( is_list(Expansion) -> '$member'(Clause, Expansion) ; Clause = Expansion ),
-        ( nonvar(Clause), Clause = (:- Goal) -> once(Goal) ; '$add_expanded'(Batch, Clause) ),
+        (   nonvar(Clause), ( Clause = (:- Goal) ; Clause = (?- Goal) )
+        ->  '$load_module'(Module), ( call(Module:Goal) -> true ; '$error'(goal_failed(Goal), term_expansion/2) )
+        ;   '$add_expanded'(Batch, Clause)
+        ),
         fail
     ).
 
 expand_term(Term, Expansion) :-
-    (   nonvar(Term), '$predicates'(user, term_expansion, 2), call(term_expansion(Term, Own))
+    (   nonvar(Term), '$load_module'(Module), '$predicates'(Module, term_expansion, 2),
+        ( call(Module:term_expansion(Term, Own)) ; Module \== user, '$predicates'(user, term_expansion, 2), call(term_expansion(Term, Own)) )
     ->  ( is_list(Own) -> findall(Clause, ( '$member'(One, Own), '$translate'(One, Clause) ), Expansion)
         ; '$translate'(Own, Expansion) )
     ;   '$translate'(Term, Expansion)
@@ -48,15 +61,28 @@ expand_term(Term, Expansion) :-
 
 '$translate'(Term, Clause) :-
     (   var(Term) -> Clause = Term
+    ;   Term = Module:Inner, atom(Module) -> Clause = Module:Plain, '$translate'(Inner, Plain)
     ;   Term = (_ --> _) -> dcg_translate_rule(Term, Clause)
     ;   Term = (Left => Body) -> '$single_sided'(Left, Body, Clause)
     ;   Clause = Term
     ).
 
-% The head of a => rule matches without binding the call.
-'$single_sided'(Left, Body, (Call :- subsumes_term(Head, Call), Head = Call, Guard, !, Body)) :-
-    ( Left = (Head, Guard) -> true ; Head = Left, Guard = true ),
-    functor(Head, Name, Arity), functor(Call, Name, Arity).
+% The head of a => rule matches without binding the call. So does each `Argument = Term` that its guard begins with.
+'$single_sided'(Left, Body, (Whole :- subsumes_term(Pattern, Call), Head = Call, Guard, !, Body)) :-
+    ( Left = (Qualified, Guard) -> true ; Qualified = Left, Guard = true ),
+    ( Qualified = Module:Head -> Whole = Module:Call ; Head = Qualified, Whole = Call ),
+    functor(Head, Name, Arity), functor(Call, Name, Arity),
+    copy_term(Head-Guard, Pattern-Leading), Pattern =.. [_|Arguments],
+    '$into_head'(Leading, Arguments).
+
+'$into_head'(Guard, Arguments) :-
+    ( nonvar(Guard), Guard = (First, Rest) -> true ; First = Guard, Rest = fail ),
+    (   First == true -> '$into_head'(Rest, Arguments)
+    ;   nonvar(First), ( First = (Variable = Term) ; First = (Term = Variable) ), var(Variable), nonvar(Term),
+        '$member'(Argument, Arguments), Argument == Variable, unify_with_occurs_check(Variable, Term)
+    ->  '$into_head'(Rest, Arguments)
+    ;   true
+    ).
 
 dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
     (   nonvar(Left), Left = (Nonterminal, Pushed)

@@ -53,8 +53,8 @@ string_upper(Text, String) :- '$case'(5, Text, String).
 
 term_to_atom(Term, Atom) :- '$term_text'(0, Term, Atom).
 term_string(Term, String) :- '$term_text'(1, Term, String).
-atom_to_term(Text, Term, Names) :- '$parse'(Text, Read, Found, _), Term = Read, Names = Found.
-read_term_from_atom(Text, Term, _) :- atom_to_term(Text, Term, _).
+atom_to_term(Text, Term, Names) :- '$parse'(Text, Read, Found, _, []), Term = Read, Names = Found.
+read_term_from_atom(Text, Term, Options) :- '$read_from'(text(Text), Term, Options).
 
 '$term_text'(Form, Term, Text) :-
     (   nonvar(Text) -> atom_to_term(Text, Term, _)
