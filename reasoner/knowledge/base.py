@@ -9,10 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from reasoner.core._lock import Lock
-from reasoner.core.errors import ReadErrors, ReasonerError, ReasonerWarning, did_you_mean, listed
+from reasoner.core.errors import LimitReached, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean, listed
 from reasoner.core.files import InputFile
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
-from reasoner.core.results import Failure, Result
+from reasoner.core.results import Failure, Result, Unknown
 from reasoner.core.sources import Source
 from reasoner.knowledge._checks import Checker
 from reasoner.knowledge.runner import Runner
@@ -100,9 +100,14 @@ class KnowledgeBase(Checker):
     def ask(self, question: str, *, timeout: float | None = None) -> Any:
         """The result of one question, written as at the prompt."""
         limits, source = Limits(timeout, memory=self.memory), Source(with_full_stop(question))
-        with self.lock.within(limits):
-            left = None if timeout is None else limits
-            results = self.collect(lambda runner: runner.run(source, True, single=True), left)
+        try:
+            with self.lock.within(limits):
+                left = None if timeout is None else limits
+                results = self.collect(lambda runner: runner.run(source, True, single=True), left)
+        except LimitReached as limit:
+            if limit.span or limit.limit != "timeout":
+                raise
+            return Unknown(verb="query", question=question, reason=f"{limit.message}, waiting for another thread")
         return results[-1] if results else None
 
     def explain(
@@ -110,9 +115,12 @@ class KnowledgeBase(Checker):
     ) -> QueryResult:
         """Why the goal holds, or why not: a result with `status` and `explanation`. `values` are as in `query`."""
         limits = Limits(timeout, steps, self.memory)
-        with self.lock.within(limits):
-            term = template_for(self.prolog.program, goal).term(values)
-            result = explain_query(self.prolog, term, limits, None, self.source_name, values)
+        try:
+            with self.lock.within(limits):
+                term = template_for(self.prolog.program, goal).term(values)
+                result = explain_query(self.prolog, term, limits, None, self.source_name, values)
+        except LimitReached as limit:
+            result = QueryResult(status="unknown", answers=[], reason=limit.message)
         return replace(result, question=goal)
 
     def query(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> Answers:

@@ -321,6 +321,8 @@ def run(m: Machine, P: Code) -> cython.int:
                 continue
         elif op == PREPARE:
             P = prepare(m)
+            if rarely(m.has_attributes) and m.predicate.flags & GUARDED:
+                P = unguarded_entry(m, m.predicate)
             continue
         elif op == FORWARD:
             P = entry_of(m, forward(m)) if usually(not m.has_attributes) else unguarded_entry(m, forward(m))

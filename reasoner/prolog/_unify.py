@@ -127,6 +127,8 @@ def clash(one: Cell, other: Cell) -> bint:
 
 def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
     """Unify two compounds or boxes with the same tag."""
+    if rarely(m.has_attributes) and tag(left) != BOX:
+        return unify_in_order(m, left, right)
     heap, work = m.cells, m.work
     floor = work.size
     steps: Size = 0
@@ -171,6 +173,34 @@ def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
                 too_large()
     work.size = floor
     return False
+
+
+@cfunc
+def unify_in_order(m: Machine, left: Cell, right: Cell) -> bint:
+    """Strictly from left to right, which is then the order in which goals are woken."""
+    work = m.work
+    floor = work.size
+    push(work, left)
+    push(work, right)
+    while work.size > floor:
+        right = deref(m.cells, pop(work))
+        left = deref(m.cells, pop(work))
+        if left == right:
+            continue
+        if not (is_compound(left) and is_compound(right)):
+            if unify(m, left, right):
+                continue
+        elif functor_of(m.cells, left) == functor_of(m.cells, right):
+            for index in range(arity_of(functor_of(m.cells, left)) - 1, -1, -1):
+                push(work, arguments(m.cells, left)[index])
+                push(work, arguments(m.cells, right)[index])
+            charge(m, 1)
+            if work.size - floor > 4 * m.size:
+                too_large()
+            continue
+        work.size = floor
+        return False
+    return True
 
 
 def assign(m: Machine, cell: Size, value: Cell) -> cython.int:

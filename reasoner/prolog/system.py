@@ -1,6 +1,7 @@
 """The built-ins that reach outside the program: loading, asking, halting, clocks and counters."""
 
 import os
+import sys
 import time
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,8 @@ BUILT_IN_LIBRARIES = (
 )
 
 
+# A text's place in a set, and in the table of atoms until the next sweep.
+SEEN_BYTES = 120
 # None leaves the choice to the file's content.
 CODECS = {
     **dict.fromkeys(("utf8", "utf-8", "UTF-8"), "utf-8"),
@@ -196,18 +199,26 @@ def leave_module(engine: "Engine", module: Term) -> Answers:
     return True
 
 
+class Seen(set[str]):
+    """The answers that distinct/2 has given, as they are written."""
+
+    weight = 0
+
+
 @native("$new_set")
 def new_set(engine: "Engine", handle: Term) -> Answers:
-    return (Handle(set()),)
+    return (Handle(Seen()),)
 
 
 @native("$is_new")
-def is_new(engine: "Engine", handle: Term, term: Term) -> Answers:
-    assert isinstance(handle, Handle) and isinstance(handle.target, set)
-    size = len(handle.target)
-    handle.target.add(Compound("key", term))
-    engine.limits.require(200 * size, "distinct/2")
-    return len(handle.target) > size
+def is_new(engine: "Engine", handle: Term, key: Term) -> Answers:
+    assert isinstance(handle, Handle) and isinstance(seen := handle.target, Seen) and isinstance(key, String)
+    if key.text in seen:
+        return False
+    seen.add(key.text)
+    seen.weight += sys.getsizeof(key.text) + SEEN_BYTES
+    engine.limits.require(seen.weight, "distinct/2")
+    return True
 
 
 @native("$tracing")

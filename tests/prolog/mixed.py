@@ -20,13 +20,16 @@ from tests.prolog import generated
 
 QUERIES_A_SEED = 15
 SEEDS_A_FILE = 100
+# swipl 9.0.4 is wrong on some first uses of a variable, such as `( atom(F) ; true ), d(F, F)`. In its copy of the
+# program, each body begins by making its variables.
+BODY, PEERS_BODY = "/* body */ ", "touch(v(A, B, C, D, E, F, N, Copy, Found)), "
 
 PRELUDE = """
 :- set_prolog_flag(occurs_check, true).
 :- style_check(-singleton).
 :- style_check(-discontiguous).
 :- dynamic d/2, edge/2.
-:- meta_predicate twice(0), own_module(:, -), test(0), sorted(?, 0).
+:- meta_predicate twice(0), own_module(:, -), test(0), sorted(2, ?, ?), most(?, 0, ?).
 item(a). item(1). item(f(_)). item([b|_]).
 same(X, X).
 divisor(1). divisor(2). divisor(0).
@@ -42,7 +45,11 @@ waste :- numlist(1, 30, L), msort(L, _).
 show(T) :- \\+ \\+ ( copy_term_nat(T, C), numbervars(C, 0, _), print(C), nl ).
 spend :- nb_getval(spent, N), M is N + 1, nb_setval(spent, M), ( M > 200 -> throw(spent) ; true ).
 check(N) :- ( N == 2 -> throw(ball(2)) ; true ).
-sorted(X, G) :- ( current_prolog_flag(dialect, swi) -> abolish_all_tables ; true ), findall(X, G, L), msort(L, S), member(X, S).
+most(X, G, Most) :- aggregate_all(max(X), G, Found), Most = Found.
+touch(_).
+sorted(Table, From, To) :-
+    ( current_prolog_flag(dialect, swi) -> abolish_all_tables ; true ),
+    findall(X, call(Table, From, X), L), msort(L, S), member(To, S).
 test(G) :-
     nb_setval(spent, 0), nb_setval(n, 0), nb_setval(added, 0), nb_setval(kept, a),
     retractall(d(_, _)), assertz(d(a, 1)), assertz(d(f(X), X)), assertz(d(2, [b])),
@@ -59,7 +66,7 @@ CONSTRUCTS = [
     "findall({t}, catch(( {0} ; throw(ball(1)) ), ball(_), ( {1} )), Found{u}), show(Found{u})",
     "findall({t}, ( {0} ), Found{u}), member({v}, Found{u})",
     "aggregate_all(count, ( {0} ), Count{u}), show(Count{u})",
-    "aggregate_all(max(K{u}), ( member(K{u}, [1, 3, 2]), {0} ), Max{u}), show(Max{u})",
+    "most(K{u}, ( member(K{u}, [1, 3, 2]), {0} ), Max{u}), show(Max{u})",
     "setof(K{u}, some{u}(K{u}, W{u}, A, B, C), Set{u}), show(W{u}-Set{u}){helper}",
     "limit(2, ( {0} ))",
     "offset(1, ( {0} ))",
@@ -75,6 +82,8 @@ CONSTRUCTS = [
 GOALS = [
     *generated.GOALS,
     *["dif({v}, {atomic})", "freeze({v}, show(woken({n})))", "{v} = {atomic}"] * 3,
+    "freeze(P{u}, show(p)), freeze(Q{u}, show(q)), same(f(P{u}, g(Q{u})), f({0}, {1}))",
+    "dif({0}, {1})",
     "freeze({v}, throw(ball({n})))",
     "freeze({v}, member({w}, [1, 2]))",
     "throw(ball({0}))",
@@ -90,7 +99,7 @@ GOALS = [
     "own_module(_, Module{u}), show(Module{u})",
     "( room -> user:assertz(edge({n}, 4)) ; true )",
     "user:retract(edge({n}, _))",
-    *["sorted(Y{u}, {table}({n}, Y{u})), {v} = Y{u}"] * 3,
+    *["sorted({table}, {n}, {v})"] * 3,
 ]
 TABLE_BODIES = [
     "edge(X, Y)",
@@ -127,13 +136,17 @@ class Generator(generated.Generator):
             bodies = [self.body(index, depth - 1) for _ in range(3)]
             if "{helper}" in shape:
                 choices = "member(K-W, [2-a, 1-b, 1-a])"
-                self.helpers.append(f"some{names['u']}(K, W, _, _, _) :- {choices}, {bodies[0]}.")
+                self.helpers.append(f"some{names['u']}(K, W, _, _, _) :- {BODY}{choices}, {bodies[0]}.")
                 shape = shape.replace(", A, B, C)", ", 0, 0, 0)")
             return shape.format(*bodies, **names)
         if pick < 0.52 and index:
             return "spend, " + self.call(self.random.randrange(index))
         goal = self.random.choice(GOALS).format(t(), t(), atomic=self.random.choice("a1b"), **names)
-        return goal.replace("assertz(d(", "assertz(user:d(").replace("asserta(d(", "asserta(user:d(").replace("retract(d(", "retract(user:d(")
+        return (
+            goal.replace("assertz(d(", "assertz(user:d(")
+            .replace("asserta(d(", "asserta(user:d(")
+            .replace("retract(d(", "retract(user:d(")
+        )
 
     def tables(self):
         names = [f"t{self.seed}_{number}" for number in range(3)]
@@ -150,7 +163,7 @@ class Generator(generated.Generator):
         lines = self.tables()
         for index, home in enumerate(self.homes):
             for _ in range(self.random.randint(1, 3)):
-                head, body = self.call(index), self.body(index, 2)
+                head, body = self.call(index), BODY + self.body(index, 2)
                 forms = [f"{head}.", f"{head} :- {body}.", f"{head} :- {body}."]
                 lines.append(self.random.choice([*forms, f"{home}( {head.removeprefix(home)} :- {body} )."]))
         tests = [f":- test({self.call(index)})." for index in range(len(self.arities)) for _ in range(3)]
@@ -162,10 +175,12 @@ def outputs(seeds, stress):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "mixed.pl")
         path.write_text(PRELUDE + "\n".join(Generator(seed).text() for seed in seeds) + "\n")
-        # swipl 9.0.4 is itself wrong on some unifications that it optimises.
-        command = ["swipl", "-q", "-g", f"set_prolog_flag(optimise_unify, false), consult('{path}')", "-t", "halt"]
+        Path(folder, "peer.pl").write_text(path.read_text().replace(BODY, PEERS_BODY))
+        command = ["swipl", "-q", "-g", "set_prolog_flag(optimise_unify, false), consult(peer)", "-t", "halt"]
         with Path(folder, "theirs").open("w") as theirs:
-            peer = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=theirs, stderr=subprocess.DEVNULL)
+            peer = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=theirs, stderr=subprocess.DEVNULL, cwd=folder
+            )
             kb, ours = KnowledgeBase(), io.StringIO()
             kb.prolog.program.stress = stress
             with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(ours):

@@ -1,23 +1,45 @@
-"""Each line of library_goals.txt must print the same output, answers and kind of error as in swipl."""
+"""Each line of library_goals.txt must print the output, answers and kind of error that swipl does.
 
+swipl's are stored in library_answers.json, which `python -m tests.prolog.test_library` writes.
+"""
+
+import json
 import subprocess
+import tempfile
 import warnings
 from pathlib import Path
 
 import pytest
 
-from reasoner import KnowledgeBase, PrologError, ReasonerError
+from reasoner import Compound, KnowledgeBase, PrologError, ReasonerError
+from reasoner.prolog.modules import library_exports
+from reasoner.syntax.terms import flatten
+from reasoner.syntax.text import read_term
 from tests.support import needs_peer, reasoner
 
 GOALS = Path(__file__).with_name("library_goals.txt").read_text("utf-8").splitlines()
+ANSWERS = Path(__file__).with_name("library_answers.json")
 DRIVER = """
 :- use_module(library(dcg/basics)).
+:- open('terms.txt', write, S), write(S, 'a(1). b.\\n'), close(S).
 t(Text) :-
     term_string(Goal, Text), term_variables(Goal, Variables),
     catch(forall(Goal, \\+ \\+ ( numbervars(Variables, 0, _), print(Variables), nl )),
           error(Formal, _), ( functor(Formal, Name, _), print(Name) )),
     write('<end>'), nl.
 """
+# What swipl 9.0.4 lacks or prints in its own way, with the output that its manual implies.
+BY_THE_MANUAL = {
+    "subseq([a, b], Taken, Left)": "[[],[a,b]]\n[[b],[a]]\n[[a],[b]]\n[[a,b],[]]\n",
+    "maplist([A, B, C, D, E]>>(E is A + B + C + D), [1], [2], [3], [4], [10])": "[A,B,C,D,E]\n",
+    "atomics_to_string([a, 1], S)": '["a1"]\n',
+    'phrase(( csym(A), csyms(B), " " ), `a_1 `)': "[97,[95,49]]\n",
+    'text_concat(ab, cd, A), text_concat("ab", cd, S)': '[abcd,"abcd"]\n',
+    "ord_insert([a, c], b, S)": "[[a,b,c]]\n",
+    "mode(append(+, +, -)), statistics": "[]\n",
+    "abolish(t/1), assertz(only(1)), listing": ":- dynamic only/1.\n\nonly(1).\n\n[]\n",
+    "begin_tests(a), end_tests(a), begin_tests(b, [setup(write(s))]), end_tests(b), run_tests(b), run_tests": "ss[]\n",
+}
 
 
 def script(goals):
@@ -25,28 +47,39 @@ def script(goals):
     return DRIVER + "".join(f':- t("{goal}").\n' for goal in quoted)
 
 
-@pytest.fixture(scope="module")
-def expected(tmp_path_factory):
-    path = tmp_path_factory.mktemp("library") / "goals.pl"
-    path.write_text(":- encoding(utf8).\n" + script(GOALS), "utf-8")
-    command = ["env", "LC_ALL=C.UTF-8", "swipl", "-q", "-g", "true", "-t", "halt", path]
-    output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True).stdout
+def answers_of_swipl():
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "goals.pl").write_text(":- encoding(utf8).\n" + script(GOALS), "utf-8")
+        command = ["env", "LC_ALL=C.UTF-8", "swipl", "-q", "-g", "true", "-t", "halt", "goals.pl"]
+        output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, cwd=folder).stdout
     return dict(zip(GOALS, output.split("<end>\n")[:-1], strict=True))
 
 
 @needs_peer("swipl")
-@pytest.mark.parametrize("goal", GOALS, ids=lambda goal: goal[:40])
-def test_goal_behaves_as_in_swipl(goal, expected, capsys):
+def test_the_stored_answers_are_those_of_swipl():
+    assert answers_of_swipl() == json.loads(ANSWERS.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("goal", [*GOALS, *BY_THE_MANUAL], ids=lambda goal: goal[:40])
+def test_goal_gives_its_stored_answer(goal, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    expected = (json.loads(ANSWERS.read_text("utf-8")) | BY_THE_MANUAL)[goal]
     for stress in False, True:
-        kb = KnowledgeBase()
+        kb = KnowledgeBase(trusted=True)
         kb.prolog.program.stress = stress
         kb.tell(script([goal]))
-        assert capsys.readouterr().out == expected[goal] + "<end>\n"
+        assert capsys.readouterr().out == expected + "<end>\n"
+
+
+def test_every_export_of_the_library_is_in_some_goal():
+    symbols = {symbol for goal in [*GOALS, *BY_THE_MANUAL] for symbol in flatten(Compound("goal", read_term(goal)))}
+    shapes = {symbol if isinstance(symbol, tuple) else (symbol, 0) for symbol in symbols}
+    for library, exports in library_exports().items():
+        written = [(name, arity - 2 * library.startswith("dcg/")) for name, arity in exports if name[0] != "$"]
+        assert [export for export in written if export not in shapes] == []
 
 
 def test_the_library_has_no_slips():
-    from reasoner.prolog.modules import library_exports
-
     kb = KnowledgeBase()
     for library, exports in library_exports().items():
         module = kb.prolog.modules.load_library(library)
@@ -126,3 +159,7 @@ def test_an_if_without_its_endif_is_reported_at_the_if():
     with pytest.raises(ReasonerError, match="endif") as caught:
         KnowledgeBase().tell("p.\n:- if(true).\n:- if(true).\n:- endif.\n:- true.")
     assert caught.value.line == 2
+
+
+if __name__ == "__main__":
+    ANSWERS.write_text(json.dumps(answers_of_swipl(), indent=0, ensure_ascii=False) + "\n", "utf-8")

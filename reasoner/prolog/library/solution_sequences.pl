@@ -12,7 +12,8 @@ offset(Count, Goal) :- numbered(Goal, Nth), Nth > Count.
 
 distinct(Goal) :- distinct(Goal, Goal).
 
-distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal), copy_term_nat(Witness-_, Key), numbervars(Key), '$is_new'(Seen, Key).
+distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal),
+    '$lettered'(Witness, Names), '$written'(Witness, 3, 1200, Names, Key), '$is_new'(Seen, Key).
 
 order_by(Orders, Goal) :-
     term_variables(Goal, Variables), findall(Orders-Variables, Goal, Found),
