@@ -9,17 +9,34 @@ from cython.cimports.libc.string import memset
 
 RETRYING_PLAN = declare(Code, shared(RETRY_PLAN, 0))
 FAILING = declare(Code, shared(FAIL, 0))
+# What `dispatch` returns, with the next instruction in `m.P`, when a built-in has made the machine start watching.
+NOW_WATCHING = declare(cython.int, 4)
 
 
 def run(m: Machine, P: Code) -> cython.int:
     """Run until an answer (1), until there is none left (0), or until a ball is thrown (THROWN)."""
+    if m.watching:
+        return run_watching(m, P)
+    status = dispatch(m, P, False)
+    return run_watching(m, m.P) if status == NOW_WATCHING else status
+
+
+@cfunc
+def run_watching(m: Machine, P: Code) -> cython.int:
+    return dispatch(m, P, True)
+
+
+@cfunc
+@inline
+def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
+    """The loop is compiled twice, so that a query with no goals to wake and no cleanups never looks for them."""
     result: Long = 0
     term: Cell
     other: Cell
     top: Size
     status: cython.int
     while True:
-        if rarely(m.watching) and P.starts_goal and has_woken(m):
+        if watching and P.starts_goal and has_woken(m):
             P = wake(m, P)
         op = P.op
         if op == GET_CONSTANT:
@@ -264,7 +281,7 @@ def run(m: Machine, P: Code) -> cython.int:
             P += P.c
             continue
         elif op == NECK_CUT:
-            if rarely(m.watching):
+            if watching:
                 P = cut_watching(m, P, m.B0)
                 continue
             cut_to(m, m.B0)
@@ -276,7 +293,7 @@ def run(m: Machine, P: Code) -> cython.int:
             continue
         elif op == CUT:
             choice = above(m, value(m, P.a), P.b)
-            if rarely(m.watching):
+            if watching:
                 P = cut_watching(m, P, choice)
                 continue
             cut_to(m, choice)
@@ -321,11 +338,11 @@ def run(m: Machine, P: Code) -> cython.int:
                 continue
         elif op == PREPARE:
             P = prepare(m)
-            if rarely(m.has_attributes) and m.predicate.flags & GUARDED:
+            if watching and m.has_attributes and m.predicate.flags & GUARDED:
                 P = unguarded_entry(m, m.predicate)
             continue
         elif op == FORWARD:
-            P = entry_of(m, forward(m)) if usually(not m.has_attributes) else unguarded_entry(m, forward(m))
+            P = unguarded_entry(m, forward(m)) if watching and m.has_attributes else entry_of(m, forward(m))
             continue
         elif op == QUALIFY:
             P = qualify(m)
@@ -334,7 +351,7 @@ def run(m: Machine, P: Code) -> cython.int:
             P = enter(m, load_goal(m))
             continue
         elif op == REENTER:
-            P = entry_of(m, m.predicate) if not m.has_attributes else unguarded_entry(m, m.predicate)
+            P = unguarded_entry(m, m.predicate) if watching and m.has_attributes else entry_of(m, m.predicate)
             continue
         elif op == CALL_BUILTIN:
             for index in range(arity_of(m.predicate.functor)):
@@ -342,6 +359,9 @@ def run(m: Machine, P: Code) -> cython.int:
             status = cast(Builtin, m.predicate.function)(m, m.X)
             if status == THROWN:
                 return THROWN
+            if rarely(m.watching and not watching):
+                m.P = m.CP if status else FAILING
+                return NOW_WATCHING
             if status:
                 P = m.CP if status == 1 else entry_of(m, fallback(m))
                 continue
@@ -372,14 +392,14 @@ def run(m: Machine, P: Code) -> cython.int:
             pass
         else:
             unreachable()
-        P = backtrack(m)
+        P = backtrack(m, watching)
         if P == RETRYING_PLAN:
             P = retry_plan(m)
 
 
 @cfunc
 @inline
-def backtrack(m: Machine) -> Code:
+def backtrack(m: Machine, watching: bint) -> Code:
     choice = m.B
     if m.TR > choice.TR:
         undo(m, choice.TR)
@@ -391,7 +411,7 @@ def backtrack(m: Machine) -> Code:
     if m.marked > top:
         memset(m.marks + top, 0, m.marked - top)
         m.marked = top
-    if rarely(m.watching):
+    if watching:
         m.watched = m.TR
         clear_registers(m, choice.arity)
     return choice.alternative
