@@ -15,6 +15,8 @@ lint: build
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+	$(VENV)/bin/python tools/check_imports.py
+	$(VENV)/bin/python tools/check_stubs.py
 
 build: $(VENV)/installed
 	$(VENV)/bin/python setup.py -q build_ext --inplace

@@ -1,6 +1,7 @@
 """Compiles the kernels (`reasoner/**/_name.py`) and exports the grammars' tables.
 
-REASONER_CHECKED=1 builds with assertions, bounds checks and the address and undefined-behaviour sanitizers.
+REASONER_CHECKED=1 builds with assertions, bounds checks and the address and undefined-behaviour sanitizers, and with
+plain C in place of the compiler's builtins.
 """
 
 import marshal
@@ -19,11 +20,13 @@ CHECKED = os.environ.get("REASONER_CHECKED") == "1"
 SCRATCH = Path("build", sys.implementation.cache_tag + ("-checked" if CHECKED else ""))
 KERNELS = sorted(Path("reasoner").rglob("_[a-z]*.py"))
 GRAMMARS = sorted(Path("grammars").glob("*.lark"))
-EXPORTER = Path("tools", "export_tables.py")
+EXPORTER = Path("reasoner", "syntax", "export.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 # The compiler stops inlining in a function as long as the dispatch loop, unless it is told to.
 ALWAYS_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
-FLAGS = ["-O1", "-g"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS", ALWAYS_INLINE]
+FLAGS = (
+    ["-O1", "-g", "-DREASONER_PORTABLE"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS", ALWAYS_INLINE]
+)
 FLAGS += ["-mpopcnt"] if platform.machine() == "x86_64" else []
 DIRECTIVES = {
     "language_level": 3,
@@ -74,6 +77,7 @@ def extension(path):
     return Extension(
         ".".join(path.with_suffix("").parts),
         [str(path)],
+        include_dirs=["."],
         extra_compile_args=[*FLAGS, *SANITIZERS, "-fno-strict-aliasing", "-fwrapv", "-Wno-unused-function"],
         extra_link_args=SANITIZERS,
     )
@@ -82,7 +86,7 @@ def extension(path):
 setup(
     packages=[*find_packages(include=["reasoner*"]), "reasoner.grammars"],
     package_dir={"reasoner.grammars": "grammars"},
-    package_data={"": ["*.lark", "*.css", "*.pxd", "*.pyi", "library/*.pl", "library/*/*.pl", "py.typed"]},
+    package_data={"": ["*.lark", "*.css", "*.h", "*.pxd", "*.pyi", "library/*.pl", "library/*/*.pl", "py.typed"]},
     include_package_data=False,
     # The largest first, so that the last core is not left with the longest job.
     ext_modules=[extension(path) for path in sorted(KERNELS, key=lambda path: -path.stat().st_size)],

@@ -13,9 +13,11 @@ from reasoner import KnowledgeBase, ReasonerError
 from reasoner.core.results import Failure
 from reasoner.core.sources import Source
 from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.options import REJECTED, converted, option_nodes, parameters
 from reasoner.knowledge.runner import Runner
-from reasoner.knowledge.table import Verb, function, rows
+from reasoner.knowledge.table import rows
+from reasoner.knowledge.topic import Verb, function
 from reasoner.render import html, latex
 from reasoner.syntax._driver import Driver
 from reasoner.syntax.values import value_of
@@ -56,9 +58,7 @@ def show(result, rng):
 
 
 def run(path, rng):
-    runner = Runner(
-        KnowledgeBase(memory=200 << 20), partial(show, rng=rng), str, 0.2, 20, illustrates=rng.random() < 0.5
-    )
+    runner = Runner(Knowledge(memory=200 << 20), partial(show, rng=rng), str, 0.2, 20, illustrates=rng.random() < 0.5)
     try:
         load_file(runner, str(path))
     except ReasonerError as error:
@@ -106,7 +106,7 @@ def test_any_options(example):
     asked = [re.sub(r"^((explain|draw) )+", "", result.question)[:-1] for result in kb.load(example)]
     for question in rng.choices(asked, k=ROUNDS * 5):
         if verbs := rows(Verb, re.match(r"\w*", question)[0]):
-            known = {name: kind for row in verbs for name, kind in parameters(function(row, row.run)).items()}
+            known = {name: kind for row in verbs for name, kind in parameters(function(row.run)).items()}
             names = [name for name in known if name != "timeout" and f"{name} =" not in question]
             options = ["timeout = 0.2"] * ("timeout" not in question)
             for name in rng.sample(names, min(len(names), rng.randint(0, 2))):

@@ -9,8 +9,11 @@ import pytest
 
 from reasoner import KnowledgeBase
 from reasoner.core.sources import Source
+from reasoner.knowledge.base import knowledge_of
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.script import Script
-from reasoner.knowledge.table import ModelKind, Verb, rows
+from reasoner.knowledge.table import rows
+from reasoner.knowledge.topic import ModelKind, Verb
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -37,12 +40,15 @@ def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
             assert printed(results) == shown or not shown
         else:
             for typed, answer in re.findall(r"^\?- (.*)\n((?:(?!\?- ).*\n)*)", example, re.MULTILINE):
-                assert printed(kb.collect(lambda runner, text=typed: runner.run(Source(text), True))) == answer
+                assert (
+                    printed(knowledge_of(kb).collect(lambda runner, text=typed: runner.run(Source(text), True)))
+                    == answer
+                )
 
 
 @pytest.mark.parametrize("row", [*rows(Verb), *rows(ModelKind)], ids=lambda row: row.example[:30])
 def test_the_example_that_help_gives_is_in_the_language(row):
-    assert Script(KnowledgeBase().prolog, Source(row.example), True).read().statements
+    assert Script(Knowledge().prolog, Source(row.example), True).read().statements
 
 
 def test_every_link_leads_to_a_file_and_a_heading():

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from reasoner import KnowledgeBase
 from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.runner import Runner
 from tests.support import ROOT, SHARED, contains, needs_shared, reasoner
 
@@ -39,7 +39,7 @@ def test_the_course_files_behind_the_examples_give_their_answers():
 def test_drawing_changes_no_answer(path):
     def answers(illustrates):
         results = []
-        load_file(Runner(KnowledgeBase(), results.append, illustrates=illustrates), str(path))
+        load_file(Runner(Knowledge(), results.append, illustrates=illustrates), str(path))
         return [result.to_json() for result in results]
 
     assert answers(True) == answers(False)

@@ -30,7 +30,7 @@ HUGE = {
     "brackets in a formula": "prove " + "(" * MILLION + "P" + ")" * MILLION + ".",
     "negations": "prove " + "¬" * MILLION + "P.",
     "brackets in a grammar": "grammar g { S → " + "(" * MILLION + "a" + ")" * MILLION + " }",
-    "brackets in a probability": "network n { P(A) = " + "(" * MILLION + "1" + ")" * MILLION + " }",
+    "brackets in a probability": "network n { P(A) = " + "(-" * MILLION + "1" + ")" * MILLION + " }",
     "brackets in a constraint": "csp c { X in 1..2;  X = " + "(-" * MILLION + "1" + ")" * MILLION + " }",
     "brackets in an option": "prove P with timeout = " + "[" * MILLION + "]" * MILLION + ".",
     "a truth table": "truthtable " + " ∧ ".join(f"P{i}" for i in range(60)) + ".",

@@ -64,3 +64,30 @@ def test_samples_that_all_agree_do_not_claim_to_be_exact():
 def test_another_sign_for_the_empty_string_is_pointed_out():
     with pytest.warns(ReasonerWarning, match="Λ"):
         KnowledgeBase().tell("grammar g { S → a S | Λ }")
+
+
+@pytest.mark.parametrize(
+    "question, words",
+    [
+        ("P(A) with samples = 10", "likelihood_weighting"),
+        ("marginals with seed = 3", "likelihood_weighting"),
+        ("crossvalidate d with folds = 2, seed = 3", "`seed` is for `mix = true`"),
+        ("learn m from d using n", "`using` is for `method = network`"),
+        ('bag "a b" using d', "takes no `using`"),
+    ],
+)
+def test_what_would_have_no_effect_is_refused(question, words):
+    with pytest.raises(ReasonerError, match=words):
+        ask(question, "network n { P(A) = 0.5 }\ndata d { X, Y; 1, a; 2, b }")
+
+
+@pytest.mark.parametrize("written, value", [("1/2**2", "1/4"), ("2^-3 × (7 mod 4)", "3/8"), ("(9 // 2)·0.1", "2/5")])
+def test_arithmetic_is_the_same_in_every_model(written, value):
+    assert ask("P(A)", f"network n {{ P(A) = {written} }}").exact == value
+    assert ask("solve m", f"mdp m {{ δ(a, go) = b;  r(a, go) = {written} }}").exact["a"] == value
+
+
+def test_a_shared_verb_goes_by_its_subject_and_not_by_what_else_exists():
+    program = "mdp m { δ(a, go) = b }\nperson(ann, 3). person(bob, 4). choice(a, go)."
+    assert ask("describe person", program).rows == 2
+    assert ask("evaluate choice", program).values == {"a": 0, "b": 0}

@@ -67,7 +67,7 @@ class Environment:
 
     def to_gymnasium(self) -> Any:
         """A `gymnasium.Env` whose observations and actions are places in `percepts` and `actions`."""
-        from reasoner.agents.gym import Numbered
+        from reasoner.agents.numbered import Numbered
 
         return Numbered(self)
 

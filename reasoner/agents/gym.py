@@ -1,50 +1,15 @@
-"""Our environments for Gymnasium's code, and Gymnasium's for ours."""
+"""Gymnasium's environments, for our agents."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from reasoner.agents.environments import Environment, Info, Outcome, Trait
-from reasoner.core.errors import ReasonerError, how_to_install
+import numpy
+
+from reasoner.agents.environments import Environment, Info, ModelEnvironment, Outcome, Trait
+from reasoner.agents.numbered import gymnasium
+from reasoner.core.errors import ReasonerError
+from reasoner.decisions.arrays import from_gymnasium
 from reasoner.decisions.labels import Items, hint_among
-
-try:
-    import gymnasium
-    import numpy
-except ImportError:
-    raise ReasonerError("this needs Gymnasium", hint=how_to_install("gym")) from None
-
-
-class Numbered(gymnasium.Env[Any, Any]):
-    """An action that the state lacks stands for its first, which changes no best value. `info` has an `action_mask`."""
-
-    def __init__(self, inner: Environment) -> None:
-        if inner.percepts is None or inner.actions is None:
-            raise ReasonerError("Gymnasium needs an environment that lists its percepts and actions")
-        self.inner, self.percepts, self.actions = inner, inner.percepts, inner.actions
-        self.numbers = {percept: number for number, percept in enumerate(self.percepts)}
-        self.observation_space = gymnasium.spaces.Discrete(len(self.percepts))
-        self.action_space = gymnasium.spaces.Discrete(len(self.actions))
-        self.observation, self.ended = 0, False
-
-    def info(self) -> Info:
-        available = self.inner.available()
-        return {"action_mask": numpy.array([action in available for action in self.actions], numpy.int8)}
-
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[int, Info]:
-        super().reset(seed=seed)
-        percept, _ = self.inner.reset(seed=int(self.np_random.integers(1 << 62)), options=options)
-        self.observation, self.ended = self.numbers[percept], False
-        return self.observation, self.info()
-
-    def step(self, action: Any) -> Outcome:
-        if not 0 <= action < len(self.actions):
-            raise ReasonerError(f"there is no action {action}: they are 0 to {len(self.actions) - 1}")
-        if self.ended:
-            return self.observation, 0.0, True, False, self.info()
-        named, available = self.actions[action], self.inner.available()
-        percept, reward, self.ended, cut, _ = self.inner.step(named if named in available else available[0])
-        self.observation = self.numbers[percept]
-        return self.observation, float(reward), self.ended, cut, self.info()
 
 
 class Foreign(Environment):
@@ -71,9 +36,6 @@ class Foreign(Environment):
         return percept_of(observation), float(reward), bool(ended), bool(cut), info
 
     def traits(self) -> dict[str, Trait]:
-        from reasoner.agents.environments import ModelEnvironment
-        from reasoner.decisions.arrays import from_gymnasium
-
         if hasattr(self.inner.unwrapped, "P"):
             return ModelEnvironment(from_gymnasium(self.inner)).traits()
         spaces = self.inner.observation_space, self.inner.action_space

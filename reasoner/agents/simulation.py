@@ -11,8 +11,9 @@ from reasoner.agents.agent import Agent, environment_of
 from reasoner.agents.environments import Environment
 from reasoner.agents.programs import FINISHED, Program, program_of
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import decimal, in_full, public
+from reasoner.core.options import entry_point
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Line, Picture, Series, Table, Text, View
 from reasoner.decisions.labels import hint_among
@@ -63,6 +64,7 @@ class Simulated(Result):
         ]
 
 
+@entry_point
 def simulate(
     environment: Any,
     program: Any,
@@ -78,7 +80,7 @@ def simulate(
     limits: Limits | None = None,
 ) -> Simulated:
     """Episode n has the seed `seed` + n, so different programs meet the same worlds, and any one can be run again."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
+    limits = limits_for(timeout, limits)
     check_counts(seed, steps=steps, episodes=episodes)
     limits.require(episodes * 64, "the list of scores")
     world, mind, agent = environment_of(environment), program_of(program), agent or Agent()

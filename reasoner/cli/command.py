@@ -16,11 +16,11 @@ from reasoner.core.errors import InternalError, ReasonerError, listed
 from reasoner.core.files import reason_for
 from reasoner.core.limits import DEFAULT_MEMORY
 from reasoner.core.sources import Source
-from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.runner import Runner
+from reasoner.prolog.builtins.streams import write_now
 from reasoner.prolog.errors import Halt
-from reasoner.prolog.streams import write_now
 from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
 
@@ -134,20 +134,22 @@ def run_each(options: Options, executor: "Executor") -> int:
 
 
 def run_together(options: Options, executor: "Executor | None") -> int:
-    kb = KnowledgeBase(memory=options.memory, trusted=True, executor=executor)
+    knowledge = Knowledge(memory=options.memory, trusted=True, executor=executor)
     names = [os.path.basename(path) for path in options.files]
-    printer = Printer(kb.prolog.streams, options.medium, names[-1] if names else "input")
-    runner = Runner(kb, printer.report, printer.warn, options.timeout, options.most, illustrates=bool(options.html))
+    printer = Printer(knowledge.prolog.streams, options.medium, names[-1] if names else "input")
+    runner = Runner(
+        knowledge, printer.report, printer.warn, options.timeout, options.most, illustrates=bool(options.html)
+    )
     with ExitStack() as stack:
         if sys.stderr.isatty():
             from reasoner.cli.progress import Progress
 
-            progress = Progress(kb.prolog)
+            progress = Progress(knowledge.prolog)
             runner.watch, printer.before_writing = progress.watch, progress.clear
         if options.html:
             from reasoner.cli.report import Report
 
-            printer.page = Report(options.html, ", ".join(names) or "reasoner", kb.prolog.streams)
+            printer.page = Report(options.html, ", ".join(names) or "reasoner", knowledge.prolog.streams)
             stack.callback(printer.page.save)
         if options.latex:
             from reasoner.render.latex import ENDING, PREAMBLE

@@ -26,9 +26,10 @@ def executor_for(jobs: int | None, cluster: str | None, supervises: bool) -> Ite
     try:
         yield pool
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
         for child in active_children():
             child.kill()
+        # Python's own exit would race with a pool of processes that is still closing.
+        pool.shutdown(wait=not supervises, cancel_futures=True)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
-from reasoner.knowledge.base import KnowledgeBase
+from reasoner.knowledge.base import KnowledgeBase, knowledge_of
 from reasoner.knowledge.runner import Runner
 from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
@@ -39,11 +39,11 @@ class Cells:
         """A `%%kb [variable]` cell is read as a file is. A `%kb` line is read as at the prompt."""
         from IPython.display import display
 
-        kb = self.knowledge_base("kb" if cell is None else line.strip() or "kb")
+        knowledge = knowledge_of(self.knowledge_base("kb" if cell is None else line.strip() or "kb"))
         errors: list[ReasonerError] = []
 
         def report(result: Result) -> None:
-            kb.prolog.streams.flush()
+            knowledge.prolog.streams.flush()
             if isinstance(result, Failure):
                 errors.append(result.error)
                 if result.error.found is not None:
@@ -51,7 +51,7 @@ class Cells:
             else:
                 display(result)  # type: ignore[no-untyped-call]
 
-        runner = Runner(kb, report, warn, most=MOST_ANSWERS)
+        runner = Runner(knowledge, report, warn, most=MOST_ANSWERS)
         try:
             if cell is None:
                 runner.run(Source(with_full_stop(line), "<line>"), True)
@@ -60,7 +60,7 @@ class Cells:
         except ReasonerError as error:
             errors.append(error)
         finally:
-            kb.prolog.streams.flush()
+            knowledge.prolog.streams.flush()
         if errors:
             raise CellError("\n".join(map(str, errors))) from None
 
@@ -79,7 +79,7 @@ def register(shell: Any) -> None:
 
     cells = Cells(shell)
     # IPython would otherwise take `{1+2}` and `$x` in the line for Python.
-    magic = no_var_expand(lambda line, cell=None: cells.run(line, cell))  # type: ignore[no-untyped-call]
+    magic = no_var_expand(lambda line, cell=None: cells.run(line, cell))
     magic.__doc__ = Cells.run.__doc__
     shell.register_magic_function(magic, "line_cell", "kb")
     if "kb" not in shell.user_ns:

@@ -12,14 +12,14 @@ from reasoner.syntax.text import with_full_stop
 
 
 def run_piped(runner: Runner, printer: Printer) -> None:
-    if isinstance(sys.stdin, io.TextIOWrapper) and not runner.kb.prolog.streams.input.text:
+    if isinstance(sys.stdin, io.TextIOWrapper) and not runner.knowledge.prolog.streams.input.text:
         sys.stdin.reconfigure(errors="replace")
     lines: list[str] = []
     first_line = 1
     while True:
         line = sys.stdin.readline()
         lines.append(line)
-        if not line or (("." in line or "}" in line) and is_complete(runner.kb.prolog, "".join(lines))):
+        if not line or (("." in line or "}" in line) and is_complete(runner.knowledge.prolog, "".join(lines))):
             source = Source(with_full_stop("".join(lines)), "<stdin>", first_line=first_line)
             printer.guard(partial(runner.run, source, True))
             first_line += len(lines)

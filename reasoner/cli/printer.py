@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
-from reasoner.prolog.streams import Streams, write_now
+from reasoner.prolog.builtins.streams import Streams, write_now
 from reasoner.render.text import harmless, result_lines
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
+from reasoner.prolog.builtins.streams import write_now
 from reasoner.prolog.engine import Engine
-from reasoner.prolog.streams import write_now
 
 PATIENCE = 0.6  # Seconds of silence before the line appears.
 PACE = 0.2

@@ -19,15 +19,16 @@ from reasoner.cli.highlighting import STYLE, Highlighter
 from reasoner.cli.printer import Printer
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source
-from reasoner.knowledge.base import KnowledgeBase
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.options import parameters
 from reasoner.knowledge.runner import Runner
 from reasoner.knowledge.script import is_complete
 from reasoner.knowledge.statements import Query
-from reasoner.knowledge.table import Verb, function, keywords, rows
-from reasoner.prolog._query import Query as OpenQuery
+from reasoner.knowledge.table import find_outside_topics, keywords, rows
+from reasoner.knowledge.topic import Verb, function
+from reasoner.prolog.builtins.streams import write_now
+from reasoner.prolog.machine._query import Query as OpenQuery
 from reasoner.prolog.results import answer_text
-from reasoner.prolog.streams import write_now
 from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
 
@@ -36,8 +37,8 @@ NEXT_KEYS = (";", " ", "n", "\t")
 
 
 class Names(Completer):
-    def __init__(self, kb: KnowledgeBase) -> None:
-        self.kb = kb
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         before = document.text_before_cursor
@@ -48,13 +49,14 @@ class Names(Completer):
                 yield Completion(name, -len(start))
 
     def candidates(self, before: str) -> set[str]:
+        find_outside_topics()
         words = before.removeprefix("explain").split()
         if words[-1:] == ["using"]:
-            return set(self.kb.models)
+            return set(self.knowledge.models)
         if "with" in words[1:] and (verbs := rows(Verb, words[0])):
-            return {option for row in verbs for option in parameters(function(row, row.run))}
-        predicates = {name for name, _ in self.kb.prolog.modules.visible() if name.isidentifier()}
-        return predicates | set(self.kb.models) | (keywords() if words in ([], ["help"]) else set())
+            return {option for row in verbs for option in parameters(function(row.run))}
+        predicates = {name for name, _ in self.knowledge.prolog.modules.visible() if name.isidentifier()}
+        return predicates | set(self.knowledge.models) | (keywords() if words in ([], ["help"]) else set())
 
 
 def history() -> History:
@@ -81,7 +83,7 @@ class Prompt:
             prompt_continuation="|  ",
             key_bindings=keys,
             history=history(),
-            completer=Names(runner.kb),
+            completer=Names(runner.knowledge),
             complete_while_typing=False,
             lexer=None if os.environ.get("NO_COLOR") else Highlighter(),
             style=STYLE,
@@ -91,7 +93,7 @@ class Prompt:
         """An unfinished statement goes on to the next line. A lone word, or two empty lines, is sent as it is."""
         buffer = event.current_buffer
         text = buffer.text
-        finished = is_complete(self.runner.kb.prolog, text)
+        finished = is_complete(self.runner.knowledge.prolog, text)
         if finished or text.strip() in ("help", "halt", "listing", "reload") or text.endswith("\n\n"):
             buffer.validate_and_handle()
         else:
@@ -115,7 +117,7 @@ class Prompt:
 
     def converse(self, statement: Query, limits: Limits) -> None:
         """Show a query's answers one at a time."""
-        engine = self.runner.kb.prolog
+        engine = self.runner.knowledge.prolog
         with closing(engine.open(statement.goal, {}, limits)) as query:
             while self.advance(query):
                 self.printer.finish_line()

@@ -3,7 +3,7 @@
 from reasoner.cli.transcript import Transcript
 from reasoner.core.files import write_file
 from reasoner.core.results import Result
-from reasoner.prolog.streams import Streams
+from reasoner.prolog.builtins.streams import Streams
 from reasoner.render import html
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from reasoner.prolog.streams import Streams
+from reasoner.prolog.builtins.streams import Streams
 
 MOST_KEPT = 20_000  # Characters, for one answer.
 

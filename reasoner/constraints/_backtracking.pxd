@@ -1,4 +1,5 @@
-from reasoner.constraints._propagators cimport *
+from reasoner.constraints._store cimport Store
+from reasoner.core.native._types cimport Long
 
 cpdef enum Inference:
     NONE
@@ -15,11 +16,11 @@ cpdef enum Ordering:
 
 # `cut` is the position assigned, or the last rank of the first half of a split.
 cdef struct Choice:
-    Int variable
-    Int cut
-    Int mark
-    Int first_open
-    Int first_unused
+    Long variable
+    Long cut
+    Long mark
+    Long first_open
+    Long first_unused
     bint splits
     bint upper
 
@@ -27,7 +28,7 @@ ctypedef Choice* Choices
 
 cdef class Search(Store):
     cdef Choices choices
-    cdef Int choice_room, inference, ordering, first_open, first_unused, current, last_failed, patience, next_restart
+    cdef Long choice_room, inference, ordering, first_open, first_unused, current, last_failed, patience, next_restart
     cdef public bint splitting, least_constraining, restarting, interchangeable, skips_free
     cdef readonly bint alive
-    cdef readonly Int failures, restarts, counted
+    cdef readonly Long failures, restarts, counted

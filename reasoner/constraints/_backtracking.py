@@ -7,10 +7,19 @@ assigned; for the strong inference, until it has one value.
 
 import cython
 from cython import address, bint, cast, cfunc, double, inline, sizeof
+from cython.cimports.reasoner.constraints._network import Constraints, allocate, possible, random_below
+from cython.cimports.reasoner.constraints._propagators import find_limiters, find_linear, propagate, schedule
+from cython.cimports.reasoner.constraints._store import (
+    Store, Variables, eliminate, grown, has, load, narrow, next_from, position_of, remove, reset, revise, save, take,
+    undo, value_of,
+)  # fmt: skip
+from cython.cimports.reasoner.core.native._memory import address_of
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import Long, Longs
 
 
 class Search(Store):
-    def __init__(self, flat, test, limits, seed, inference: Int, ordering: Int):
+    def __init__(self, flat, test, limits, seed, inference: Long, ordering: Long):
         Store.__init__(self, flat, test, limits, seed, 1 << 16 if inference == Inference.STRONG else 1 << 62)
         self.inference, self.ordering = inference, ordering
         self.choice_room, self.patience, self.last_failed = 64, 100, -1
@@ -36,17 +45,17 @@ class Search(Store):
         self.first_open = self.first_unused = 0
         self.current = -1
         self.next_restart = self.failures + self.patience
-        self.alive = begin(self, cast(Ints, address_of(fixed)), len(fixed))
+        self.alive = begin(self, cast(Longs, address_of(fixed)), len(fixed))
         return self.alive
 
-    def limit_cost(self, most: Int):
+    def limit_cost(self, most: Long):
         self.constraints[self.objective].most = self.states[self.objective].most = most
 
     def collect(self, rows) -> int:
         """Fill rows with the next solutions, and say how many. With one in hand, the search for more is brief."""
-        cells = cast(Ints, address_of(rows))
-        found: Int = 0
-        until: Int = -1
+        cells = cast(Longs, address_of(rows))
+        found: Long = 0
+        until: Long = -1
         while found < len(rows) and advance(self, until):
             for number in range(self.variable_count):
                 variable = self.variables + number
@@ -73,7 +82,7 @@ class Search(Store):
 
 
 @cfunc
-def begin(search: Search, fixed: Ints, count: Int) -> bint:
+def begin(search: Search, fixed: Longs, count: Long) -> bint:
     stepwise: bint = search.inference < Inference.ARC_CONSISTENCY
     for number in range(search.variable_count):
         variable = search.variables + number
@@ -113,7 +122,7 @@ def settled(search: Search, alive: bint) -> bint:
 
 
 @cfunc
-def assign(search: Search, variable: Variables, position: Int) -> cython.int:
+def assign(search: Search, variable: Variables, position: Long) -> cython.int:
     if search.inference != Inference.STRONG:
         save(search, variable, position)
         variable.assigned = True
@@ -122,7 +131,7 @@ def assign(search: Search, variable: Variables, position: Int) -> cython.int:
 
 
 @cfunc
-def infer(search: Search, assigned: Int) -> bint:
+def infer(search: Search, assigned: Long) -> bint:
     """After a variable was assigned, or with -1 after domains were narrowed."""
     search.emptied = -1
     if search.inference == Inference.STRONG:
@@ -144,30 +153,30 @@ def infer(search: Search, assigned: Int) -> bint:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def is_open(search: Search, number: Int) -> bint:
+def is_open(search: Search, number: Long) -> bint:
     variable = search.variables + number
     return not variable.assigned and (variable.size > 1 or search.inference != Inference.STRONG)
 
 
 @cfunc
 @cython.exceptval(check=False)
-def open_count(search: Search, constraint: Constraints, besides: Int) -> Int:
-    count: Int = 0
+def open_count(search: Search, constraint: Constraints, besides: Long) -> Long:
+    count: Long = 0
     for index in range(constraint.count):
         if constraint.variables[index] != besides and is_open(search, constraint.variables[index]):
             count += 1
-    search.work += constraint.count
+    search.fuel -= constraint.count
     return count
 
 
 @cfunc
-def consistent(search: Search, number: Int, position: Int) -> bint:
+def consistent(search: Search, number: Long, position: Long) -> bint:
     """Whether this value breaks no constraint with the variables that are assigned."""
     value = value_of(search, search.variables + number, position)
     for place in range(search.first[number], search.first[number + 1]):
         search.culprit = search.occurrences[place].constraint
         constraint, own = search.constraints + search.culprit, search.occurrences[place].index
-        tick(search, constraint.count)
+        spend(search, constraint.count)
         if not constraint.code:
             for index in range(constraint.count):
                 other = search.variables + constraint.variables[index]
@@ -183,7 +192,7 @@ def consistent(search: Search, number: Int, position: Int) -> bint:
 
 
 @cfunc
-def revise_arc(search: Search, number: Int, target: Int, source: Int) -> bint:
+def revise_arc(search: Search, number: Long, target: Long, source: Long) -> bint:
     alive = revise(search, search.constraints + number, target)
     if search.recorder is not None:
         search.recorder.revised(number, target, source, alive)
@@ -191,7 +200,7 @@ def revise_arc(search: Search, number: Int, target: Int, source: Int) -> bint:
 
 
 @cfunc
-def check(search: Search, number: Int) -> bint:
+def check(search: Search, number: Long) -> bint:
     """A constraint with at most one open variable."""
     constraint = search.constraints + number
     for index in range(constraint.count):
@@ -203,7 +212,7 @@ def check(search: Search, number: Int) -> bint:
 
 
 @cfunc
-def check_forward(search: Search, number: Int) -> bint:
+def check_forward(search: Search, number: Long) -> bint:
     for place in range(search.first[number], search.first[number + 1]):
         occurrence = search.occurrences + place
         constraint = search.constraints + occurrence.constraint
@@ -224,7 +233,7 @@ def make_arc_consistent(search: Search) -> bint:
         for place in range(search.first[number], search.first[number + 1]):
             occurrence = search.occurrences + place
             constraint = search.constraints + occurrence.constraint
-            tick(search, 1)
+            spend(search, 1)
             if not constraint.code:
                 matters: bint = search.variables[number].size == 1 or search.recorder is not None
                 if matters and not eliminate(search, occurrence, True):
@@ -238,12 +247,12 @@ def make_arc_consistent(search: Search) -> bint:
 
 
 @cfunc
-def remaining(search: Search, number: Int) -> Int:
+def remaining(search: Search, number: Long) -> Long:
     """Without inference domains do not shrink, so the legal values are counted."""
     variable = search.variables + number
     if search.inference != Inference.NONE:
         return variable.size
-    count: Int = 0
+    count: Long = 0
     for position in range(variable.low, variable.high + 1):
         if has(variable, position) and consistent(search, number, position):
             count += 1
@@ -251,20 +260,20 @@ def remaining(search: Search, number: Int) -> Int:
 
 
 @cfunc
-def degree(search: Search, number: Int) -> Int:
+def degree(search: Search, number: Long) -> Long:
     """Its constraints with other open variables. An alldifferent counts once for each."""
-    count: Int = 0
+    count: Long = 0
     for place in range(search.first[number], search.first[number + 1]):
         constraint = search.constraints + search.occurrences[place].constraint
         others = open_count(search, constraint, number)
         if search.occurrences[place].constraint != search.objective:
             count += min(others, 1) if constraint.code else others
-    tick(search, 1)
+    spend(search, 1)
     return count
 
 
 @cfunc
-def select(search: Search) -> Int:
+def select(search: Search) -> Long:
     """The next variable, or -1. Ties go to the first declared."""
     while search.first_open < search.variable_count and not is_open(search, search.first_open):
         search.first_open += 1
@@ -292,20 +301,20 @@ def select(search: Search) -> Int:
                 score += 1.0 / (2 + degree(search, number))
         if score < best_score:
             best, best_score = number, score
-    tick(search, end - search.first_open)
+    spend(search, end - search.first_open)
     return best
 
 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def ranked(search: Search, variable: Variables, rank: Int) -> Int:
+def ranked(search: Search, variable: Variables, rank: Long) -> Long:
     return rank if variable.domain.order < 0 else search.tables[variable.domain.order + rank]
 
 
 @cfunc
 @cython.exceptval(check=False)
-def rank_after(search: Search, variable: Variables, skipped: Int) -> Int:
+def rank_after(search: Search, variable: Variables, skipped: Long) -> Long:
     """The place in the declared order of the value that is left after so many others that are."""
     rank = variable.low if variable.domain.order < 0 else 0
     while skipped or not has(variable, ranked(search, variable, rank)):
@@ -315,19 +324,19 @@ def rank_after(search: Search, variable: Variables, skipped: Int) -> Int:
 
 
 @cfunc
-def least_constraining(search: Search, number: Int) -> Int:
+def least_constraining(search: Search, number: Long) -> Long:
     """The value after which forward checking removes fewest. One that leads to a dead end comes last."""
     variable, mark, recorder = search.variables + number, search.trail_size, search.recorder
-    best: Int = -1
-    fewest: Int = 0
+    best: Long = -1
+    fewest: Long = 0
     search.recorder = None
     for rank in range(variable.domain.count):
         position = ranked(search, variable, rank)
-        tick(search, 1)
+        spend(search, 1)
         if has(variable, position):
             assign(search, variable, position)
             before = search.trail_size
-            removed: Int = search.trail_size - before if check_forward(search, number) else cast(Int, 1) << 62
+            removed: Long = search.trail_size - before if check_forward(search, number) else cast(Long, 1) << 62
             undo(search, mark)
             if best < 0 or removed < fewest:
                 best, fewest = position, removed
@@ -336,7 +345,7 @@ def least_constraining(search: Search, number: Int) -> Int:
 
 
 @cfunc
-def decide(search: Search, number: Int) -> bint:
+def decide(search: Search, number: Long) -> bint:
     if search.depth == search.choice_room:
         search.choices = cast(Choices, grown(search, search.choices, sizeof(Choice) * search.choice_room))
         search.choice_room *= 2
@@ -408,10 +417,10 @@ def refute(search: Search) -> bint:
 
 
 @cfunc
-def advance(search: Search, until: Int) -> bint:
+def advance(search: Search, until: Long) -> bint:
     """Go on to the next solution. False at the end, or after step `until`."""
     while search.steps != until:
-        tick(search, 20)
+        spend(search, 20)
         if search.alive:
             number = search.current if search.current >= 0 else select(search)
             search.current = -1

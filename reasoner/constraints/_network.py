@@ -5,54 +5,43 @@ Truth is 0 or 1. Division by zero gives 0: the comparison around it has a condit
 """
 
 import cython
-import numpy
-from cython import address, bint, cast, cfunc, declare, p_void, sizeof
-from cython.cimports.cpython.buffer import PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cython import bint, cast, cfunc, declare, sizeof
+from cython.cimports.reasoner.core.native._memory import Arena, address_of
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import Address, Ints, Long, Longs, Size
 
 
-def address_of(array) -> p_void:
-    view = declare(Py_buffer)
-    PyObject_GetBuffer(array, address(view), PyBUF_SIMPLE)
-    start: p_void = view.buf
-    PyBuffer_Release(address(view))
-    return start
+# A unit of work is about one operator evaluated, so this is a poll every millisecond or so.
+POLL_INTERVAL = declare(Size, 200_000)
 
 
-def allocate(network: Network, size: Int) -> p_void:
-    """Zeroed bytes that live as long as the network. NumPy asks for huge pages, which random access needs."""
+def allocate(network: Network, size: Long) -> Address:
+    """Zeroed bytes that live as long as the network, and count towards its memory limit."""
     network.allocated += size
     if size > 1 << 16:
         network.limits.require(network.allocated, "this search")
-    block = numpy.zeros(size // 8 + 1, "q")
-    network.blocks.append(block)
-    return address_of(block)
-
-
-def poll(network: Network) -> cython.int:
-    steps = network.steps - network.reported
-    network.work, network.reported = 0, network.steps
-    network.limits.poll(steps)
-    return 0
+    return network.arena.take(size + sizeof(Long))
 
 
 class Network:
     def __init__(self, flat, test, limits, seed):
-        self.flat, self.test, self.limits, self.blocks = flat, test, limits, []
+        self.flat, self.test, self.arena = flat, test, Arena()
+        self.heed(limits, POLL_INTERVAL)
         self.seed = seed % 2**64
         self.allocated = flat.size
         self.variable_count, self.constraint_count = len(flat.domain_of), len(flat.constraints)
         self.objective = flat.objective
-        self.domain_of = cast(Numbers, address_of(flat.domain_of))
+        self.domain_of = cast(Ints, address_of(flat.domain_of))
         self.domains = cast(Domains, address_of(flat.domains))
-        self.tables = cast(Ints, address_of(flat.tables))
-        self.low = cast(Ints, allocate(self, 8 * self.variable_count))
+        self.tables = cast(Longs, address_of(flat.tables))
+        self.low = cast(Longs, allocate(self, 8 * self.variable_count))
         self.high = self.low
         read_constraints(self)
         list_occurrences(self)
-        self.node_low = cast(Ints, allocate(self, 16 * self.longest))
+        self.node_low = cast(Longs, allocate(self, 16 * self.longest))
         self.node_high = self.node_low + self.longest
 
-    def scope(self, number: Int) -> list:
+    def scope(self, number: Long) -> list:
         constraint = self.constraints + number
         return [constraint.variables[index] for index in range(constraint.count)]
 
@@ -60,11 +49,11 @@ class Network:
 @cfunc
 def read_constraints(network: Network) -> cython.int:
     flat = network.flat
-    rows = cast(Ints, address_of(flat.constraints))
-    variables, offsets = cast(Numbers, address_of(flat.variables)), cast(Ints, address_of(flat.offsets))
+    rows = cast(Longs, address_of(flat.constraints))
+    variables, offsets = cast(Ints, address_of(flat.variables)), cast(Longs, address_of(flat.offsets))
     code = cast(Nodes, address_of(flat.code))
-    scopes = cast(Numbers, allocate(network, 4 * len(flat.code)))
-    coefficients = cast(Ints, allocate(network, 8 * len(flat.code)))
+    scopes = cast(Ints, allocate(network, 4 * len(flat.code)))
+    coefficients = cast(Longs, allocate(network, 8 * len(flat.code)))
     network.constraints = cast(Constraints, allocate(network, sizeof(Constraint) * network.constraint_count))
     seen = network.low
     for number in range(network.constraint_count):
@@ -77,7 +66,7 @@ def read_constraints(network: Network) -> cython.int:
         constraint.code, constraint.length = code + start, end - start
         constraint.least = constraint.most = 1
         if number == network.objective:
-            constraint.most = cast(Int, 1) << 61
+            constraint.most = cast(Long, 1) << 61
             constraint.least = -constraint.most
         network.longest = max(network.longest, end - start)
         for index in range(start, end):
@@ -85,39 +74,39 @@ def read_constraints(network: Network) -> cython.int:
                 seen[code[index].argument] = number + 1
                 constraint.variables[constraint.count] = code[index].argument
                 constraint.count += 1
-        tick(network, end - start)
+        spend(network, end - start)
     return 0
 
 
 @cfunc
 def list_occurrences(network: Network) -> cython.int:
     """Those of variable v are `occurrences[first[v]]` up to `first[v + 1]`."""
-    network.first = cast(Numbers, allocate(network, 4 * network.variable_count + 8))
+    network.first = cast(Ints, allocate(network, 4 * network.variable_count + 8))
     first = network.first
     for number in range(network.constraint_count):
         constraint = network.constraints + number
         for index in range(constraint.count):
             first[constraint.variables[index] + 2] += 1
-        tick(network, constraint.count)
+        spend(network, constraint.count)
     for index in range(network.variable_count):
         first[index + 2] += first[index + 1]
-    network.occurrences = cast(Occurrences, allocate(network, 8 * cast(Int, first[network.variable_count + 1])))
+    network.occurrences = cast(Occurrences, allocate(network, 8 * cast(Long, first[network.variable_count + 1])))
     for number in range(network.constraint_count):
         constraint = network.constraints + number
         for index in range(constraint.count):
             occurrence = network.occurrences + first[constraint.variables[index] + 1]
             occurrence.constraint, occurrence.index = number, index
             first[constraint.variables[index] + 1] += 1
-        tick(network, constraint.count)
+        spend(network, constraint.count)
     return 0
 
 
-def position_from(network: Network, domain: Domains, value: Int) -> Int:
+def position_from(network: Network, domain: Domains, value: Long) -> Long:
     """The first position whose value is at least this, or the domain's size."""
     if domain.table < 0:
         return max(0, min(value - domain.base, domain.count))
-    start: Int = 0
-    end: Int = domain.count
+    start: Long = 0
+    end: Long = domain.count
     while start < end:
         middle = (start + end) >> 1
         if network.tables[domain.table + middle] < value:
@@ -129,8 +118,8 @@ def position_from(network: Network, domain: Domains, value: Int) -> Int:
 
 @cfunc
 @cython.exceptval(check=False)
-def power(base: Int, exponent: Int) -> Int:
-    result: Int = 1
+def power(base: Long, exponent: Long) -> Long:
+    result: Long = 1
     while exponent > 0:
         if exponent & 1:
             result *= base
@@ -142,9 +131,9 @@ def power(base: Int, exponent: Int) -> Int:
 def possible(network: Network, constraint: Constraints) -> bint:
     """Whether the constraint may hold within the intervals. It leaves each node's own in `node_low` and `node_high`."""
     lows, highs, code = network.node_low, network.node_high, constraint.code
-    low: Int = 0
-    high: Int = 0
-    tick(network, constraint.length)
+    low: Long = 0
+    high: Long = 0
+    spend(network, constraint.length)
     for at in range(constraint.length):
         op, argument = code[at].op, code[at].argument
         operand, before = at - 1, at - code[at].span
@@ -180,25 +169,25 @@ def possible(network: Network, constraint: Constraints) -> bint:
 
 
 @cfunc
-def call(network: Network, code: Nodes, at: Int) -> Int:
+def call(network: Network, code: Nodes, at: Long) -> Long:
     values = []
     operand = at - 1
     while operand > at - code[at].span:
         values.append(network.node_low[operand])
         operand -= code[operand].span
-    tick(network, 200)
+    spend(network, 200)
     return network.test(network.flat.predicates[code[at].argument], tuple(reversed(values)))
 
 
 @cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def combine(op: Int, argument: Int, lows: Ints, highs: Ints, at: Int, left: Int) -> cython.void:
+def combine(op: Long, argument: Long, lows: Longs, highs: Longs, at: Long, left: Long) -> cython.void:
     """An operator on a..b and c..d."""
     a, b, c, d = lows[left], highs[left], lows[at - 1], highs[at - 1]
     points: bint = a == b and c == d
-    low: Int
-    high: Int
+    low: Long
+    high: Long
     if op == Op.AT_MOST:
         low, high = b + argument <= c, a + argument <= d
     elif op == Op.EQUAL:

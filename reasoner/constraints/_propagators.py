@@ -7,9 +7,18 @@ any other      intervals go up the expression and back down (HC4); with few valu
 
 import cython
 from cython import address, bint, cast, cfunc, declare, inline
+from cython.cimports.reasoner.constraints._network import (
+    Constraint, Constraints, Nodes, Op, allocate, floor_quotient, possible,
+)  # fmt: skip
+from cython.cimports.reasoner.constraints._store import (
+    State, States, Store, bound, eliminate, load, next_from, position_of, put, remove, revise, take, value_of,
+)  # fmt: skip
+from cython.cimports.reasoner.core.native._intrinsics import count_bits, lowest_bit
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import BitArray, Bits, Ints, Long, Longs
 
 
-def schedule(store: Store, number: Int) -> cython.void:
+def schedule(store: Store, number: Long) -> cython.void:
     if not store.states[number].queued:
         store.states[number].queued = True
         put(address(store.pending), number)
@@ -19,7 +28,7 @@ def propagate(store: Store) -> bint:
     changed, pending = address(store.changed), address(store.pending)
     alive: bint = True
     while changed.head < changed.tail or pending.head < pending.tail:
-        tick(store, 8)
+        spend(store, 8)
         if changed.head < changed.tail:
             number = take(changed)
             variable = store.variables + number
@@ -63,8 +72,8 @@ def propagate(store: Store) -> bint:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def bit(index: Int) -> Word:
-    return cast(Word, 1) << index
+def bit(index: Long) -> Bits:
+    return cast(Bits, 1) << index
 
 
 @cfunc
@@ -88,11 +97,11 @@ def rest(state: States, fruitful: bint) -> cython.void:
 @cfunc
 def match(store: Store, constraint: Constraints, state: States) -> bint:
     """Each open term has a mask of values, counted from the least of them all."""
-    terms, masks = declare(Int[64]), declare(Word[64])
-    count: Int = 0
-    least: Int = cast(Int, 1) << 62
-    most: Int = -least
-    store.work += constraint.count
+    terms, masks = declare(Long[64]), declare(Bits[64])
+    count: Long = 0
+    least: Long = cast(Long, 1) << 62
+    most: Long = -least
+    store.fuel -= constraint.count
     for index in range(constraint.count):
         variable = store.variables + constraint.variables[index]
         if variable.size > 1:
@@ -102,12 +111,12 @@ def match(store: Store, constraint: Constraints, state: States) -> bint:
             most = max(most, value_of(store, variable, variable.high) + constraint.numbers[index])
     if count < 2 or count > most - least + 1 or most - least >= 64:
         return count < 2 or count <= most - least + 1
-    once: Word = 0
-    twice: Word = 0
+    once: Bits = 0
+    twice: Bits = 0
     for index in range(count):
         variable = store.variables + constraint.variables[terms[index]]
         shift = constraint.numbers[terms[index]] - least
-        mask: Word = 0
+        mask: Bits = 0
         if variable.domain.count <= 64 and variable.domain.table < 0:
             mask = variable.bits[0] >> variable.low << (variable.domain.base + variable.low + shift)
         else:
@@ -118,9 +127,9 @@ def match(store: Store, constraint: Constraints, state: States) -> bint:
         masks[index] = mask
         twice |= once & mask
         once |= mask
-    if bit_count(once) < count:
+    if count_bits(once) < count:
         return False
-    if bit_count(once) == count and once != twice:
+    if count_bits(once) == count and once != twice:
         # Every value is needed, so one that only a single term can take is that term's.
         for index in range(count):
             if masks[index] & ~twice:
@@ -130,7 +139,7 @@ def match(store: Store, constraint: Constraints, state: States) -> bint:
         return True
     if count < 3 or is_resting(store, state):
         return True
-    unused = declare(Word[64])
+    unused = declare(Bits[64])
     if not find_unused(masks, count, unused):
         rest(state, True)
         return False
@@ -148,17 +157,17 @@ def match(store: Store, constraint: Constraints, state: States) -> bint:
 
 @cfunc
 @cython.exceptval(check=False)
-def find_unused(masks: Words, count: Int, unused: Words) -> bint:
+def find_unused(masks: BitArray, count: Long, unused: BitArray) -> bint:
     """Whether every term can have a value of its own, and which values of each are in no such matching."""
-    chosen, owner, reached_by, queue = declare(Int[64]), declare(Int[64]), declare(Int[64]), declare(Int[65])
-    taken: Word = 0
+    chosen, owner, reached_by, queue = declare(Long[64]), declare(Long[64]), declare(Long[64]), declare(Long[65])
+    taken: Bits = 0
     for start in range(count):
-        seen: Word = 0
-        head: Int = 0
-        tail: Int = 1
+        seen: Bits = 0
+        head: Long = 0
+        tail: Long = 1
         queue[0] = start
         while not masks[queue[head]] & ~taken:
-            fresh: Word = masks[queue[head]] & ~seen
+            fresh: Bits = masks[queue[head]] & ~seen
             seen |= fresh
             while fresh:
                 reached_by[lowest_bit(fresh)] = queue[head]
@@ -168,8 +177,8 @@ def find_unused(masks: Words, count: Int, unused: Words) -> bint:
             head += 1
             if head == tail:
                 return False
-        term: Int = queue[head]
-        value: Int = lowest_bit(masks[term] & ~taken)
+        term: Long = queue[head]
+        value: Long = lowest_bit(masks[term] & ~taken)
         taken |= bit(value)
         while term != start:
             released = chosen[term]
@@ -177,7 +186,7 @@ def find_unused(masks: Words, count: Int, unused: Words) -> bint:
             term, value = reached_by[released], released
         chosen[term], owner[value] = value, term
     # A term may take another's value if that one can move on, by some chain, to a free value or to the one given up.
-    reach = declare(Word[64])
+    reach = declare(Bits[64])
     for term in range(count):
         reach[term] = masks[term]
     for middle in range(count):
@@ -186,7 +195,7 @@ def find_unused(masks: Words, count: Int, unused: Words) -> bint:
     for term in range(count):
         unused[term] = 0
         for middle in range(count):
-            unused[term] |= cast(Word, not reach[middle] & (~taken | bit(chosen[term]))) << chosen[middle]
+            unused[term] |= cast(Bits, not reach[middle] & (~taken | bit(chosen[term]))) << chosen[middle]
         unused[term] &= masks[term]
     return True
 
@@ -199,12 +208,12 @@ def find_linear(store: Store) -> cython.int:
         code, at = constraint.code, constraint.length - 1
         if not code:
             continue
-        tick(store, constraint.length)
+        spend(store, constraint.length)
         if number == store.objective:
             factors[at] = 1
         elif code[at].op == Op.EQUAL or code[at].op == Op.AT_MOST:
             state.most = -code[at].argument
-            state.least = 0 if code[at].op == Op.EQUAL else -(cast(Int, 1) << 62)
+            state.least = 0 if code[at].op == Op.EQUAL else -(cast(Long, 1) << 62)
             at -= 1
             factors[at], factors[at - code[at].span] = -1, 1
         else:
@@ -237,8 +246,8 @@ def find_limiters(store: Store) -> cython.int:
     cost, places = store.constraints + store.objective, store.high
     if not is_modest(store, cost, store.states + store.objective):
         return 0
-    store.limiters = cast(Numbers, allocate(store, 4 * 8))
-    store.combined = cast(Ints, allocate(store, 8 * cost.count))
+    store.limiters = cast(Ints, allocate(store, 4 * 8))
+    store.combined = cast(Longs, allocate(store, 8 * cost.count))
     for number in range(store.variable_count):
         places[number] = -1
     for index in range(cost.count):
@@ -250,7 +259,7 @@ def find_limiters(store: Store) -> cython.int:
             fits = fits and places[constraint.variables[index]] >= 0
         if not (fits and is_modest(store, constraint, state)):
             continue
-        state.rivals = cast(Ints, allocate(store, 16 * cost.count + 8))
+        state.rivals = cast(Longs, allocate(store, 16 * cost.count + 8))
         prices = []
         for index in range(constraint.count):
             place, factor = places[constraint.variables[index]], constraint.numbers[index]
@@ -267,7 +276,7 @@ def find_limiters(store: Store) -> cython.int:
 @cfunc
 def is_modest(store: Store, constraint: Constraints, state: States) -> bint:
     """Whether its sum can be multiplied by another such constraint's coefficient."""
-    total: Int = max(state.constant, -state.constant)
+    total: Long = max(state.constant, -state.constant)
     for index in range(constraint.count):
         variable = store.variables + constraint.variables[index]
         size = max(1, -variable.domain.base, value_of(store, variable, variable.domain.count - 1))
@@ -308,10 +317,10 @@ def bound_cost(store: Store, limiter: States) -> bint:
 @cfunc
 def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
     low = high = state.constant
-    divisor: Int = 0
-    fixed: Int = state.constant
+    divisor: Long = 0
+    fixed: Long = state.constant
     load(store, constraint)
-    store.work += constraint.count
+    store.fuel -= constraint.count
     for index in range(constraint.count):
         number, factor = constraint.variables[index], constraint.numbers[index]
         a, b = factor * store.low[number], factor * store.high[number]
@@ -327,7 +336,7 @@ def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
     for index in range(constraint.count):
         number, factor = constraint.variables[index], constraint.numbers[index]
         a, b = store.low[number], store.high[number]
-        size: Int = max(factor, -factor)
+        size: Long = max(factor, -factor)
         if size * (b - a) > min(rise, fall):
             up, down = min((rise if factor > 0 else fall) // size, b - a), (fall if factor > 0 else rise) // size
             if not bound(store, store.variables + number, b - min(down, b - a), a + up):
@@ -337,8 +346,8 @@ def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
 
 @cfunc
 def revise_few(store: Store, constraint: Constraints, state: States) -> bint:
-    open_count: Int = 0
-    combinations: Int = 1
+    open_count: Long = 0
+    combinations: Long = 1
     for index in range(constraint.count):
         size = store.variables[constraint.variables[index]].size
         if size > 1:
@@ -361,7 +370,7 @@ def revise_few(store: Store, constraint: Constraints, state: States) -> bint:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def confine(store: Store, at: Int, least: Int, most: Int) -> cython.void:
+def confine(store: Store, at: Long, least: Long, most: Long) -> cython.void:
     store.node_low[at], store.node_high[at] = max(store.node_low[at], least), min(store.node_high[at], most)
 
 
@@ -411,7 +420,7 @@ def bound_expression(store: Store, constraint: Constraints, state: States) -> bi
 
 @cfunc
 @cython.exceptval(check=False)
-def confine_factor(store: Store, at: Int, factor: Int, other: Int) -> cython.void:
+def confine_factor(store: Store, at: Long, factor: Long, other: Long) -> cython.void:
     low, high, c, d = store.node_low[at], store.node_high[at], store.node_low[other], store.node_high[other]
     if d < 0:
         low, high, c, d = -high, -low, -d, -c
@@ -422,13 +431,13 @@ def confine_factor(store: Store, at: Int, factor: Int, other: Int) -> cython.voi
 
 @cfunc
 @cython.exceptval(check=False)
-def confine_operands(store: Store, code: Nodes, at: Int) -> cython.void:
+def confine_operands(store: Store, code: Nodes, at: Long) -> cython.void:
     """Of a sum, a minimum or a maximum. "And" and "or" are the last two."""
     lows, highs, op, before = store.node_low, store.node_high, code[at].op, at - code[at].span
     low, high = lows[at], highs[at]
     rise, fall = high, -low
     # The one operand that can give a minimum or maximum its value; -1 before any is seen, and -2 after several.
-    witness: Int = -1
+    witness: Long = -1
     operand = at - 1
     while operand > before:
         if op == Op.SUM:

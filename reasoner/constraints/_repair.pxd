@@ -1,7 +1,5 @@
-from reasoner.constraints._network cimport *
-
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(void*) noexcept nogil
+from reasoner.constraints._network cimport Network
+from reasoner.core.native._types cimport BitArray, Bits, Ints, Long
 
 cdef enum:
     UNPLACED = 1
@@ -19,12 +17,12 @@ cdef struct Cell:
 # A counted alldifferent has the cell `shift + value` for each value. `pool` has all its free cells, and stale ones.
 cdef struct Tally:
     bint counted
-    Int shift
-    Int start
-    Int end
-    Numbers pool
-    Int pool_size
-    Int cursor
+    Long shift
+    Long start
+    Long end
+    Ints pool
+    Long pool_size
+    Long cursor
 
 ctypedef Cell* Cells
 ctypedef Tally* Tallies
@@ -33,15 +31,15 @@ ctypedef unsigned char* Flags
 cdef class Repair(Network):
     cdef Tallies tallies
     cdef Cells cells
-    cdef Words taken, pooled
+    cdef BitArray taken, pooled
     cdef Flags flags
-    cdef Numbers suspects
-    cdef Int suspect_count
+    cdef Ints suspects
+    cdef Long suspect_count
     cdef object assignment
-    cdef readonly Int conflicts
+    cdef readonly Long conflicts
 
-cdef inline bint is_set(Words bits, Int index) noexcept:
+cdef inline bint is_set(BitArray bits, Long index) noexcept:
     return (bits[index >> 6] >> (index & 63)) & 1
 
-cdef inline void flip(Words bits, Int index) noexcept:
-    bits[index >> 6] ^= (<Word>1) << (index & 63)
+cdef inline void flip(BitArray bits, Long index) noexcept:
+    bits[index >> 6] ^= (<Bits>1) << (index & 63)

@@ -7,22 +7,29 @@ none is, the first value found with one conflict is as good as any. So a step ne
 
 import cython
 from cython import NULL, bint, cast, cfunc, inline, sizeof
+from cython.cimports.reasoner.constraints._network import (
+    Domains, Network, Occurrences, allocate, position_from, possible, random_below, value_at,
+)  # fmt: skip
+from cython.cimports.reasoner.core.native._intrinsics import prefetch
+from cython.cimports.reasoner.core.native._memory import address_of
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import BitArray, Ints, Long, Longs
 
 
 class Repair(Network):
     def __init__(self, flat, test, limits, seed, assignment):
         Network.__init__(self, flat, test, limits, seed)
         self.assignment = assignment
-        self.low = self.high = cast(Ints, address_of(assignment))
+        self.low = self.high = cast(Longs, address_of(assignment))
         self.flags = cast(Flags, allocate(self, self.variable_count))
-        self.suspects = cast(Numbers, allocate(self, 4 * self.variable_count))
+        self.suspects = cast(Ints, allocate(self, 4 * self.variable_count))
         for number in range(self.variable_count):
             self.flags[number] = UNPLACED
         make_tallies(self)
 
     def start(self, rows, frozen: bint) -> bool:
         """Place each row's variable at its value, unless it is frozen. False if the value is not one it can take."""
-        cells = cast(Ints, address_of(rows))
+        cells = cast(Longs, address_of(rows))
         for index in range(len(rows)):
             number, value = cells[2 * index], cells[2 * index + 1]
             domain = self.domains + self.domain_of[number]
@@ -45,11 +52,11 @@ class Repair(Network):
             if constraint.code and not constraint.count and not possible(self, constraint):
                 self.conflicts += 1
 
-    def run(self, most_steps: Int) -> bool:
+    def run(self, most_steps: Long) -> bool:
         fewest, last_gain = self.conflicts, self.steps
         while self.conflicts and self.suspect_count and self.steps < most_steps:
             index = random_below(self, self.suspect_count)
-            number: Int = self.suspects[index]
+            number: Long = self.suspects[index]
             old, before = self.low[number], self.conflicts
             lift(self, number)
             if self.conflicts == before:
@@ -70,51 +77,51 @@ class Repair(Network):
                 fewest, last_gain = self.conflicts, self.steps
         return not self.conflicts
 
-    def conflicts_at(self, number: Int, value: Int) -> int:
+    def conflicts_at(self, number: Long, value: Long) -> int:
         """For the variable that is being moved."""
-        return cost(self, number, value, cast(Int, 1) << 62)
+        return cost(self, number, value, cast(Long, 1) << 62)
 
 
 @cfunc
 def make_tallies(repair: Repair) -> cython.int:
     repair.tallies = cast(Tallies, allocate(repair, sizeof(Tally) * repair.constraint_count))
-    cells: Int = 0
+    cells: Long = 0
     for number in range(repair.constraint_count):
         constraint, tally = repair.constraints + number, repair.tallies + number
         if constraint.code or constraint.count < 4:
             continue
-        least: Int = cast(Int, 1) << 62
-        most: Int = -least
+        least: Long = cast(Long, 1) << 62
+        most: Long = -least
         for index in range(constraint.count):
             domain = repair.domains + repair.domain_of[constraint.variables[index]]
             least = min(least, domain.base + constraint.numbers[index])
             most = max(most, value_at(repair, domain, domain.count - 1) + constraint.numbers[index])
-        tick(repair, constraint.count)
+        spend(repair, constraint.count)
         if most - least < 16 * constraint.count and cells + most - least < 2000000000:
             tally.counted, tally.shift, tally.start = True, cells - least, cells
             cells += most - least + 1
             tally.end = cells
     repair.cells = cast(Cells, allocate(repair, sizeof(Cell) * cells))
-    repair.taken = cast(Words, allocate(repair, cells // 8 + 8))
-    repair.pooled = cast(Words, allocate(repair, cells // 8 + 8))
+    repair.taken = cast(BitArray, allocate(repair, cells // 8 + 8))
+    repair.pooled = cast(BitArray, allocate(repair, cells // 8 + 8))
     for number in range(repair.constraint_count):
         tally = repair.tallies + number
         size = tally.end - tally.start
         if size > SMALL and 2 * size < 3 * repair.constraints[number].count:
-            tally.pool, tally.pool_size = cast(Numbers, allocate(repair, 4 * size)), size
+            tally.pool, tally.pool_size = cast(Ints, allocate(repair, 4 * size)), size
             for index in range(size):
                 other = random_below(repair, index + 1)
                 tally.pool[index] = tally.pool[other]
                 tally.pool[other] = tally.start + index
                 flip(repair.pooled, tally.start + index)
-                tick(repair, 1)
+                spend(repair, 1)
     return 0
 
 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def is_member(repair: Repair, domain: Domains, value: Int) -> bint:
+def is_member(repair: Repair, domain: Domains, value: Long) -> bint:
     if domain.table < 0:
         return 0 <= value - domain.base < domain.count
     position = position_from(repair, domain, value)
@@ -123,7 +130,7 @@ def is_member(repair: Repair, domain: Domains, value: Int) -> bint:
 
 @cfunc
 @cython.exceptval(check=False)
-def suspect(repair: Repair, number: Int) -> cython.void:
+def suspect(repair: Repair, number: Long) -> cython.void:
     """Every variable that is in conflict, and may move, is among the suspects."""
     if not repair.flags[number] & (SUSPECTED | FROZEN):
         repair.flags[number] |= SUSPECTED
@@ -132,12 +139,12 @@ def suspect(repair: Repair, number: Int) -> cython.void:
 
 
 @cfunc
-def broken(repair: Repair, occurrence: Occurrences, value: Int, accuses: bint) -> Int:
+def broken(repair: Repair, occurrence: Occurrences, value: Long, accuses: bint) -> Long:
     """The conflicts of an unplaced variable's value in a constraint without counts."""
     constraint = repair.constraints + occurrence.constraint
-    number: Int = constraint.variables[occurrence.index]
-    count: Int = 0
-    tick(repair, constraint.count)
+    number: Long = constraint.variables[occurrence.index]
+    count: Long = 0
+    spend(repair, constraint.count)
     if not constraint.code:
         for index in range(constraint.count):
             other = constraint.variables[index]
@@ -163,15 +170,15 @@ def broken(repair: Repair, occurrence: Occurrences, value: Int, accuses: bint) -
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def shift_of(repair: Repair, occurrence: Occurrences) -> Int:
+def shift_of(repair: Repair, occurrence: Occurrences) -> Long:
     number = occurrence.constraint
     return repair.tallies[number].shift + repair.constraints[number].numbers[occurrence.index]
 
 
 @cfunc
-def cost(repair: Repair, number: Int, value: Int, enough: Int) -> Int:
+def cost(repair: Repair, number: Long, value: Long, enough: Long) -> Long:
     """The conflicts that an unplaced variable would have with this value, or some number above `enough`."""
-    total: Int = 0
+    total: Long = 0
     for at in range(repair.first[number], repair.first[number + 1]):
         occurrence = repair.occurrences + at
         if not repair.tallies[occurrence.constraint].counted:
@@ -183,12 +190,12 @@ def cost(repair: Repair, number: Int, value: Int, enough: Int) -> Int:
             total += repair.cells[shift_of(repair, occurrence) + value].count
         if total > enough:
             break
-    tick(repair, 8)
+    spend(repair, 8)
     return total
 
 
 @cfunc
-def place(repair: Repair, number: Int, value: Int) -> cython.int:
+def place(repair: Repair, number: Long, value: Long) -> cython.int:
     before = repair.conflicts
     for at in range(repair.first[number], repair.first[number + 1]):
         occurrence = repair.occurrences + at
@@ -210,11 +217,11 @@ def place(repair: Repair, number: Int, value: Int) -> cython.int:
     repair.flags[number] &= ~UNPLACED
     if repair.conflicts > before:
         suspect(repair, number)
-    return tick(repair, 8)
+    return spend(repair, 8)
 
 
 @cfunc
-def lift(repair: Repair, number: Int) -> cython.int:
+def lift(repair: Repair, number: Long) -> cython.int:
     value = repair.low[number]
     repair.flags[number] |= UNPLACED
     for at in range(repair.first[number], repair.first[number + 1]):
@@ -238,15 +245,15 @@ def lift(repair: Repair, number: Int) -> cython.int:
 
 
 @cfunc
-def find_free(repair: Repair, number: Int, tally: Tallies, shift: Int) -> bint:
+def find_free(repair: Repair, number: Long, tally: Tallies, shift: Long) -> bint:
     """Move the pool's cursor on to a value without conflicts, if there is one. Stale cells are dropped on the way."""
     domain = repair.domains + repair.domain_of[number]
-    rejected: Int = 0
+    rejected: Long = 0
     while rejected < tally.pool_size:
         tally.cursor = tally.cursor if tally.cursor < tally.pool_size else 0
         if tally.cursor + AHEAD < tally.pool_size:
             warm(repair, number, tally.pool[tally.cursor + AHEAD] - shift)
-        cell: Int = tally.pool[tally.cursor]
+        cell: Long = tally.pool[tally.cursor]
         if is_set(repair.taken, cell):
             flip(repair.pooled, cell)
             tally.pool_size -= 1
@@ -263,7 +270,7 @@ def find_free(repair: Repair, number: Int, tally: Tallies, shift: Int) -> bint:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def warm(repair: Repair, number: Int, value: Int) -> cython.void:
+def warm(repair: Repair, number: Long, value: Long) -> cython.void:
     """Fetch what a value will need before its turn. Neighbouring variables mostly have neighbouring offsets."""
     for at in range(repair.first[number], repair.first[number + 1]):
         if repair.tallies[repair.occurrences[at].constraint].counted:
@@ -274,9 +281,9 @@ def warm(repair: Repair, number: Int, value: Int) -> cython.void:
 
 
 @cfunc
-def best_value(repair: Repair, number: Int) -> Int:
+def best_value(repair: Repair, number: Long) -> Long:
     domain = repair.domains + repair.domain_of[number]
-    floor: Int = 0
+    floor: Long = 0
     for at in range(repair.first[number], repair.first[number + 1]):
         tally = repair.tallies + repair.occurrences[at].constraint
         if tally.pool != NULL and domain.count > SMALL:
@@ -285,11 +292,11 @@ def best_value(repair: Repair, number: Int) -> Int:
                 return tally.pool[tally.cursor] - shift
             floor = 1
             break
-    best: Int = 0
-    fewest: Int = cast(Int, 1) << 62
-    ties: Int = 0
+    best: Long = 0
+    fewest: Long = cast(Long, 1) << 62
+    ties: Long = 0
     # A large domain is sampled first, and one that is not vast is then gone through.
-    samples: Int = min(domain.count, SAMPLE) if domain.count > SMALL else 0
+    samples: Long = min(domain.count, SAMPLE) if domain.count > SMALL else 0
     for index in range(-samples, domain.count if domain.count <= SAMPLE else 0):
         value = value_at(repair, domain, index if index >= 0 else random_below(repair, domain.count))
         count = cost(repair, number, value, fewest)

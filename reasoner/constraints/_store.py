@@ -4,64 +4,70 @@ A function that narrows a domain returns false rather than empty it, and leaves 
 """
 
 import cython
-from cython import address, bint, cast, cfunc, inline, p_void, sizeof
+from cython import address, bint, cast, cfunc, inline, sizeof
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.reasoner.constraints._network import (
+    Constraints, Network, Occurrences, allocate, position_from, possible,
+)  # fmt: skip
+from cython.cimports.reasoner.core.native._intrinsics import count_bits, leading_zeros, lowest_bit
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import Address, BitArray, Bits, Ints, Long, Longs
 
 
 class Store(Network):
-    def __init__(self, flat, test, limits, seed, widest: Int):
+    def __init__(self, flat, test, limits, seed, widest: Long):
         Network.__init__(self, flat, test, limits, seed)
-        self.high = cast(Ints, allocate(self, 8 * self.variable_count))
+        self.high = cast(Longs, allocate(self, 8 * self.variable_count))
         self.variables = cast(Variables, allocate(self, sizeof(Variable) * self.variable_count))
         self.states = cast(States, allocate(self, sizeof(State) * self.constraint_count))
         self.trail_room = 512
         self.trail = cast(Changes, allocate(self, sizeof(Change) * self.trail_room))
         make_queue(self, address(self.changed), self.variable_count)
         make_queue(self, address(self.pending), self.constraint_count)
-        words: Int = 0
+        words: Long = 0
         for number in range(self.variable_count):
             variable = self.variables + number
             variable.domain = self.domains[self.domain_of[number]]
             if variable.domain.count <= widest or variable.domain.order >= 0:
                 words += (variable.domain.count >> 6) + 1
-        bits = cast(Words, allocate(self, 8 * words))
+        bits = cast(BitArray, allocate(self, 8 * words))
         for number in range(self.variable_count):
             variable = self.variables + number
             if variable.domain.count <= widest or variable.domain.order >= 0:
                 variable.bits = bits
                 bits += (variable.domain.count >> 6) + 1
-        arity: Int = 0
+        arity: Long = 0
         for number in range(self.constraint_count):
             if self.constraints[number].code:
                 arity = max(arity, self.constraints[number].count)
         self.halves = cast(Halves, allocate(self, sizeof(Half) * 64 * arity))
         reset(self)
 
-    def size(self, number: Int) -> int:
+    def size(self, number: Long) -> int:
         return self.variables[number].size
 
-    def ends(self, number: Int) -> tuple:
+    def ends(self, number: Long) -> tuple:
         variable = self.variables + number
         return value_of(self, variable, variable.low), value_of(self, variable, variable.high)
 
-    def values(self, number: Int) -> list:
+    def values(self, number: Long) -> list:
         """In their declared order."""
         variable = self.variables + number
         order = variable.domain.order
         found = []
         for rank in range(variable.low if order < 0 else 0, variable.high + 1 if order < 0 else variable.domain.count):
-            position: Int = rank if order < 0 else self.tables[order + rank]
+            position: Long = rank if order < 0 else self.tables[order + rank]
             if has(variable, position):
                 found.append(value_of(self, variable, position))
-        tick(self, 10 * len(found))
+        spend(self, 10 * len(found))
         return found
 
 
 @cfunc
-def make_queue(store: Store, queue: cython.pointer(Queue), most: Int) -> cython.int:
+def make_queue(store: Store, queue: cython.pointer(Queue), most: Long) -> cython.int:
     while queue.mask < most:
         queue.mask = 2 * queue.mask + 1
-    queue.items = cast(Numbers, allocate(store, 4 * queue.mask + 4))
+    queue.items = cast(Ints, allocate(store, 4 * queue.mask + 4))
     return 0
 
 
@@ -73,16 +79,16 @@ def reset(store: Store) -> cython.int:
         variable.low, variable.high, variable.size, variable.assigned = 0, count - 1, count, False
         if variable.bits:
             memset(variable.bits, 255, 8 * (count >> 6))
-            variable.bits[count >> 6] = (cast(Word, 1) << (count & 63)) - 1
-            tick(store, count >> 6)
+            variable.bits[count >> 6] = (cast(Bits, 1) << (count & 63)) - 1
+            spend(store, count >> 6)
     return 0
 
 
-def grown(store: Store, old: p_void, size: Int) -> p_void:
+def grown(store: Store, old: Address, size: Long) -> Address:
     return memcpy(allocate(store, 2 * size), old, size)
 
 
-def save(store: Store, variable: Variables, position: Int) -> cython.int:
+def save(store: Store, variable: Variables, position: Long) -> cython.int:
     """Before a change to the variable, in the word that holds this position."""
     if not variable.queued:
         variable.queued = True
@@ -100,7 +106,7 @@ def save(store: Store, variable: Variables, position: Int) -> cython.int:
     return 0
 
 
-def undo(store: Store, mark: Int) -> cython.void:
+def undo(store: Store, mark: Long) -> cython.void:
     while store.trail_size > mark:
         store.trail_size -= 1
         change = store.trail + store.trail_size
@@ -109,21 +115,21 @@ def undo(store: Store, mark: Int) -> cython.void:
         variable.assigned, change.word[0] = change.assigned, change.bits
 
 
-def next_from(variable: Variables, position: Int) -> Int:
+def next_from(variable: Variables, position: Long) -> Long:
     """The first position there is from this one on, or one past the last."""
     if position > variable.high or not variable.bits:
         return position
-    word: Word = variable.bits[position >> 6] >> (position & 63)
+    word: Bits = variable.bits[position >> 6] >> (position & 63)
     while not word:
         position = (position | 63) + 1
         word = variable.bits[position >> 6]
     return position + lowest_bit(word)
 
 
-def previous_from(variable: Variables, position: Int) -> Int:
+def previous_from(variable: Variables, position: Long) -> Long:
     if position < variable.low or not variable.bits:
         return position
-    word: Word = variable.bits[position >> 6] << (63 - (position & 63))
+    word: Bits = variable.bits[position >> 6] << (63 - (position & 63))
     while not word:
         position = (position & ~63) - 1
         word = variable.bits[position >> 6]
@@ -138,7 +144,7 @@ def wiped_out(store: Store, variable: Variables) -> bint:
     return False
 
 
-def remove(store: Store, variable: Variables, position: Int) -> bint:
+def remove(store: Store, variable: Variables, position: Long) -> bint:
     if not has(variable, position):
         return True
     if variable.size == 1:
@@ -148,7 +154,7 @@ def remove(store: Store, variable: Variables, position: Int) -> bint:
     save(store, variable, position)
     variable.size -= 1
     if variable.bits:
-        variable.bits[position >> 6] &= ~(cast(Word, 1) << (position & 63))
+        variable.bits[position >> 6] &= ~(cast(Bits, 1) << (position & 63))
     if position == variable.low:
         variable.low = next_from(variable, position + 1)
     elif position == variable.high:
@@ -156,7 +162,7 @@ def remove(store: Store, variable: Variables, position: Int) -> bint:
     return True
 
 
-def narrow(store: Store, variable: Variables, low: Int, high: Int) -> bint:
+def narrow(store: Store, variable: Variables, low: Long, high: Long) -> bint:
     """Keep the positions from `low` to `high`."""
     if low <= variable.low and high >= variable.high:
         return True
@@ -167,21 +173,21 @@ def narrow(store: Store, variable: Variables, low: Int, high: Int) -> bint:
     variable.low, variable.high, variable.size = low, high, high - low + 1
     if variable.bits:
         variable.size = 0
-        word: Word = 0
+        word: Bits = 0
         for index in range(low >> 6, (high >> 6) + 1):
             word = variable.bits[index]
             if index == low >> 6:
-                word &= ~cast(Word, 0) << (low & 63)
+                word &= ~cast(Bits, 0) << (low & 63)
             if index == high >> 6:
-                word &= ~cast(Word, 0) >> (63 - (high & 63))
-            variable.size += bit_count(word)
+                word &= ~cast(Bits, 0) >> (63 - (high & 63))
+            variable.size += count_bits(word)
         if variable.domain.count <= 64:
             variable.bits[0] = word
-        store.work += (high - low) >> 6
+        store.fuel -= (high - low) >> 6
     return True
 
 
-def bound(store: Store, variable: Variables, least: Int, most: Int) -> bint:
+def bound(store: Store, variable: Variables, least: Long, most: Long) -> bint:
     """Keep the values from `least` to `most`."""
     domain = address(variable.domain)
     return narrow(store, variable, position_from(store, domain, least), position_from(store, domain, most + 1) - 1)
@@ -190,10 +196,10 @@ def bound(store: Store, variable: Variables, least: Int, most: Int) -> bint:
 def eliminate(store: Store, occurrence: Occurrences, arcs: bint) -> bint:
     """A term of an alldifferent has one value left, which the others lose. With `arcs`, each one is recorded."""
     constraint = store.constraints + occurrence.constraint
-    own: Int = occurrence.index
+    own: Long = occurrence.index
     source = store.variables + constraint.variables[own]
     value = value_of(store, source, source.low) + constraint.numbers[own]
-    store.work += constraint.count
+    store.fuel -= constraint.count
     for index in range(constraint.count):
         if index != own:
             variable = store.variables + constraint.variables[index]
@@ -213,7 +219,7 @@ def eliminate(store: Store, occurrence: Occurrences, arcs: bint) -> bint:
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def set_interval(store: Store, number: Int, low: Int, high: Int) -> cython.void:
+def set_interval(store: Store, number: Long, low: Long, high: Long) -> cython.void:
     variable = store.variables + number
     store.low[number], store.high[number] = value_of(store, variable, low), value_of(store, variable, high)
 
@@ -228,12 +234,12 @@ def load(store: Store, constraint: Constraints) -> cython.void:
 @cfunc
 def supported(store: Store, constraint: Constraints) -> bint:
     """Whether some values within the intervals satisfy the constraint. Halves that cannot are passed over whole."""
-    depth: Int = 0
-    number: Int = 0
+    depth: Long = 0
+    number: Long = 0
     found: bint = False
     while True:
         if not found and possible(store, constraint):
-            index: Int = 0
+            index: Long = 0
             while index < constraint.count:
                 number = constraint.variables[index]
                 if store.low[number] < store.high[number]:
@@ -260,7 +266,7 @@ def supported(store: Store, constraint: Constraints) -> bint:
         set_interval(store, half.variable, middle, half.high)
 
 
-def revise(store: Store, constraint: Constraints, target: Int) -> bint:
+def revise(store: Store, constraint: Constraints, target: Long) -> bint:
     """Remove the target's values that no values of the constraint's other variables go with."""
     variable = store.variables + target
     load(store, constraint)

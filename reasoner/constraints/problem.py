@@ -13,7 +13,8 @@ from reasoner.constraints.results import Count, Domains, Solution, set_text
 from reasoner.constraints.solving import STEPS, Assignment, Inference, Method, Predicates, Run, Strategy
 from reasoner.constraints.variables import Array, Variables
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point, with_options_of
 from reasoner.core.views import Picture
 
 WIDE = 1 << 16
@@ -81,11 +82,13 @@ class Problem:
             twin.add(made, text=text)
         return twin
 
-    def run(self, given: Given, limits: Limits | None, seed: int = 0, explain: bool = False) -> Run:
+    def run(self, given: Given, limits: Limits, seed: int = 0, explain: bool = False) -> Run:
         problem = self.extended(given) if given and not isinstance(given, Mapping) else self
         pairs = self.variables.pairs(given if isinstance(given, Mapping) else {})
-        return Run(problem, pairs, limits or Limits(), seed, explain)
+        return Run(problem, pairs, limits, seed, explain)
 
+    @entry_point
+    @with_options_of(Strategy)
     def solve(
         self,
         given: Given = None,
@@ -96,10 +99,12 @@ class Problem:
         seed: int = 0,
         explain: bool = False,
         draw: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
         **options: Any,
     ) -> Solution:
         """One solution; with an objective, the best."""
+        limits = limits_for(timeout, limits)
         if method != "min_conflicts":
             if start is not None or steps is not None:
                 raise ReasonerError("`start` and `steps` are options of `method = min_conflicts`")
@@ -112,17 +117,30 @@ class Problem:
         most = STEPS + 10 * self.variables.count if steps is None else steps
         return self.run(given, limits, seed, explain).repair(start, most, draw)
 
+    @entry_point
+    @with_options_of(Strategy)
     def solutions(
-        self, given: Given = None, *, limits: Limits | None = None, **options: Any
+        self, given: Given = None, *, timeout: float | None = None, limits: Limits | None = None, **options: Any
     ) -> Iterator[dict[str, Any]]:
         """All of them, whatever their cost, found as they are asked for. A limit raises `LimitReached`."""
+        limits = limits_for(timeout, limits)
         return self.run(given, limits).solutions(Strategy(**options))
 
+    @entry_point
+    @with_options_of(Strategy)
     def count(
-        self, given: Given = None, *, explain: bool = False, limits: Limits | None = None, **options: Any
+        self,
+        given: Given = None,
+        *,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
+        **options: Any,
     ) -> Count:
+        limits = limits_for(timeout, limits)
         return self.run(given, limits, explain=explain).count(Strategy(**options))
 
+    @entry_point
     def propagate(
         self,
         given: Given = None,
@@ -130,12 +148,14 @@ class Problem:
         inference: Inference | None = None,
         explain: bool = False,
         draw: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Domains:
         """What inference leaves of each domain, without any search.
 
         By default it is arc consistency, unless a domain is too wide to go through value by value.
         """
+        limits = limits_for(timeout, limits)
         is_wide = any(len(block.domain) > WIDE for block in self.variables.ordered)
         inference = inference or ("strong" if is_wide else "arc_consistency")
         return self.run(given, limits, explain=explain).propagate(Strategy(inference=inference), draw)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from reasoner.constraints._repair import Repair
 from reasoner.constraints.evaluation import ENDLESS, Column, evaluate
 from reasoner.constraints.expressions import Names
 from reasoner.constraints.results import Count, Domains, Solution, set_text
-from reasoner.core.errors import InternalError, LimitReached, ReasonerError, listed
+from reasoner.core.errors import InternalError, LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture, Table, Text, View
 
@@ -32,27 +32,16 @@ Assignment = Mapping[str, Any] | Sequence[Any]
 STEPS = 100_000
 MOST_LISTED = 1_000_000
 MOST_DIGITS = 4000
-CHOICES = {
-    "method": get_args(Complete),
-    "inference": get_args(Inference),
-    "variable_order": (*get_args(VariableOrder), None),
-    "value_order": get_args(ValueOrder),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Strategy:
     """Without a `variable_order`, the strong inference takes `conflicts` and the others `declared`."""
 
-    method: str = "backtracking"
+    method: Complete = "backtracking"
     inference: Inference = "strong"
     variable_order: VariableOrder | None = None
     value_order: ValueOrder = "declared"
-
-    def __post_init__(self) -> None:
-        for option, known in CHOICES.items():
-            if (value := getattr(self, option)) not in known:
-                raise ReasonerError(f"`{option}` must be {listed(filter(None, known))}, not `{value}`")
 
     @property
     def ordering(self) -> str:

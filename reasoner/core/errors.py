@@ -49,6 +49,14 @@ class ReadError(ReasonerError):
     """The text is not in the language."""
 
 
+class Unfinished(ReadError):
+    """The text stops in the middle of a statement or comment. The prompt answers this by asking for another line."""
+
+
+class Misquoted(ReadError):
+    """A quote is curly, or is never closed, so where its statement ends cannot be told."""
+
+
 class ReadErrors(ReadError):
     """Everything that is wrong with one text. Its own place is that of the first."""
 
@@ -114,4 +122,5 @@ def how_to_install(extra: str) -> str:
 
 def a_model(kind: str) -> str:
     """A kind of model with its article, as it is spoken."""
-    return f"{'an' if kind.startswith(('agent', 'hmm', 'mdp')) else 'a'} {kind}"
+    is_vowel = kind.startswith(("a", "e", "i", "o", "hmm", "mdp", "mlp"))
+    return "a table" if kind == "data" else f"{'an' if is_vowel else 'a'} {kind}"

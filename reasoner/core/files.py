@@ -69,7 +69,7 @@ def read_bytes(path: Path, unpack: bool = True) -> bytes:
     """With `unpack`, a compressed file gives its content."""
     name, limits = os.fspath(path), input_file(path).limits or Limits()
     library = COMPRESSIONS.get(os.path.splitext(name)[1].lower()) if unpack else None
-    parts, size = [], 0
+    parts, size = list[bytes](), 0
     try:
         with (import_module(library).open if library else open)(name, "rb") as file:
             stated = 0 if library else os.fstat(file.fileno()).st_size

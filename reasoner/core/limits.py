@@ -71,6 +71,13 @@ class Limits:
         return bounded
 
 
+def limits_for(timeout: float | None, limits: Limits | None) -> Limits:
+    """What an entry point works within: its caller's `limits`, if any, and its own `timeout`."""
+    if limits is None:
+        return Limits(timeout)
+    return limits if timeout is None else limits.within(timeout)
+
+
 def bytes_text(size: int) -> str:
     for unit, shift in ("TB", 40), ("GB", 30), ("MB", 20), ("kB", 10):
         if size >> shift:

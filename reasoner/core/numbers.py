@@ -1,5 +1,6 @@
 """The numbers of a model: floats, fractions, ratios of polynomials in its symbols, and floats with a wide exponent."""
 
+import copyreg
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -16,6 +17,11 @@ def is_symbolic(number: Number) -> bool:
 def symbols_named(names: Sequence[str]) -> tuple[Any, dict[str, Number]]:
     """The field of ratios of polynomials, in which equal formulas are the same, and each name's symbol."""
     from sympy import QQ, Symbol, field
+    from sympy.polys import fields, rings
+
+    # SymPy's own way of pickling these fails, and a knowledge base must pickle whatever its models hold.
+    for kind in fields.FracField, rings.PolyRing:
+        copyreg.pickle(kind, lambda own: (type(own), (own.symbols, own.domain, own.order)))
 
     ratios, *symbols = field([Symbol(name) for name in names], QQ)
     return ratios, dict(zip(names, symbols, strict=True))
@@ -104,3 +110,12 @@ def in_full(number: Number) -> str:
     if exact is None or exact == text or len(exact) > 60:
         return text
     return f"{exact} {'=' if Fraction(text) == number else '≈'} {text}"
+
+
+def short(number: Number) -> str:
+    """The decimal, unless it is inexact and the fraction is short."""
+    text, exact = decimal(number), exact_text(number)
+    is_rounded = (
+        exact is not None and hasattr(public(number), "limit_denominator") and float(text) != float(public(number))
+    )
+    return exact if exact and is_rounded and len(exact) <= 9 else text

@@ -69,6 +69,14 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Done(Result):
+    """What `ask` gives for a statement that has no answer of its own, such as `axiom` or `save`."""
+
+    kind = "done"
+    status: str = "yes"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Unknown(Result):
     """A question that a limit stopped before its engine had a result."""
 

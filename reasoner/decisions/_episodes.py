@@ -9,21 +9,11 @@ alias method, and each state's best pair is kept, so that few branches depend on
 from array import array
 
 import cython
-from cython import Py_ssize_t as Size
-from cython import bint, cast, cclass, cfunc, declare, double, p_double, p_int, ulonglong
+from cython import bint, cast, cclass, cfunc, declare, double, p_double, p_int
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.reasoner.decisions._arrays import items_of
-
-
-@cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def scrambled(seed: ulonglong, number: ulonglong) -> ulonglong:
-    """SplitMix64's output at this place in the seed's stream."""
-    bits: ulonglong = seed + number * cast(ulonglong, 0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> 30)) * cast(ulonglong, 0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> 27)) * cast(ulonglong, 0x94D049BB133111EB)
-    return bits ^ (bits >> 31)
+from cython.cimports.reasoner.core.native._hashing import random_bits
+from cython.cimports.reasoner.core.native._memory import address_of
+from cython.cimports.reasoner.core.native._types import Bits, Size
 
 
 @cython.final
@@ -36,10 +26,10 @@ class Lotteries:
 
     def __init__(self, offsets, chances):
         self.kept = array("i", [0, 0]) * len(chances)
-        self.cells = cast(p_int, items_of(self.kept))
-        offset = cast(p_int, items_of(offsets))
+        self.cells = cast(p_int, address_of(self.kept))
+        offset = cast(p_int, address_of(offsets))
         masses = array("d", chances)
-        mass = cast(p_double, items_of(masses))
+        mass = cast(p_double, address_of(masses))
         rows: Size = len(offsets) - 1
         at: Size
         for row in range(rows):
@@ -66,9 +56,9 @@ class Lotteries:
 @cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def draw(cells: p_int, start: Size, end: Size, bits: ulonglong) -> Size:
+def draw(cells: p_int, start: Size, end: Size, bits: Bits) -> Size:
     """The low 32 bits, as a fraction of the row: the whole part is the cell, and the rest a second draw."""
-    scaled: ulonglong = cast(ulonglong, cast(cython.uint, bits)) * cast(ulonglong, end - start)
+    scaled: Bits = cast(Bits, cast(cython.uint, bits)) * cast(Bits, end - start)
     cell: Size = start + cast(Size, scaled >> 32)
     moves: Size = cast(cython.uint, scaled) >= cast(cython.uint, cells[2 * cell])
     return cell + ((cells[2 * cell + 1] - cell) & -moves)
@@ -77,8 +67,8 @@ def draw(cells: p_int, start: Size, end: Size, bits: ulonglong) -> Size:
 @cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def choose(first: p_int, best: p_int, state: Size, curiosity: ulonglong, bits: ulonglong) -> Size:
-    scaled: ulonglong = bits * cast(ulonglong, first[state + 1] - first[state])
+def choose(first: p_int, best: p_int, state: Size, curiosity: Bits, bits: Bits) -> Size:
+    scaled: Bits = bits * cast(Bits, first[state + 1] - first[state])
     explores: Size = cast(cython.uint, scaled) < curiosity
     return best[state] + ((first[state] + cast(Size, scaled >> 32) - best[state]) & -explores)
 
@@ -122,7 +112,7 @@ class Learner:
     patience: double
     on_policy: bint
     horizon: Size
-    seed: ulonglong
+    seed: Bits
     lanes: Size
     state: Size[4]
     pair: Size[4]
@@ -135,13 +125,13 @@ class Learner:
 
     def __init__(self, first, discount, rate, patience, initial, on_policy, horizon, seed):
         self.first, self.discount, self.rate, self.patience = first, discount, rate, patience
-        self.on_policy, self.horizon, self.seed = on_policy, horizon, scrambled(seed, 1)
+        self.on_policy, self.horizon, self.seed = on_policy, horizon, random_bits(seed, 1)
         self.state = [-1, -1, -1, -1]
         states: Size = len(first) - 1
         self.q, self.visits = array("d", [initial]) * first[states], array("d", [0]) * first[states]
         self.policy, self.rivals = first[:states], array("d", [initial]) * states
         self.offsets = self.targets = self.payoffs = self.origins = array("i")
-        start = cast(p_int, items_of(first))
+        start = cast(p_int, address_of(first))
         for state in range(states):
             if start[state] == start[state + 1]:
                 self.policy[state] = -1
@@ -177,20 +167,20 @@ class Learner:
     @cfunc
     @cython.inline
     def loop(self, steps: Size, episodes: Size, epsilon: double, modelled: bint, on_policy: bint):
-        first = cast(p_int, items_of(self.first))
-        best = cast(p_int, items_of(self.policy))
-        q = cast(p_double, items_of(self.q))
-        rivals = cast(p_double, items_of(self.rivals))
+        first = cast(p_int, address_of(self.first))
+        best = cast(p_int, address_of(self.policy))
+        q = cast(p_double, address_of(self.q))
+        rivals = cast(p_double, address_of(self.rivals))
         handicap = declare(double[2], [0, -INFINITY])
-        visits = cast(p_double, items_of(self.visits))
-        curiosity: ulonglong = cast(ulonglong, epsilon * 4294967296.0)
+        visits = cast(p_double, address_of(self.visits))
+        curiosity: Bits = cast(Bits, epsilon * 4294967296.0)
         discount: double = self.discount
         fixed: double = self.rate
-        offsets = cast(p_int, items_of(self.offsets))
-        targets = cast(p_int, items_of(self.targets))
-        payoffs = cast(p_double, items_of(self.payoffs))
+        offsets = cast(p_int, address_of(self.offsets))
+        targets = cast(p_int, address_of(self.targets))
+        payoffs = cast(p_double, address_of(self.payoffs))
         cells: p_int = self.outcomes.cells if modelled else offsets
-        origins = cast(p_int, items_of(self.origins))
+        origins = cast(p_int, address_of(self.origins))
         origin_count: Size = len(self.origins)
         taken: Size = self.steps
         after: Size
@@ -199,13 +189,13 @@ class Learner:
         cut: bint = False
         while taken < steps:
             lane: Size = taken & self.lanes
-            bits: ulonglong = scrambled(self.seed, taken)
+            bits: Bits = random_bits(self.seed, taken)
             state: Size = self.state[lane]
             pair: Size = self.pair[lane]
             if state < 0:
                 if self.episodes >= episodes:
                     break
-                more: ulonglong = scrambled(self.seed, ~taken)
+                more: Bits = random_bits(self.seed, ~taken)
                 state = origins[draw(self.beginnings.cells, 0, origin_count, more)] if modelled else self.begin()
                 pair = choose(first, best, state, curiosity, more >> 32)
             if modelled:

@@ -7,10 +7,10 @@ its pair, or -1 if it has none.
 from array import array
 
 import cython
-from cython import Py_ssize_t as Size
 from cython import bint, cast, cclass, cfunc, double, p_double, p_int
 from cython.cimports.libc.math import INFINITY, fabs
-from cython.cimports.reasoner.decisions._arrays import items_of
+from cython.cimports.reasoner.core.native._memory import address_of
+from cython.cimports.reasoner.core.native._types import Size
 
 
 def zeros(code: str, size: Size):
@@ -21,10 +21,10 @@ def expected_rewards(offsets, chances, payoffs):
     """A sum that is 0 but for rounding is made 0, since without a discount that decides whether values diverge."""
     count: Size = len(offsets) - 1
     rewards = zeros("d", count)
-    offset = cast(p_int, items_of(offsets))
-    chance = cast(p_double, items_of(chances))
-    payoff = cast(p_double, items_of(payoffs))
-    reward = cast(p_double, items_of(rewards))
+    offset = cast(p_int, address_of(offsets))
+    chance = cast(p_double, address_of(chances))
+    payoff = cast(p_double, address_of(payoffs))
+    reward = cast(p_double, address_of(rewards))
     for pair in range(count):
         total: double = 0
         size: double = 0
@@ -55,11 +55,11 @@ class Sweeper:
     def __init__(self, first, offsets, targets, chances, rewards, discount: double):
         self.tables = first, offsets, targets, chances, rewards
         self.states, self.pairs, self.discount = len(first) - 1, len(rewards), discount
-        self.first = cast(p_int, items_of(first))
-        self.offsets = cast(p_int, items_of(offsets))
-        self.targets = cast(p_int, items_of(targets))
-        self.chances = cast(p_double, items_of(chances))
-        self.rewards = cast(p_double, items_of(rewards))
+        self.first = cast(p_int, address_of(first))
+        self.offsets = cast(p_int, address_of(offsets))
+        self.targets = cast(p_int, address_of(targets))
+        self.chances = cast(p_double, address_of(chances))
+        self.rewards = cast(p_double, address_of(rewards))
 
     @cfunc
     @cython.inline
@@ -88,9 +88,9 @@ class Sweeper:
 
     def sweep(self, values, updated, policy):
         """One Bellman backup of every state. Returns the least and greatest change, and the largest value's size."""
-        old = cast(p_double, items_of(values))
-        new = cast(p_double, items_of(updated))
-        choice = cast(p_int, items_of(policy))
+        old = cast(p_double, address_of(values))
+        new = cast(p_double, address_of(updated))
+        choice = cast(p_int, address_of(policy))
         low: double = INFINITY
         high: double = -INFINITY
         size: double = 0
@@ -110,8 +110,8 @@ class Sweeper:
 
     def sweep_chain(self, values, updated):
         """The same where each state has exactly one pair."""
-        old = cast(p_double, items_of(values))
-        new = cast(p_double, items_of(updated))
+        old = cast(p_double, address_of(values))
+        new = cast(p_double, address_of(updated))
         low: double = INFINITY
         high: double = -INFINITY
         offsets, targets, chances, rewards = self.offsets, self.targets, self.chances, self.rewards
@@ -137,7 +137,7 @@ class Sweeper:
     def begin_screening(self):
         """At values of 0, each Q is its reward."""
         self.screen = self.tables[4][:], zeros("d", self.states), zeros("i", self.states)
-        held = cast(p_int, items_of(self.screen[2]))
+        held = cast(p_int, address_of(self.screen[2]))
         for state in range(self.states):
             chosen: Size = self.first[state]
             for pair in range(chosen + 1, self.first[state + 1]):
@@ -151,12 +151,12 @@ class Sweeper:
         """
         if self.screen is None:
             self.begin_screening()
-        old = cast(p_double, items_of(values))
-        new = cast(p_double, items_of(updated))
-        choice = cast(p_int, items_of(policy))
-        ceiling = cast(p_double, items_of(self.screen[0]))
-        earlier = cast(p_double, items_of(self.screen[1]))
-        held = cast(p_int, items_of(self.screen[2]))
+        old = cast(p_double, address_of(values))
+        new = cast(p_double, address_of(updated))
+        choice = cast(p_int, address_of(policy))
+        ceiling = cast(p_double, address_of(self.screen[0]))
+        earlier = cast(p_double, address_of(self.screen[1]))
+        held = cast(p_int, address_of(self.screen[2]))
         low: double = INFINITY
         high: double = -INFINITY
         size: double = 0
@@ -187,7 +187,7 @@ class Sweeper:
         return low, high, size
 
     def shift(self, values, amount: double):
-        value = cast(p_double, items_of(values))
+        value = cast(p_double, address_of(values))
         for state in range(self.states):
             value[state] = value[state] + amount if self.first[state] < self.first[state + 1] else 0
 
@@ -206,7 +206,7 @@ class Sweeper:
     def find_boosts(self):
         """A pair that may stay where it is can be solved for its own value: that multiplies its change by this."""
         self.boosts = zeros("d", self.pairs)
-        boost = cast(p_double, items_of(self.boosts))
+        boost = cast(p_double, address_of(self.boosts))
         for state in range(self.states):
             for pair in range(self.first[state], self.first[state + 1]):
                 rest: double = 1
@@ -219,8 +219,8 @@ class Sweeper:
         """Gauss-Seidel: each backup sees those before it. Returns the size of the largest change."""
         if self.boosts is None:
             self.find_boosts()
-        value = cast(p_double, items_of(values))
-        boost = cast(p_double, items_of(self.boosts))
+        value = cast(p_double, address_of(values))
+        boost = cast(p_double, address_of(self.boosts))
         largest: double = 0
         pair: Size
         for turn in range(self.states):
@@ -236,8 +236,8 @@ class Sweeper:
 
     def improve(self, values, policy, margin: double, backward: bint, ahead: bint):
         """Switch to pairs that are better by more than `margin`, and return how many. `ahead` raises the values too."""
-        value = cast(p_double, items_of(values))
-        choice = cast(p_int, items_of(policy))
+        value = cast(p_double, address_of(values))
+        choice = cast(p_int, address_of(policy))
         switched: Size = 0
         pair: Size
         for turn in range(self.states):
@@ -256,15 +256,15 @@ class Sweeper:
 
     def q(self, values):
         worths = zeros("d", self.pairs)
-        worth = cast(p_double, items_of(worths))
-        value = cast(p_double, items_of(values))
+        worth = cast(p_double, address_of(worths))
+        value = cast(p_double, address_of(values))
         for pair in range(self.pairs):
             worth[pair] = self.worth(pair, value)
         return worths
 
     def following(self, policy):
         """The tables in which each state has only the policy's pair."""
-        choice = cast(p_int, items_of(policy))
+        choice = cast(p_int, address_of(policy))
         pairs: Size = 0
         cells: Size = 0
         for state in range(self.states):
@@ -289,8 +289,8 @@ class Sweeper:
 
     def refollow(self, own: Sweeper, policy):
         """Bring tables made by `following` up to this policy, unless a changed row has another length."""
-        choice = cast(p_int, items_of(policy))
-        followed = cast(p_int, items_of(own.followed))
+        choice = cast(p_int, address_of(policy))
+        followed = cast(p_int, address_of(own.followed))
         for state in range(self.states):
             pair: Size = choice[state]
             if pair != followed[state]:
@@ -315,9 +315,9 @@ class Sweeper:
         cells: Size = self.offsets[self.pairs]
         policy, distances = array("i", [-1]) * states, zeros("i", states)
         space = zeros("i", 3 * states + 2 + 2 * self.pairs + cells)
-        choice = cast(p_int, items_of(policy))
-        distance = cast(p_int, items_of(distances))
-        queue = cast(p_int, items_of(space))
+        choice = cast(p_int, address_of(policy))
+        distance = cast(p_int, address_of(distances))
+        queue = cast(p_int, address_of(space))
         restful_pairs: p_int = queue + states
         arrivals: p_int = restful_pairs + states
         owner: p_int = arrivals + states + 2

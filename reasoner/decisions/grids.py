@@ -4,32 +4,18 @@ from array import array
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic
+from reasoner.decisions.layouts import START, WALL, Layout
 from reasoner.decisions.model import MDP, Tables, common_kind
 
 MOVES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 SIDEWAYS = {"up": ("left", "right"), "down": ("left", "right"), "left": ("up", "down"), "right": ("up", "down")}
-WALL, FREE, START = "#", ".", "S"
 MOST_EXACT_CELLS = 2500
 CELL_BYTES = 700
-
-
-class Layout(NamedTuple):
-    rows: list[str]
-    slip: Number
-    rewards: dict[str, Number]
-    exits: dict[str, Number]
-    restarts: dict[str, Number]
-
-    @property
-    def payments(self) -> dict[str, Number]:
-        """What entering each kind of cell pays."""
-        free = self.rewards.get(FREE, 0)
-        return {FREE: free, START: free, **self.rewards, **self.exits, **self.restarts}
 
 
 def grid_world(

@@ -6,11 +6,12 @@ horizon 1 / (1 − γ). That rate forgets the early targets soon enough for any 
 
 from array import array
 from collections.abc import Sequence
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from reasoner.core.errors import ReasonerError, listed
-from reasoner.core.limits import Limits
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import decimal
+from reasoner.core.options import entry_point
 from reasoner.core.views import Line, Picture, Series, Step, Steps, View
 from reasoner.decisions._episodes import Learner
 from reasoner.decisions.model import LARGEST, MDP, Tables, checked, checked_discount
@@ -60,6 +61,7 @@ class World:
         return self.number(observation), reward, ended, cut
 
 
+@entry_point
 def learn(
     world: Any,
     *,
@@ -79,8 +81,8 @@ def learn(
     limits: Limits | None = None,
 ) -> Learned:
     """`world` is an `MDP` or a discrete Gymnasium environment. `horizon` is the most steps in an episode."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
-    check(method, rate, seed, steps=steps, episodes=episodes, horizon=horizon)
+    limits = limits_for(timeout, limits)
+    check(rate, seed, steps=steps, episodes=episodes, horizon=horizon)
     if epsilon is not None and not 0 <= epsilon <= 1:
         raise ReasonerError("`epsilon` must be within 0..1")
     outside = None
@@ -136,9 +138,7 @@ def learn(
     )
 
 
-def check(method: str, rate: Any, seed: int, **counts: int | None) -> None:
-    if method not in get_args(Rule):
-        raise ReasonerError(f"unknown method `{method}`: the methods are {listed(get_args(Rule), 'and')}")
+def check(rate: Any, seed: int, **counts: int | None) -> None:
     if rate is not None and not 0 < rate <= 1:
         raise ReasonerError("`rate` must be above 0 and at most 1")
     check_counts(seed, **counts)

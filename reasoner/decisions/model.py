@@ -10,16 +10,15 @@ from copy import copy
 from fractions import Fraction
 from functools import cached_property
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, symbols_named
 from reasoner.core.views import Picture
 from reasoner.decisions._sweeps import Sweeper, expected_rewards
 from reasoner.decisions.labels import hint_among
-
-if TYPE_CHECKING:
-    from reasoner.decisions.grids import Layout
+from reasoner.decisions.layouts import Layout
+from reasoner.decisions.pictures import model_picture
 
 Row = tuple[Any, Any, Any, Number, Number]
 LARGEST = 1e100
@@ -209,8 +208,6 @@ class MDP:
         return self if self.is_exact else self.changed(fraction, fraction(self.discount))
 
     def pictures(self) -> list[Picture]:
-        from reasoner.decisions.pictures import model_picture
-
         return [model_picture(self)]
 
 

@@ -2,19 +2,22 @@
 
 from array import array
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reasoner.core.numbers import Number, brief, constant
+from reasoner.core.numbers import Number, brief, constant, short
 from reasoner.core.views import Edge, Emphasis, Graph, Grid, Vertex
-from reasoner.decisions.grids import FREE, START, WALL, Layout
-from reasoner.decisions.model import MDP
-from reasoner.decisions.working import short
+from reasoner.decisions.layouts import FREE, START, WALL, Layout
+
+if TYPE_CHECKING:
+    from reasoner.decisions.model import MDP
 
 ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 MOST_LABELS, MOST_VERTICES, MOST_EDGES = 2500, 100, 400
 
 
-def model_picture(model: MDP, policy: "array[int] | None" = None, values: Any = None, title: str = "") -> Grid | Graph:
+def model_picture(
+    model: "MDP", policy: "array[int] | None" = None, values: Any = None, title: str = ""
+) -> Grid | Graph:
     if model.layout:
         return grid_picture(model, model.layout, policy, values, title)
     count = min(len(model.states), MOST_VERTICES)
@@ -37,7 +40,7 @@ def model_picture(model: MDP, policy: "array[int] | None" = None, values: Any = 
     return Graph(vertices, edges, title or part or "action (probability): reward", "across")
 
 
-def grid_picture(model: MDP, layout: Layout, policy: "array[int] | None", values: Any, title: str) -> Grid:
+def grid_picture(model: "MDP", layout: Layout, policy: "array[int] | None", values: Any, title: str) -> Grid:
     special = {mark: pay for mark, pay in layout.payments.items() if mark not in (FREE, START)}
     shades = str.maketrans({START: "o", **{mark: shade(pay) for mark, pay in special.items()}, WALL: WALL})
     labels: dict[tuple[int, int], str] = {}

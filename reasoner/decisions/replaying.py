@@ -6,19 +6,21 @@ from random import Random
 from typing import Any
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
-from reasoner.core.numbers import Number
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.numbers import Number, short
+from reasoner.core.options import entry_point
 from reasoner.core.views import Step, Steps
 from reasoner.decisions.learning import TARGETS, Rule, check
 from reasoner.decisions.model import MDP, checked, fraction
 from reasoner.decisions.pictures import model_picture
 from reasoner.decisions.policies import Policy, QTable
 from reasoner.decisions.results import MOST_ROWS, Learned, Update, rest_of
-from reasoner.decisions.working import name_of, short
+from reasoner.decisions.working import name_of
 
 MOST_EXACT_STEPS = 300
 
 
+@entry_point
 def replay(
     model: MDP,
     actions: Sequence[Any],
@@ -34,8 +36,8 @@ def replay(
     limits: Limits | None = None,
 ) -> Learned:
     """`states` says where each action leads; otherwise that is drawn. Each new episode begins at `start`."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
-    check(method, rate, seed)
+    limits = limits_for(timeout, limits)
+    check(rate, seed)
     moves = walk(model, actions, start, states, Random(seed), limits)
     cast: Any = fraction if model.is_exact and len(moves) <= MOST_EXACT_STEPS else float
     rate, discount = cast(rate), cast(model.discount)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, ClassVar
 
-from reasoner.core.numbers import in_full
+from reasoner.core.numbers import in_full, short
 from reasoner.core.results import Result
 from reasoner.core.views import Table, Text, View
 
-MOST_ROWS = 200
+MOST_ROWS, MOST_ACTIONS = 200, 30
 
 
 def by_state(values: Mapping[Any, Any], policy: Mapping[Any, Any] | None, heading: str = "Value") -> list[View]:
@@ -19,6 +19,16 @@ def by_state(values: Mapping[Any, Any], policy: Mapping[Any, Any] | None, headin
     ]
     table = Table(["State", *([] if policy is None else ["Action"]), heading], rows)
     return [table, *rest_of(len(values))]
+
+
+def q_table(q: Mapping[Any, Mapping[Any, Any]], policy: Mapping[Any, Any] | None = None) -> list[View]:
+    shown = {state: q[state] for state in islice(q, MOST_ROWS)}
+    actions = list(dict.fromkeys(action for own in shown.values() for action in own))[:MOST_ACTIONS]
+    rows = [
+        [str(state), *(short(own[a]) if a in own else "–" for a in actions), *([str(policy[state])] if policy else [])]
+        for state, own in shown.items()
+    ]
+    return [Table(["State", *map(str, actions), *["Best"] * bool(policy)], rows, "Q(state, action)"), *rest_of(len(q))]
 
 
 def rest_of(count: int, most: int = MOST_ROWS, what: str = "states") -> list[View]:
@@ -96,7 +106,5 @@ class Learned(Result):
     updates: Sequence[Update] = field(default=(), repr=False)
 
     def summary(self) -> Sequence[View]:
-        from reasoner.decisions.working import q_table
-
         episodes = "" if self.episodes is None else f" in {self.episodes:,} episodes"
         return [*q_table(self.q, self.policy), Text(f"({self.method}, {self.steps:,} steps{episodes})")]

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from reasoner.core.errors import ReasonerError, listed
-from reasoner.core.limits import Limits
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import exact_text
+from reasoner.core.options import entry_point
 from reasoner.decisions import working
 from reasoner.decisions.equations import Equations, ExactEquations, FloatEquations, Round, TooLong
 from reasoner.decisions.iteration import Iteration
@@ -17,7 +18,7 @@ from reasoner.decisions.loops import refuse_swinging_loop
 from reasoner.decisions.model import MDP
 from reasoner.decisions.pictures import model_picture
 from reasoner.decisions.policies import Choice, Policy, QTable, Values, choices_of, mixed, pure
-from reasoner.decisions.results import Evaluated, Solved
+from reasoner.decisions.results import Evaluated, Solved, q_table
 
 Method = Literal["value_iteration", "policy_iteration", "modified_policy_iteration"]
 MOST_EXACT_STATES, MOST_EXACT_CELLS, EXACT_ALLOWANCE = 100, 3000, 150_000
@@ -42,6 +43,7 @@ class Outcome:
         return QTable(model, partial(model.q, self.values) if self.q is None else self.q)
 
 
+@entry_point
 def solve(
     model: MDP,
     *,
@@ -56,7 +58,7 @@ def solve(
     limits: Limits | None = None,
 ) -> Solved:
     """The best policy and its values. `sweeps` stops value iteration early; `initial` starts policy iteration."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
+    limits = limits_for(timeout, limits)
     method = method_for(method, exact or bool(model.symbols), sweeps, initial)
     if model.symbols:
         from reasoner.decisions.ranges import best_by_range
@@ -90,6 +92,7 @@ def solve(
     )
 
 
+@entry_point
 def evaluate(
     model: MDP,
     policy: Choice,
@@ -102,7 +105,7 @@ def evaluate(
     limits: Limits | None = None,
 ) -> Evaluated:
     """`policy` gives each state an action, or the probabilities of its actions; or it is "random"."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
+    limits = limits_for(timeout, limits)
     model = model.exactly() if exact else model
     choices = choices_of(model, policy)
     chosen = pure(choices)
@@ -120,7 +123,7 @@ def evaluate(
         found = float_values(chain, pairs, error, limits)
     return Evaluated(
         status="yes",
-        explanation=[*working.equations(chain, pairs), *working.q_table(found.table(model))] if explain else (),
+        explanation=[*working.equations(chain, pairs), *q_table(found.table(model))] if explain else (),
         pictures=[model_picture(model, chosen, found.values)] if draw else (),
         **answer(model, found),
     )
@@ -136,8 +139,6 @@ def answer(model: MDP, found: Outcome) -> dict[str, Any]:
 
 
 def method_for(method: Method | None, exact: bool, sweeps: int | None, initial: object) -> Method | None:
-    if method is not None and method not in get_args(Method):
-        raise ReasonerError(f"unknown method `{method}`: the methods are {listed(get_args(Method), 'and')}")
     if sweeps is not None and sweeps < 1:
         raise ReasonerError("`sweeps` must be at least 1")
     needs: list[tuple[bool, str, Method]] = [

@@ -6,23 +6,14 @@ from itertools import islice
 from typing import Any
 
 from reasoner.core.limits import Limits
-from reasoner.core.numbers import Number, decimal, exact_text, public
+from reasoner.core.numbers import decimal, short
 from reasoner.core.views import Step, Steps, Table, View
 from reasoner.decisions.equations import MOST_ROUNDS_KEPT, Round
 from reasoner.decisions.iteration import Iteration
 from reasoner.decisions.model import MDP
-from reasoner.decisions.results import MOST_ROWS, rest_of
+from reasoner.decisions.results import q_table, rest_of
 
 MOST_EQUATIONS, MOST_TERMS, MOST_COLUMNS, FIRST_SWEEPS, MOST_SWEEPS = 30, 8, 12, 6, 100
-
-
-def short(number: Number) -> str:
-    """The decimal, unless it is inexact and the fraction is short."""
-    text, exact = decimal(number), exact_text(number)
-    is_rounded = (
-        exact is not None and hasattr(public(number), "limit_denominator") and float(text) != float(public(number))
-    )
-    return exact if exact and is_rounded and len(exact) <= 9 else text
 
 
 def backup(model: MDP, pair: int) -> str:
@@ -88,16 +79,6 @@ def round_table(model: MDP, rounds: Sequence[Round]) -> Table:
     return Table(
         ["Round", *names], rows, f"Policy iteration: each policy with its values, until none is better{remark}"
     )
-
-
-def q_table(q: Mapping[Any, Mapping[Any, Any]], policy: Mapping[Any, Any] | None = None) -> list[View]:
-    shown = {state: q[state] for state in islice(q, MOST_ROWS)}
-    actions = list(dict.fromkeys(action for own in shown.values() for action in own))[:MOST_EQUATIONS]
-    rows = [
-        [str(state), *(short(own[a]) if a in own else "–" for a in actions), *([str(policy[state])] if policy else [])]
-        for state, own in shown.items()
-    ]
-    return [Table(["State", *map(str, actions), *["Best"] * bool(policy)], rows, "Q(state, action)"), *rest_of(len(q))]
 
 
 def solution(

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from reasoner.core.numbers import Number, constant, exact_text
-from reasoner.decisions.grids import Layout
 from reasoner.decisions.labels import spelling
+from reasoner.decisions.layouts import Layout
 from reasoner.decisions.model import MDP, fraction
 from reasoner.syntax.quoting import quote
 

@@ -5,12 +5,11 @@ A cell is quoted only if its closing quote is followed by a separator or the lin
 
 import cython
 from cython import NULL, address, bint, cast, cclass, cfunc, declare, double, exceptval, inline, longdouble, uchar
-from cython import Py_ssize_t as Size
 from cython.cimports.libc.float import LDBL_MANT_DIG
 from cython.cimports.libc.math import NAN, isfinite
-from cython.cimports.libc.stdint import uint64_t
 from cython.cimports.libc.string import memchr
-from cython.cimports.reasoner.learning._texts import Bytes, Dictionary
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Size
+from cython.cimports.reasoner.learning._texts import Dictionary
 
 Cell = cython.struct(start=Bytes, end=Bytes, doubled=bint)
 # The commonest of `cells.NO_NUMBER`, which would otherwise send a large column the slow way.
@@ -84,7 +83,7 @@ def python_float(start: Bytes, end: Bytes) -> double:
 @cfunc
 @inline
 @exceptval(check=False)
-def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.pointer[uint64_t]) -> Bytes:
+def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.pointer[Bits]) -> Bytes:
     """The end of the plain number here, or NULL. `007`, and a whole number that a float would round, are not plain.
 
     For a number with n decimals, bit n of `decimals` is set; or bit 32 + n, if the last of them is a 0.
@@ -92,7 +91,7 @@ def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.p
     start: Bytes = at
     negative: bint = at[0] == 45
     at += cast(Size, negative or at[0] == 43)
-    digits: uint64_t = 0
+    digits: Bits = 0
     first: Bytes = at
     while cast(uchar, at[0] - 48) < 10:
         digits = 10 * digits + (at[0] - 48)
@@ -109,7 +108,7 @@ def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.p
             at += 1
         power = first - at
         count -= power
-        decimals[0] |= cast(uint64_t, 1) << ((-power & 31) + 32 * cast(Size, (at - 1)[0] == 48))
+        decimals[0] |= cast(Bits, 1) << ((-power & 31) + 32 * cast(Size, (at - 1)[0] == 48))
     if not count:
         return NULL
     if at[0] | 32 == 101:
@@ -182,9 +181,9 @@ class Scanner:
 
     def may_merge(self, column: Size) -> bool:
         """After `fill`: whether a number of this column ends in a 0 that another, with fewer decimals, may lack."""
-        bits: uint64_t = cast(cython.pointer[uint64_t], cast(cython.p_char, self.decimals))[column]
-        padded: uint64_t = bits >> 32
-        lengths: uint64_t = (bits | padded) & cast(uint64_t, 0xFFFFFFFE)
+        bits: Bits = cast(cython.pointer[Bits], cast(cython.p_char, self.decimals))[column]
+        padded: Bits = bits >> 32
+        lengths: Bits = (bits | padded) & cast(Bits, 0xFFFFFFFE)
         return lengths != 0 and padded >= 2 * (lengths & (~lengths + 1))
 
     def lines(self) -> int:
@@ -213,7 +212,7 @@ class Scanner:
         dictionaries = [Dictionary() for _ in range(width)]
         cell = declare(Cell)
         self.decimals = bytearray(8 * width)
-        decimals = cast(cython.pointer[uint64_t], cast(cython.p_char, self.decimals))
+        decimals = cast(cython.pointer[Bits], cast(cython.p_char, self.decimals))
         polled: Bytes = at
         row: Size = 0
         self.ragged, self.gaps = 0, set()

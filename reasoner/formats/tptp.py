@@ -138,9 +138,9 @@ class TptpReader:
         try:
             return driver.tree(position)
         except UnexpectedToken as error:
-            if not error.found:
+            if not error.terminal:
                 raise unreadable(error.span) from None
-            found = "the end of the file" if error.found == "$END" else f"`{error.span.text[:40]}`"
+            found = "the end of the file" if error.terminal == "$END" else f"`{error.span.text[:40]}`"
             mixed = error.span.text in ("&", "|", *CONNECTIVES) and ")" in error.expected.values()
             hint = "TPTP needs brackets wherever two different connectives meet" if mixed else None
             raise ReadError(f"expected {expectation(error.expected)} before {found}", error.span, hint) from None

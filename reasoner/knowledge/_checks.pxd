@@ -1,6 +1,6 @@
 from reasoner.core._lock cimport Lock
-from reasoner.prolog._program cimport Program
-from reasoner.prolog._query cimport holds as goal_holds, template_for
+from reasoner.prolog.machine._query cimport holds as goal_holds
+from reasoner.prolog.store._program cimport Program
 
 cdef class Checker:
     cdef Program program

@@ -1,5 +1,8 @@
 """`KnowledgeBase.holds`. A check takes under two microseconds, to which a method in Python would add a tenth."""
 
+from cython.cimports.reasoner.prolog.machine._query import template_for
+from cython.cimports.reasoner.prolog.store._program import Program
+
 from reasoner.core.limits import Limits
 
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from reasoner.prolog._program import Program
+from reasoner.prolog.store._program import Program
 
 class Checker:
     def __init__(self, program: Program, lock: object, memory: int) -> None: ...

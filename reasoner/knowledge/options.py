@@ -1,28 +1,35 @@
-"""Checks a question's options against the signature of the function behind it."""
+"""The `with name = value, …` of a statement, checked against the options that its function declares."""
 
 import inspect
-import types
 import typing
 from collections.abc import Callable, Collection
+from functools import cache
 from numbers import Rational
 from typing import Any, Literal
 
-from reasoner.core.errors import ReadError, did_you_mean, listed
+from reasoner.core import options as declared
+from reasoner.core.errors import ReadError, did_you_mean
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import value_of
 
-DESCRIPTIONS = {bool: "true or false", int: "a whole number", str: "a name or text", list: "a list", dict: "a map"}
 REJECTED = object()
+# Written numbers are exact and may be of any size. They are cut to this, so that they can become floats.
+LARGEST = 10**300
 
 
 def parameters(function: Callable[..., Any]) -> dict[str, Any]:
     """Each option's annotation. Every question takes `timeout`."""
-    own = inspect.signature(function).parameters.values()
-    found = {parameter.name: parameter.annotation for parameter in own if parameter.kind is parameter.KEYWORD_ONLY}
-    return found | {"timeout": float}
+    return {name: option.annotation for name, option in declared.options_of(function).items()} | {"timeout": float}
+
+
+@cache
+def takes_any(function: Callable[..., Any]) -> bool:
+    """Whether it has `**options` that it has not declared, and so checks them itself."""
+    return any(own.kind is own.VAR_KEYWORD for own in inspect.signature(function).parameters.values())
 
 
 def option_nodes(statement: Node) -> dict[str, Node]:
+    """The options as they were written, by name."""
     ending = statement.first("ending")
     options = ending and ending.first("options")
     found: dict[str, Node] = {}
@@ -33,58 +40,41 @@ def option_nodes(statement: Node) -> dict[str, Node]:
 
 
 def check_options(function: Callable[..., Any], options: dict[str, Node], draw: bool = False) -> dict[str, Any]:
-    """A function that takes `**options` gets its other options unchecked. Any question that is drawn takes `file`."""
+    """The options' values, as the function wants them. Any question that is drawn takes `file`."""
     if not options:
         return {}
     known = parameters(function) | ({"file": str} if draw else {})
-    takes_any = bool(function.__code__.co_flags & inspect.CO_VARKEYWORDS)
     values = {}
     for name, option in options.items():
-        if name not in known and not takes_any:
+        if name not in known and not takes_any(function):
             raise unknown_option(option, known)
         written = option.children[1]
         values[name] = converted(value_of(written), known.get(name, Any))
         if values[name] is REJECTED:
-            raise ReadError(f"`{name}` must be {described(known[name])}, not `{written.text}`", written.span)
+            message = f"`{name}` must be {declared.described(known[name])}, not `{written.text}`"
+            raise ReadError(message, written.span, did_you_mean(written.text, declared.choices_in(known[name])))
     return values
 
 
 def unknown_option(option: Node, known: Collection[str], owner: str = "") -> ReadError:
     name = option.children[0].text
-    message = f"unknown option `{name}`{owner and f' for {owner}'}: the options are {listed(known, 'and')}"
-    return ReadError(message, option.span, did_you_mean(name, known))
-
-
-def alternatives(annotation: Any) -> list[Any]:
-    is_union = typing.get_origin(annotation) in (typing.Union, types.UnionType)
-    return [part for part in typing.get_args(annotation) if part is not type(None)] if is_union else [annotation]
+    return ReadError(declared.unknown_option(name, known, owner), option.span, did_you_mean(name, known))
 
 
 def converted(value: Any, annotation: Any) -> Any:
-    for wanted in alternatives(annotation):
+    """A written value as the first type of the annotation that it can be, or `REJECTED`."""
+    for wanted in declared.alternatives(annotation):
         origin, arguments = typing.get_origin(wanted) or wanted, typing.get_args(wanted)
         if wanted is Any or (origin is Literal and value in arguments):
             return value
         if wanted is bool and value in ("true", "false"):
             return value == "true"
         if isinstance(value, Rational) and isinstance(wanted, type) and wanted.__name__ in ("float", "Fraction"):
-            return wanted(max(min(value, 10**300), -(10**300)))
-        if isinstance(origin, type) and isinstance(value, origin):
+            return wanted(max(min(value, LARGEST), -LARGEST))
+        is_text_for_list = isinstance(value, str) and origin is not str
+        if isinstance(origin, type) and isinstance(value, origin) and not is_text_for_list:
             if isinstance(value, list) and arguments:
                 value = [converted(item, arguments[0]) for item in value]
                 return REJECTED if any(item is REJECTED for item in value) else value
             return value
     return REJECTED
-
-
-def described(annotation: Any) -> str:
-    words: list[str] = []
-    for wanted in alternatives(annotation):
-        origin = typing.get_origin(wanted) or wanted
-        if origin is Literal:
-            words += map(str, typing.get_args(wanted))
-        elif getattr(wanted, "__name__", "") in ("float", "Fraction"):
-            words.append("a number")
-        else:
-            words.append(DESCRIPTIONS.get(origin, "a list" if origin.__name__ == "Sequence" else "a value"))
-    return listed(dict.fromkeys(words))

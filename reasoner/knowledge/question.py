@@ -1,4 +1,4 @@
-"""What the function behind a verb is given."""
+"""What the function behind a verb is given: the statement, how it was put, and the knowledge to answer it from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,18 +6,32 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError, a_model, did_you_mean, listed
 from reasoner.core.limits import Limits
+from reasoner.knowledge.options import option_nodes
+from reasoner.prolog.builtins.system import check_readable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
 if TYPE_CHECKING:
-    from reasoner.knowledge.base import KnowledgeBase
+    from reasoner.knowledge.contents import Knowledge
+    from reasoner.knowledge.predicates import Predicates
+
+
+def using_in(statement: Node) -> Node | None:
+    """The name after `using`."""
+    ending = statement.first("ending")
+    using = ending and ending.first("using")
+    return using and using.children[0]
 
 
 @dataclass(frozen=True)
 class Question:
-    """`subject` is what the row's `read` made of `node`. `limits` includes the question's own `timeout`."""
+    """One statement that is being run.
 
-    kb: "KnowledgeBase"
+    `node` is its syntax tree, and `subject` what the row's `read` made of that. `explain` and `draw` say whether to
+    show the working and the pictures. `limits` includes the question's own `timeout`; every long loop polls it.
+    """
+
+    knowledge: "Knowledge"
     node: Node
     subject: Any
     explain: bool
@@ -25,32 +39,52 @@ class Question:
     draw: bool = False
 
     @property
-    def using(self) -> Node | None:
-        ending = self.node.first("ending")
-        using = ending and ending.first("using")
-        return using and using.children[0]
+    def predicates(self) -> "Predicates":
+        return self.knowledge.predicates
 
-    def names(self, *kinds: str, at: int = 0) -> bool:
-        """Whether this part of the question is the name of a model of one of these kinds."""
-        entry = self.kb.models.get(name_of(self.node.children[at]))
-        return entry is not None and entry.kind in kinds
+    @property
+    def using(self) -> Node | None:
+        return using_in(self.node)
+
+    @property
+    def manner(self) -> dict[str, Any]:
+        """The keywords that tell an engine's function how the question was put."""
+        return {"explain": self.explain, "draw": self.draw, "limits": self.limits}
+
+    def define(self, name: str, kind: str, model: Any) -> None:
+        """Give a model its name, until the file now being run is loaded again."""
+        self.knowledge.define(name, kind, model)
+
+    def option(self, name: str) -> Node | None:
+        """Where this option was written, if it was: its name and its value are the children."""
+        return option_nodes(self.node).get(name)
+
+    def refuse(self, reason: str, *options: str) -> None:
+        """Raise "`option` is REASON" at any of these that was given, for it would have no effect here."""
+        for name in options:
+            if written := self.option(name):
+                raise ReasonerError(f"`{name}` is {reason}", written.span)
+
+    def check_readable(self, path: str) -> None:
+        """Raise if the knowledge base may not read this file, which another has named."""
+        check_readable(self.knowledge.prolog, path, path)
 
     def target(self, written: Node) -> str:
         """The path of a file that the question wants written."""
-        if not self.kb.prolog.trusted:
+        if not self.knowledge.prolog.trusted:
             raise ReasonerError("only a knowledge base made with `trusted=True` may write files", written.span)
         return written.source.resolve(name_of(written))
 
     def model(self, *kinds: str, fits: Callable[[Any], bool] | None = None, name: Node | None = None) -> Any:
         """The model called `name` or named after `using`; or else the only one of these kinds that `fits`."""
-        models = {key: entry.model for key, entry in self.kb.models.items() if entry.kind in kinds}
+        models = {key: entry.model for key, entry in self.knowledge.models.items() if entry.kind in kinds}
         if named := name or self.using:
             key = name_of(named)
             if key in models:
                 return models[key]
-            if key in self.kb.models:
+            if key in self.knowledge.models:
                 raise ReasonerError(
-                    f"`{key}` is {a_model(self.kb.models[key].kind)}, not {a_model(listed(kinds))}", named.span
+                    f"`{key}` is {a_model(self.knowledge.models[key].kind)}, not {a_model(listed(kinds))}", named.span
                 )
             hint = did_you_mean(key, models)
             raise ReasonerError(f"there is no {listed(kinds)} called `{key}`", named.span, hint)

@@ -13,19 +13,21 @@ from reasoner.core.limits import Limits
 from reasoner.core.results import Failure, Result, Unknown
 from reasoner.core.sources import Source, Span
 from reasoner.core.views import Tree
+from reasoner.knowledge.dispatch import check_drawable, check_using, chosen
+from reasoner.knowledge.options import check_options, option_nodes
 from reasoner.knowledge.question import Question
 from reasoner.knowledge.script import Script
 from reasoner.knowledge.statements import Ask, Clauses, Definition, Directive, Query, Statement
-from reasoner.knowledge.table import function
-from reasoner.prolog._loader import Batch
-from reasoner.prolog.declarations import define_operators, indicators
+from reasoner.knowledge.topic import function
+from reasoner.prolog.builtins.declarations import define_operators, indicators
+from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.modules import exported_operators
 from reasoner.prolog.results import answer_query, explain_query
 from reasoner.syntax.terms import Compound, Handle, Term
 from reasoner.syntax.values import name_of
 
 if TYPE_CHECKING:
-    from reasoner.knowledge.base import KnowledgeBase
+    from reasoner.knowledge.contents import Knowledge
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Runner:
     Each statement runs inside `watch(its kind)`. With `illustrates`, answers have their pictures without a `draw`.
     """
 
-    kb: "KnowledgeBase"
+    knowledge: "Knowledge"
     report: Callable[[Result], None]
     warn: Callable[[ReasonerWarning], None] = lambda warning: warnings.warn(warning, stacklevel=2)
     timeout: float | None = None
@@ -47,11 +49,11 @@ class Runner:
 
     def limits(self) -> Limits:
         """Each statement has the whole timeout, within the limits of any query that is loading it."""
-        engine = self.kb.prolog
+        engine = self.knowledge.prolog
         timeout = self.timeout if self.within is None else self.within.timeout
         if engine.busy:
             return engine.limits.within(timeout)
-        return self.within or Limits(timeout, memory=self.kb.memory)
+        return self.within or Limits(timeout, memory=self.knowledge.memory)
 
     def run(
         self,
@@ -65,29 +67,29 @@ class Runner:
 
         A text with an `identity` replaces what the last one with that identity defined, as a file does.
         """
-        kb = self.kb
-        modules = kb.prolog.modules
-        with kb.lock, within_host_limits():
+        knowledge = self.knowledge
+        modules = knowledge.prolog.modules
+        with knowledge.lock, within_host_limits():
             with self.watch("load"):
-                script = Script(kb.prolog, source, conversational).read()
-            outer = kb.runner, modules.current, modules.folder, modules.postponed
-            depth = len(kb.prolog.notation.outer)
+                script = Script(knowledge.prolog, source, conversational).read()
+            outer = knowledge.runner, modules.current, modules.folder, modules.postponed
+            depth = len(knowledge.prolog.notation.outer)
             try:
                 if single and not (len(script.statements) == 1 and isinstance(script.statements[0], Ask | Query)):
                     raise ReasonerError("expected one question", Span(source, 0, 0), "tell() takes any statements")
-                kb.runner, modules.postponed = self, []
+                knowledge.runner, modules.postponed = self, []
                 modules.folder = os.path.dirname(source.path) if source.path else modules.folder
-                with kb.loading(source.name if source.path or identity else None, identity, includer) as file:
+                with knowledge.loading(source.name if source.path or identity else None, identity, includer) as file:
                     self.run_script(script, outer[3] if includer else None)
-                    kb.warn_of_shared_rules(file)
+                    knowledge.warn_of_shared_rules(file)
             finally:
                 script.discard()
-                kb.prolog.notation.leave_modules(depth)
-                kb.runner, modules.current, modules.folder, modules.postponed = outer
+                knowledge.prolog.notation.leave_modules(depth)
+                knowledge.runner, modules.current, modules.folder, modules.postponed = outer
 
     def run_script(self, script: Script, includers_goals: list[Term] | None) -> None:
         """An included file's `initialization` goals wait for the end of the whole file."""
-        modules = self.kb.prolog.modules
+        modules = self.knowledge.prolog.modules
         for warning in script.warnings:
             self.warn(warning)
         last: list[Statement] = []
@@ -123,7 +125,7 @@ class Runner:
             self.report(Failure(verb="directive", error=ReasonerError("a `:- if` has no `:- endif`", outermost)))
 
     def branch(self, goal: Term, span: Span) -> str:
-        engine = self.kb.prolog
+        engine = self.knowledge.prolog
         try:
             return "taken" if engine.holds(engine.modules.qualified(goal), {}, self.limits()) else "sought"
         except ReasonerError as error:
@@ -151,17 +153,17 @@ class Runner:
         """Whether it is a query whose answers a person takes one at a time."""
         if not (self.converse and isinstance(statement, Query)):
             return False
-        return not (any(statement.manner) or self.kb.prolog.busy or statement.span.source.path)
+        return not (any(statement.manner) or self.knowledge.prolog.busy or statement.span.source.path)
 
     def add(self, batch: Batch, source: Source) -> None:
-        engine = self.kb.prolog
-        batch.aim(engine.modules.current, self.kb.origin, source.path is None)
+        engine = self.knowledge.prolog
+        batch.aim(engine.modules.current, self.knowledge.origin, source.path is None)
         while batch.done < len(batch):
             done = batch.done
             try:
                 # Only a program's own term_expansion/2 can run for ever, so only that is timed.
                 timed = engine.busy or engine.has(("user", "term_expansion", 2))
-                with engine.running(self.limits() if timed else Limits(memory=self.kb.memory)):
+                with engine.running(self.limits() if timed else Limits(memory=self.knowledge.memory)):
                     engine.call_system("$load_batch", Handle(batch))
             except ReasonerError as error:
                 self.report(Failure(verb="clause", error=error.at(source.line_span(batch.line))))
@@ -169,7 +171,7 @@ class Runner:
                     return
 
     def execute(self, statement: Directive | Query | Ask | Definition) -> Result | None:
-        engine = self.kb.prolog
+        engine = self.knowledge.prolog
         match statement:
             case Directive(_, Compound("module", (str(name), exports))):
                 self.begin_module(name, exports)
@@ -184,50 +186,49 @@ class Runner:
                 return answer_query(engine, engine.modules.qualified(goal), self.limits(), self.most)
             case Definition(_, row, node, model):
                 name = name_of(next(node.all("name")))
-                self.kb.define(name, row.name, model)
+                self.knowledge.define(name, row.name, model)
                 if row.define:
-                    function(row, row.define)(Question(self.kb, node, model, False, self.limits()), name, model)
+                    function(row.define)(Question(self.knowledge, node, model, False, self.limits()), name, model)
             case Ask():
                 return self.ask(statement)
         return None
 
     def begin_module(self, name: str, exports: Term) -> None:
-        engine = self.kb.prolog
+        engine = self.knowledge.prolog
         if name in engine.program.libraries or name.startswith("library("):
             raise ReasonerError(f"the module name `{name}` is taken")
         engine.modules.exports[name] = [key[1:] for key in indicators(exports)]
-        engine.modules.current = self.kb.files[self.kb.origin].module = name
+        engine.modules.current = self.knowledge.files[self.knowledge.origin].module = name
         engine.notation.enter_module()
         engine.modules.operators[name] = exported_operators(exports)
         engine.modules.import_operators(name)
-        if self.kb.files[self.kb.origin].path is None:  # Text that is told has no importer.
+        if self.knowledge.files[self.knowledge.origin].path is None:  # Text that is told has no importer.
             for operator in engine.modules.operators[name]:
-                define_operators(engine.notation, *operator.args[:2], Compound(":", "user", operator.args[2]))
+                priority, kind, names = operator.args
+                define_operators(engine.notation, priority, kind, Compound(":", "user", names))
 
     def worked_query(self, statement: Query) -> Result:
-        engine, (explain, draw) = self.kb.prolog, statement.manner
+        engine, (explain, draw) = self.knowledge.prolog, statement.manner
 
         def answer(question: Question | None = None) -> Result:
             goal, limits = engine.modules.qualified(statement.goal), question.limits if question else self.limits()
-            result = explain_query(engine, goal, limits, self.most, self.kb.source_name)
+            result = explain_query(engine, goal, limits, self.most, self.knowledge.source_name)
             trees = [view for view in result.explanation if isinstance(view, Tree) and (draw or self.illustrates)]
             return replace(result, explanation=result.explanation if explain else (), pictures=trees)
 
         if statement.node is None:
             return answer()
-        return self.answer(answer, Question(self.kb, statement.node, None, explain, self.limits(), draw))  # type: ignore[return-value]
+        return self.answer(answer, Question(self.knowledge, statement.node, None, explain, self.limits(), draw))  # type: ignore[return-value]
 
     def ask(self, statement: Ask) -> Result | None:
         limits, (explain, draw) = self.limits(), statement.manner
-        for row, node, subject in sorted(statement.readings, key=lambda reading: reading.row.applies is None):
-            question = Question(self.kb, node, subject, explain, limits, draw)
-            if row.applies is None or function(row, row.applies)(question):
-                break
-        return self.answer(function(row, row.run), question)
+        row, node, subject = chosen(statement.readings, self.knowledge)
+        check_using(row, node)
+        check_drawable(row, statement.manner, statement.span)
+        question = Question(self.knowledge, node, subject, explain, limits, draw)
+        return self.answer(function(row.run), question)
 
     def answer(self, run: Callable[..., Result | None], question: Question) -> Result | None:
-        from reasoner.knowledge.options import check_options, option_nodes
-
         given = option_nodes(question.node)
         options = check_options(run, given, question.draw)
         question = replace(question, limits=question.limits.within(options.pop("timeout", None)))
@@ -236,7 +237,7 @@ class Runner:
 
             options.pop("file", None)
             run = partial(drawn, run, given["file"].children[1] if "file" in given else None)
-        with self.kb.prolog.running(question.limits):
+        with self.knowledge.prolog.running(question.limits):
             return run(replace(question, draw=True) if self.illustrates else question, **options)
 
 

@@ -11,9 +11,20 @@ from dataclasses import replace
 from typing import Any
 
 from reasoner.core.collector import collector_paused
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean
+from reasoner.core.errors import (
+    Misquoted,
+    ReadError,
+    ReadErrors,
+    ReasonerError,
+    ReasonerWarning,
+    Unfinished,
+    did_you_mean,
+)
 from reasoner.core.files import InputFile, decode, name_parts, read_bytes
 from reasoner.core.sources import Source, Span
+from reasoner.knowledge.dispatch import check_drawable
+from reasoner.knowledge.openings import opening_at
+from reasoner.knowledge.options import check_options, option_nodes
 from reasoner.knowledge.statements import (
     PLAINLY,
     Ask,
@@ -25,13 +36,14 @@ from reasoner.knowledge.statements import (
     Reading,
     Statement,
 )
-from reasoner.knowledge.table import ModelKind, Verb, function, keywords, rows
-from reasoner.prolog._loader import Batch
-from reasoner.prolog.declarations import define_operators, unqualified
+from reasoner.knowledge.table import find_outside_topics, keywords, rows
+from reasoner.knowledge.topic import Format, ModelKind, Verb, function
+from reasoner.prolog.builtins.declarations import define_operators, unqualified
+from reasoner.prolog.builtins.flags import set_syntax_flag
+from reasoner.prolog.builtins.system import CODECS, PROLOG_SUFFIXES, SUFFIXES, locate
+from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.engine import Engine
-from reasoner.prolog.flags import set_syntax_flag
 from reasoner.prolog.modules import exported_operators
-from reasoner.prolog.system import CODECS, PROLOG_SUFFIXES, SUFFIXES, locate
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, resume_after
@@ -42,14 +54,20 @@ from reasoner.syntax.values import name_of
 
 MAX_ERRORS = 50
 ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
-# Questions that would otherwise be valid Prolog.
-BARE_VERBS = ("prove", "satisfiable", "marginals", "mpe")
-BARE = rf"({'|'.join(BARE_VERBS)})\s*\.[\s%]|prove\s*\|-"
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
 
 
 def is_prolog_file(path: str | None) -> bool:
     return name_parts(path or "")[1] in PROLOG_SUFFIXES
+
+
+def format_for(suffix: str, name: str | None = None) -> Format | None:
+    """The format with this name, or with no name the one for this suffix. None is a program."""
+    if name == "kb" or (not name and suffix in ("", ".kb", *PROLOG_SUFFIXES)):
+        return None
+    if not any(row.name == name if name else suffix in row.suffixes for row in rows(Format)):
+        find_outside_topics()
+    return next((row for row in rows(Format) if (row.name == name if name else suffix in row.suffixes)), None)
 
 
 def read_program(file: InputFile) -> Source:
@@ -135,18 +153,19 @@ class Script:
 
     def fail(self, error: ReadError, start: int) -> int:
         error = diagnose(error, start)
-        word = re.compile(r"([a-z]+) +[^\s(]").match(self.source.text, start)
-        is_slip = word and not self.is_prolog and word[1] not in keywords()
-        if word and is_slip and error.span and error.span.start == word.end() - 1:
-            error.hint = did_you_mean(word[1], keywords()) or error.hint
+        opening = None if self.is_prolog else opening_at(self.source, start)
+        if opening and opening.follower == "GAP" and opening.word.islower() and opening.word not in keywords():
+            after = self.reader.skip_layout(opening.end)
+            if error.span and error.span.start == after and error.span.text != "(":
+                error.hint = did_you_mean(opening.word, keywords()) or error.hint
         self.errors.append(error)
         return max(resume_after(error, start), start + 1)
 
     def prolog_statement(self) -> int | None:
         reader = self.reader
         start, end = reader.start, reader.position
-        bare = not self.is_prolog and re.compile(BARE).match(self.source.text, start)
-        if bare and (other_end := self.other_statement(start, start)) is not None:
+        opening = None if self.is_prolog else opening_at(self.source, start)
+        if opening and opening.is_bare_question and (other_end := self.other_statement(start, start)) is not None:
             return other_end
         span = Span(self.source, start, reader.full_stop + 1)
         match term := reader.term():
@@ -181,46 +200,37 @@ class Script:
 
     def other_statement(self, start: int, position: int, manner: Manner = PLAINLY) -> int | None:
         """Read a statement that is not Prolog, if a keyword at `position` says that it is one."""
-        text = self.source.text
-        match = re.compile(r"\w+|\?-").match(text, position)
-        word, after = (match[0], self.reader.skip_layout(match.end())) if match else ("", position)
-        verbs, kinds = rows(Verb, word), rows(ModelKind, word)
-        is_first = manner == PLAINLY
+        if (opening := opening_at(self.source, position)) is None:
+            return None
+        word, after, is_first = opening.word, self.reader.skip_layout(opening.end), manner == PLAINLY
+        is_spaced = opening.follower not in ("HEAD", "OTHER")
+        if opening.kind == "word" and opening.follower != "HEAD" and word not in keywords():
+            find_outside_topics()
         try:
-            is_model = word == "draw" and self.names_model(after)
-            if word in Manner._fields and text[position + len(word)].isspace() and not is_model:
+            is_model = word == "draw" and (drawn := opening_at(self.source, after)) and drawn.is_lone_name
+            if opening.kind == "manner" and is_spaced and not is_model:
                 if getattr(manner, word):
                     raise ReadError(f"`{word}` is said twice", Span(self.source, position, after))
                 manner = manner._replace(**{word: True})
                 return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
-            if word == "?-" and not is_first:
+            if opening.kind == "query" and not is_first:
                 return self.worked_query(start, after, manner)
-            if word == "tell" and is_first and after > position + len(word) and self.reader.advance(after):
+            if opening.kind == "tell" and is_first and is_spaced and self.reader.advance(after):
                 self.batch().keep(self.reader, self.singletons, True)
                 return self.reader.position
-            if kinds and is_first and re.compile(r"\s+[\w']").match(text, position + len(word)):
+            if (kinds := rows(ModelKind, word)) and is_first and is_spaced and opening_at(self.source, after):
                 return self.definition(kinds[0], start)
-            if verbs:
-                return self.question(verbs, start, position, manner._replace(draw=manner.draw or is_model))
+            if verbs := rows(Verb, word):
+                return self.question(verbs, start, position, manner._replace(draw=manner.draw or bool(is_model)))
         except ReadError as error:
-            # `count(a b).` is a faulty clause rather than a faulty question.
-            if word.islower() and re.compile(r"\(|\s*(:-|-->)").match(text, position + len(word)) and is_first:
-                return None
-            return self.fail(error, start)
+            is_faulty_clause = opening.follower == "HEAD" and word.islower() and is_first
+            return None if is_faulty_clause else self.fail(error, start)
         return None
-
-    def names_model(self, position: int) -> bool:
-        """Whether what follows `draw` is a lone name, and not a question."""
-        _, end = self.reader.token_at(position)
-        text = self.source.text
-        alone = re.compile(r"\.[\s%]|with\s+\w+\s*=").match(text, self.reader.skip_layout(end))
-        return bool(alone) and text[position:end] not in BARE_VERBS
 
     def worked_query(self, start: int, position: int, manner: Manner) -> int:
         reader, node = self.reader, None
-        if manner.draw and (options := self.options_at(position)):
-            node = Driver("commands", self.source).tree(options)
-            before = Source(self.source.text[:options] + " .", self.source.name, first_line=self.source.first_line)
+        if manner.draw and (node := self.options_after(position)):
+            before = Source(self.source.text[: node.start] + " .", self.source.name, first_line=self.source.first_line)
             reader = Reader(before, self.notation, self.engine.program.atoms)
         if not reader.advance(position):
             raise ReadError("expected a question after this", Span(self.source, start, position))
@@ -229,13 +239,14 @@ class Script:
         self.statements.append(Query(span, reader.term(), manner, node))
         return end
 
-    def options_at(self, position: int) -> int | None:
-        """Where `with file =` stands in the query that begins here."""
+    def options_after(self, position: int) -> Node | None:
+        """The `with file = …` that ends the query which begins here."""
         text, kind = self.source.text, ""
-        while kind != "END" and (position := self.reader.skip_layout(position)) < len(text):
-            if re.compile(r"with\s+file\s*=").match(text, position):
-                return position
-            kind, position = self.reader.token_at(position)
+        while kind != "END" and (start := self.reader.skip_layout(position)) < len(text):
+            kind, position = self.reader.token_at(start)
+            if text[start:position] == "with":
+                with suppress(UnexpectedToken):
+                    return Driver("commands", self.source).tree(start)
         return None
 
     def question(self, verbs: list[Verb], start: int, position: int, manner: Manner) -> int:
@@ -254,21 +265,21 @@ class Script:
             raise furthest
         end = next(iter(trees.values())).end
         readings = [
-            Reading(row, node, self.checked(function(row, row.read), node) if row.read else node)
+            Reading(row, node, self.checked(function(row.read), node) if row.read else node)
             for row in verbs
             if (node := trees.get(row.grammar))
         ]
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
         self.statements.append(Ask(span, readings, manner))
         if len(readings) == 1:
-            from reasoner.knowledge.options import check_options, option_nodes
-
             row, node, _ = readings[0]
-            run = function(row, row.run)
+            run = function(row.run)
             self.checked(lambda node: check_options(run, option_nodes(node), manner.draw), node)
-            if manner.draw and run.__annotations__["return"] is None:
-                raise ReadError(f"`{row.name}` has no answer to draw", span)
+            check_drawable(row, manner, span)
             if row.name == "load":
+                # The statements after it may need the topic that reads this file.
+                named = option_nodes(node).get("format")
+                format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
                 self.preview(name_of(node.children[0]))
         return end
 
@@ -282,7 +293,7 @@ class Script:
             end = closing.end() if closing else len(text)
         else:
             end = node.end
-            self.statements.append(Definition(node.span, row, node, self.checked(function(row, row.build), node)))
+            self.statements.append(Definition(node.span, row, node, self.checked(function(row.build), node)))
         return end + (text[end : end + 1] == ".")
 
     def checked(self, make: Callable[[Node], Any], node: Node) -> Any:
@@ -344,8 +355,7 @@ def is_complete(engine: Engine, text: str) -> bool:
     except ReasonerError:
         if not script.errors:
             return True
-        last = script.errors[-1].message
-        if "end of the text" in last or "comment is never closed" in last:
+        if isinstance(script.errors[-1], Unfinished):
             return False
-        return text.rstrip().endswith((".", "}")) or "quote" in last
+        return text.rstrip().endswith((".", "}")) or isinstance(script.errors[-1], Misquoted)
     return True

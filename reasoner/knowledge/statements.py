@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from reasoner.core.sources import Span
-from reasoner.knowledge.table import ModelKind, Verb
-from reasoner.prolog._loader import Batch
+from reasoner.knowledge.topic import ModelKind, Verb
+from reasoner.prolog.compiler._loader import Batch
 from reasoner.syntax.terms import Term
 from reasoner.syntax.tree import Node
 

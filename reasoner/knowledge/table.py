@@ -1,100 +1,95 @@
-"""The one table from each verb, model kind and file format to the code behind it.
+"""The table of every verb, model kind, file format and hook that the topics declare.
 
-Each topic is a package in this folder. Its `__init__.py` holds only `ROWS`, so that start-up imports no engine.
-A row names its functions as "module.function" within the topic.
+Reading the installed packages' metadata takes longer than all the rest of start-up. So outside topics are looked for
+only when something is unknown: a statement's first word, a file's suffix, or what `help` should list.
 """
 
-import os
-from collections.abc import Callable
+import threading
+import warnings
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from reasoner.core.errors import ReasonerWarning
+from reasoner.knowledge.topic import Format, Hook, ModelKind, Row, Topic, Verb
+
+ENTRY_POINTS = "reasoner.topics"
+# Where nothing tells two topics' readings of a question apart, the earlier has it.
+BUILT_IN = (
+    "reasoner.knowledge.commands",
+    "reasoner.topics.constraints",
+    "reasoner.topics.learning",
+    "reasoner.topics.decisions",
+    "reasoner.topics.language",
+    "reasoner.topics.logic",
+    "reasoner.topics.probability",
+    "reasoner.topics.search",
+)
+Shape = TypeVar("Shape", Verb, ModelKind, Format, Hook)
 
 
-class Verb(NamedTuple):
-    """`run(question, *, options…)` returns a result, or None for a statement that prints nothing.
+class Table:
+    """Rows by their type and name. Under the name None are all of that type."""
 
-    Its keyword-only parameters are the options, checked against their annotations. `read(node)` makes the question's
-    subject when the file is read, so that its errors are reported with the others. Several rows may share a name: of
-    those whose grammar takes the text, the first whose `applies(question)` holds is run, or else the first without one.
-    """
+    def __init__(self) -> None:
+        self.index: dict[tuple[type, str | None], list[Any]] = {}
+        self.keywords = {"explain", "tell"}
+        self.is_complete = False
+        self.lock = threading.RLock()
+        for package in BUILT_IN:
+            self.add(import_module(package).TOPIC)
 
-    name: str
-    grammar: str
-    run: str
-    summary: str
-    example: str
-    read: str | None = None
-    applies: str | None = None
-    kind: str | None = None
+    def add(self, topic: Topic) -> None:
+        self.keywords |= {row.name for row in topic.rows if isinstance(row, Verb | ModelKind)}
+        for row in topic.rows:
+            for name in row.name, None:
+                self.index.setdefault((type(row), name), []).append(row)
 
+    def clash(self, row: Row) -> str | None:
+        """Why an outside row cannot be added. No program may mean something else once a package is installed."""
+        verbs = self.index.get((Verb, row.name), [])
+        if isinstance(row, Format):
+            taken = {part for other in self.index[Format, None] for part in (other.name, *other.suffixes)}
+            return next((f"the format `{part}` is taken" for part in (row.name, *row.suffixes) if part in taken), None)
+        if isinstance(row, Verb) and row.bare:
+            return f"`{row.name}.` is a Prolog fact, so the verb cannot be bare"
+        if isinstance(row, Verb) and verbs:
+            is_apart = row.serves and all(other.serves and set(other.serves).isdisjoint(row.serves) for other in verbs)
+            return None if is_apart else f"the verb `{row.name}` is taken, unless it `serves` kinds of its own"
+        return f"the word `{row.name}` is taken" if row.name in self.keywords else None
 
-class ModelKind(NamedTuple):
-    """`build(node)` makes the model when the file is read. The node's first `name` child is the model's name.
+    def complete(self) -> None:
+        """Add the topics of installed packages. One that is broken is left out, with a warning."""
+        from importlib.metadata import entry_points
 
-    `define(question, name, model)` runs when the statement does, for a model that is more than a named object.
-    """
-
-    name: str
-    grammar: str
-    build: str
-    summary: str
-    example: str
-    define: str | None = None
-
-
-class Format(NamedTuple):
-    """`load(question, path, name, *, options…)` reads a file, and returns a function that puts it in `question.kb`.
-
-    So a file with errors changes nothing.
-    """
-
-    name: str
-    suffixes: tuple[str, ...]
-    load: str
-
-
-class Hook(NamedTuple):
-    """A topic's part in something shared. For `unknown_predicate`, `run(kb, name, arity)` may return a hint.
-
-    For `before_proving`, `run(kb, limits)` adds any facts that it has put off.
-    """
-
-    name: str
-    run: str
-
-
-Row = TypeVar("Row", Verb, ModelKind, Format, Hook)
+        with self.lock:
+            for entry in () if self.is_complete else entry_points(group=ENTRY_POINTS):
+                try:
+                    topic = entry.load()
+                    fault = next(filter(None, map(self.clash, topic.rows)), None)
+                except Exception as error:
+                    fault = f"{type(error).__name__}: {error}"
+                if fault:
+                    warnings.warn(ReasonerWarning(f"the topic `{entry.value}` is left out: {fault}"), stacklevel=2)
+                else:
+                    self.add(topic)
+            self.is_complete = True
 
 
 @cache
-def topics() -> dict[Verb | ModelKind | Format | Hook, str]:
-    """Every row, with its topic's package."""
-    folder = os.path.dirname(__file__)
-    names = [name for name in sorted(os.listdir(folder)) if os.path.isfile(os.path.join(folder, name, "__init__.py"))]
-    packages = [f"{__package__}.{name}" for name in names]
-    return {row: package for package in packages for row in import_module(package).ROWS}
+def table() -> Table:
+    return Table()
 
 
-@cache
-def index() -> dict[tuple[type, str | None], list[Any]]:
-    found: dict[tuple[type, str | None], list[Any]] = {}
-    for row in topics():
-        for name in row.name, None:
-            found.setdefault((type(row), name), []).append(row)
-    return found
+def rows(shape: type[Shape], name: str | None = None) -> list[Shape]:
+    return table().index.get((shape, name), [])
 
 
-def rows(shape: type[Row], name: str | None = None) -> list[Row]:
-    return index().get((shape, name), [])
+def find_outside_topics() -> None:
+    if not table().is_complete:
+        table().complete()
 
 
 def keywords() -> set[str]:
-    return {"explain", "tell", *(row.name for row in rows(Verb)), *(row.name for row in rows(ModelKind))}
-
-
-@cache
-def function(row: Verb | ModelKind | Format | Hook, path: str) -> Callable[..., Any]:
-    module, _, name = path.rpartition(".")
-    found: Callable[..., Any] = getattr(import_module(f"{topics()[row]}.{module}"), name)
-    return found
+    """Every word that can begin a statement that is not Prolog."""
+    return table().keywords

@@ -6,18 +6,19 @@
 #
 # A word has no link, nor has an arc that has matched nothing. A vertex's first link is to vertices older than itself.
 
-from libc.stdint cimport int32_t
-from reasoner.syntax._cells cimport Area, Bits, Bytes, Ints, Size, pop, push, reserve
+from reasoner.core.native._memory cimport Vector
+from reasoner.core.native._meter cimport Meter
+from reasoner.core.native._types cimport Bytes, Int, Ints, Size
 
 cdef enum:
     NONE = -1
 
 cdef struct Vertex:
     # `key` is an arc's state, or ~symbol. `variant` numbers its features.
-    int32_t key, variant, start, end, link, padding
+    Int key, variant, start, end, link, padding
 
 cdef struct Link:
-    int32_t left, right, next, padding
+    Int left, right, next, padding
 
 ctypedef Vertex* Vertices
 ctypedef Link* Links
@@ -31,12 +32,12 @@ cdef class Tables:
     cdef bytes sight(self, Size word)
 
 
-cdef class Chart:
+cdef class Chart(Meter):
     cdef Tables tables
-    cdef object features, limits
-    cdef Area vertices, links, waits, agenda
+    cdef object features
+    cdef Vector vertices, links, waits, agenda
     cdef Ints slots, waiting, empties, verdicts
-    cdef Size mask, first, column, width, next_word, work
+    cdef Size mask, first, column, width, next_word
     cdef bytes held
     cdef Bytes sight
     cdef bint top_down, bottom_up
@@ -60,4 +61,3 @@ cdef class Chart:
 cdef inline Vertices vertex_at(Chart chart, Size n) noexcept: return <Vertices>chart.vertices.cells + n
 cdef inline Links link_at(Chart chart, Size n) noexcept: return <Links>chart.links.cells + n
 cdef inline Size vertex_count(Chart chart) noexcept: return chart.vertices.size // 3
-cdef inline Bits spread() noexcept: return 0x9E3779B97F4A7C15ULL

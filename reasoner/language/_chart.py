@@ -12,12 +12,17 @@ bottom-up rule looks only at columns whose predictions are finished.
 
 import cython
 from cython import NULL, bint, cast, cfunc, sizeof
-from cython.cimports.libc.stdlib import calloc, free
 from cython.cimports.libc.string import memcpy
+from cython.cimports.reasoner.core.native._hashing import golden
+from cython.cimports.reasoner.core.native._memory import Vector, pop, push, release, reserve, zeroed
+from cython.cimports.reasoner.core.native._meter import Meter, spend
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Int, Ints, Long, Size
 
 from reasoner.core.errors import LimitReached
 
 SIGHTS_KEPT = 4096
+# Vertices and links between two polls: about a fifth of a millisecond.
+POLL_INTERVAL = cython.declare(Size, 1 << 14)
 
 
 @cfunc
@@ -27,10 +32,7 @@ def ints(data: bytes) -> Ints:
 
 @cfunc
 def zeros(count: Size) -> Ints:
-    block = cast(Ints, calloc(count + 1, sizeof(int32_t)))
-    if block == NULL:
-        raise MemoryError
-    return block
+    return cast(Ints, zeroed((count + 1) * sizeof(Int)))
 
 
 class Tables:
@@ -41,7 +43,7 @@ class Tables:
         self.sights = {}
         self.categories = categories
         self.symbols = symbols
-        self.states = len(arrays["heads"]) // sizeof(int32_t)
+        self.states = len(arrays["heads"]) // sizeof(Int)
         self.heads = ints(arrays["heads"])
         self.accepts = ints(arrays["accepts"])
         self.moves = ints(arrays["moves"])
@@ -57,7 +59,7 @@ class Tables:
         if found is None:
             marks = bytearray(2 * self.categories)
             marked = cast(Bytes, marks)
-            pending = Area()
+            pending = Vector()
             push(pending, self.categories + word)
             while pending.size:
                 row = pop(pending)
@@ -80,10 +82,10 @@ class Chart:
     def __init__(self, tables: Tables, words: list, start: Size, strategy: str, features, limits, open_ended=False):
         self.tables = tables
         self.features = features
-        self.limits = limits
+        self.heed(limits, POLL_INTERVAL)
         self.top_down = strategy == "top_down"
         self.bottom_up = strategy == "bottom_up"
-        self.vertices, self.links, self.waits, self.agenda = Area(), Area(), Area(), Area()
+        self.vertices, self.links, self.waits, self.agenda = Vector(), Vector(), Vector(), Vector()
         self.clashes = []
         self.root = NONE
         self.width = tables.categories + 1
@@ -124,14 +126,14 @@ class Chart:
         self.find_root(start)
 
     def __dealloc__(self):
-        free(self.slots)
-        free(self.waiting)
-        free(self.empties)
-        free(self.verdicts)
+        release(self.slots)
+        release(self.waiting)
+        release(self.empties)
+        release(self.verdicts)
 
     def find(self, key: Size, variant: Size, start: Size) -> Size:
         """The slot of this vertex in the current column, or the free one for it. An older column's slots are free."""
-        code: Bits = (cast(Bits, key) << 32 ^ cast(Bits, variant) << 20 ^ cast(Bits, start)) * spread()
+        code: Bits = (cast(Bits, key) << 32 ^ cast(Bits, variant) << 20 ^ cast(Bits, start)) * golden()
         slot: Size = (code >> 32 ^ code >> 49) & self.mask
         while self.slots[slot] > self.first:
             vertex = vertex_at(self, self.slots[slot] - 1)
@@ -143,7 +145,7 @@ class Chart:
     def rehash(self) -> cython.int:
         self.mask = self.mask * 4 + 3 if self.mask else 1023
         larger = zeros(self.mask + 1)
-        free(self.slots)
+        release(self.slots)
         self.slots = larger
         for number in range(self.first, vertex_count(self)):
             vertex = vertex_at(self, number)
@@ -163,7 +165,7 @@ class Chart:
         self.slots[slot] = number + 1
         if 2 * (number - self.first) > self.mask:
             self.rehash()
-        self.poll()
+        spend(self, 1)
         return number
 
     def add_link(self, vertex: Size, left: Size, right: Size) -> cython.int:
@@ -178,7 +180,7 @@ class Chart:
         else:
             link.next = link_at(self, oldest).next
             link_at(self, oldest).next = number
-        return self.poll()
+        return spend(self, 1)
 
     def enlist(self, head: Ints, vertex: Size, target: Size) -> cython.int:
         """The records of `waits` have the shape of links."""
@@ -190,14 +192,12 @@ class Chart:
         return 0
 
     def poll(self) -> cython.int:
-        self.work += 1
-        if not self.work & 0x3FFF:
-            cells = self.vertices.capacity + self.links.capacity + self.waits.capacity
-            self.limits.poll(0x4000)
-            self.limits.require(8 * cells, "the chart")
-            if cells >> 31:
-                raise LimitReached("the chart has outgrown the 16 GB that it can address")
-        return 0
+        self.steps += self.interval
+        cells: Long = self.vertices.capacity + self.links.capacity + self.waits.capacity
+        self.limits.require(8 * cells, "the chart")
+        if cells >> 31:
+            raise LimitReached("the chart has outgrown the 16 GB that it can address")
+        return Meter.poll(self)
 
     def may_come(self, symbol: Size) -> bint:
         if symbol >= self.tables.categories:
@@ -357,7 +357,7 @@ class Chart:
         tables = self.tables
         marks = bytearray(tables.symbols)
         marked = cast(Bytes, marks)
-        states = Area()
+        states = Vector()
         for number in range(self.first, vertex_count(self)):
             if tables.categories <= vertex_at(self, number).key < tables.states:
                 push(states, vertex_at(self, number).key)

@@ -3,6 +3,10 @@
 import cython
 from cython import bint, cast, cfunc, inline
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.reasoner.core.native._intrinsics import multiply_add
+from cython.cimports.reasoner.core.native._memory import Vector, pop, push, reserve
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Size
+from cython.cimports.reasoner.language._chart import NONE, Chart, link_at, vertex_at, vertex_count
 
 NEW = cython.declare(cython.int, 0)
 OPEN = cython.declare(cython.int, 1)
@@ -11,7 +15,7 @@ DONE = cython.declare(cython.int, 2)
 
 @cfunc
 @inline
-def add_product(numbers: Area, total: Size, left: Size, right: Size) -> Size:
+def add_product(numbers: Vector, total: Size, left: Size, right: Size) -> Size:
     """Add to the last number, whose length is not set yet. Its spare digit takes the carries. Returns the work done."""
     left_length: Size = numbers.cells[left]
     right_length: Size = numbers.cells[right]
@@ -20,17 +24,14 @@ def add_product(numbers: Area, total: Size, left: Size, right: Size) -> Size:
     digits = cast(Digits, numbers.cells + 1)
     for row in range(left_length):
         factor: Bits = digits[left + row]
-        carry: DoubleBits = 0
+        carry: Bits = 0
         at: Size = total + row
         for column in range(right_length):
-            carry += cast(DoubleBits, factor) * digits[right + column] + digits[at]
-            digits[at] = cast(Bits, carry)
-            carry >>= 64
+            digits[at] = multiply_add(factor, digits[right + column], digits[at], cython.address(carry))
             at += 1
         while carry:
-            carry += digits[at]
-            digits[at] = cast(Bits, carry)
-            carry >>= 64
+            digits[at] += carry
+            carry = digits[at] < carry
             at += 1
     return left_length * right_length
 
@@ -40,10 +41,10 @@ class Packed:
 
     def __init__(self, chart: Chart):
         self.chart = chart
-        self.sorted = Area()
+        self.sorted = Vector()
         marks = bytearray(vertex_count(chart))
         state = cast(Bytes, marks)
-        pending = Area()
+        pending = Vector()
         if chart.root != NONE:
             push(pending, chart.root)
         while pending.size:
@@ -76,7 +77,7 @@ class Packed:
         chart = self.chart
         if chart.root == NONE:
             return 0
-        numbers, places = Area(), Area()
+        numbers, places = Vector(), Vector()
         reserve(places, vertex_count(chart) + 1)
         place_of = places.cells + 1
         place_of[NONE] = 0
@@ -110,8 +111,8 @@ class Packed:
         chart = self.chart
         rule_costs = cast(cython.p_double, cast(cython.p_char, costs))
         walk = Walk(chart)
-        walk.preferred = Area()
-        space = Area()
+        walk.preferred = Vector()
+        space = Vector()
         reserve(walk.preferred, vertex_count(chart))
         reserve(space, vertex_count(chart))
         least = cast(cython.p_double, space.cells)
@@ -146,7 +147,7 @@ class Walk:
 
     def __init__(self, chart: Chart):
         self.chart = chart
-        self.choices, self.pending, self.events = Area(), Area(), Area()
+        self.choices, self.pending, self.events = Vector(), Vector(), Vector()
 
     def advance(self) -> bint:
         choices = self.choices

@@ -12,8 +12,7 @@ from reasoner.core.errors import LimitReached
 from reasoner.language.automaton import NONE, Automaton
 from reasoner.language.rules import Category, leaves
 from reasoner.logic.unification import applied, attempt, written_size
-from reasoner.syntax.formula_text import write_argument
-from reasoner.syntax.formulas import subterms
+from reasoner.syntax.formulas import subterms, write_argument
 from reasoner.syntax.terms import Compound, Term, Variable
 
 Values = tuple[Term, ...]

@@ -33,6 +33,10 @@ class Forest:
         self.chart = Chart(automaton.tables, self.numbers, automaton.start, strategy, self.features, limits)
         self.packed = Packed(self.chart)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The chart is the kernel's own memory, so a copy parses the words again."""
+        return Forest, (self.grammar, self.words, self.strategy, Limits(memory=self.limits.memory))
+
     def __bool__(self) -> bool:
         return self.chart.root != NONE
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal
 
-from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning, did_you_mean, listed
-from reasoner.core.limits import Limits
+from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning, did_you_mean
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Text
 from reasoner.language.automaton import Automaton
 from reasoner.language.failure import Obstacle, few, obstacle, unknown_words
@@ -49,9 +50,13 @@ class Grammar:
         self.has_features = any(type(leaf) is Category and leaf.features for leaf in self.automaton.leaves)
         self.lexicon = Lexicon(self.automaton.words)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Grammar, (self.rules, self.start, self.doubts)
+
     def __repr__(self) -> str:
         return f"<Grammar of {self.start}: {len(self.rules):,} rules, {len(self.automaton.words):,} words>"
 
+    @entry_point
     def parse(
         self,
         sentence: Sentence,
@@ -59,12 +64,14 @@ class Grammar:
         strategy: Strategy | None = None,
         trees: int = TREES,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Parse:
         """Count the sentence's trees, and give the first `trees` of them. The strategy changes only the working."""
+        limits = limits_for(timeout, limits)
         if trees < 0:
             raise ReasonerError("`trees` cannot be negative")
-        keys = self.analyse(sentence, strategy, explain, limits or Limits())
+        keys = self.analyse(sentence, strategy, explain, limits)
         forest: Forest | None = keys["forest"]
         if not forest:
             return Parse(status="no", count=0, trees=[], **keys)
@@ -83,34 +90,39 @@ class Grammar:
             log_value=-cost if (cost := math.fsum(self.costs[rule] for rule in walk.rules())) < NEVER else None,
         )
 
+    @entry_point
     def meaning(
         self,
         sentence: Sentence,
         *,
         contradicts: "Refuter | None" = None,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Meaning:
         """The inequivalent readings. `contradicts(formula, limits)` says if one is ruled out, or None for unknown."""
         from reasoner.language.readings import interpret
 
-        keys = self.analyse(sentence, "left_corner", False, limits or Limits())
+        limits = limits_for(timeout, limits)
+        keys = self.analyse(sentence, "left_corner", False, limits)
         forest: Forest | None = keys["forest"]
         if not forest:
             return Meaning(status="no", count=0, trees=[], readings=[], **keys)
         unread = Meaning(status="yes", count=0, trees=forest.first(TREES), readings=[], **keys)
         return interpret(unread, forest, contradicts, explain)
 
-    def generate(self, count: int, *, limits: Limits | None = None) -> Generated:
+    @entry_point
+    def generate(self, count: int, *, timeout: float | None = None, limits: Limits | None = None) -> Generated:
         """`count` different sentences, the shortest first, or all of them if there are fewer."""
         from reasoner.language.generation import Generator
 
+        limits = limits_for(timeout, limits)
         if not isinstance(count, int) or count < 1:
             raise ReasonerError("the number of sentences must be a whole number, 1 or more")
         sentences: list[str] = []
         reason = None
         try:
-            for words in Generator(self.automaton, self.features(), count, limits or Limits()):
+            for words in Generator(self.automaton, self.features(), count, limits):
                 sentences.append(" ".join(words))
                 if len(sentences) == count:
                     break
@@ -127,8 +139,6 @@ class Grammar:
     def analyse(self, sentence: Sentence, strategy: str | None, explain: bool, limits: Limits) -> dict[str, Any]:
         """The fields that `parse` and `meaning` share."""
         strategy = strategy or ("bottom_up" if explain else "left_corner")
-        if strategy not in get_args(Strategy):
-            raise ReasonerError(f"`strategy` must be {listed(get_args(Strategy))}, not `{strategy}`")
         words, *others = self.lexicon.spellings(sentence)
         if unknown := unknown_words(words, self.automaton):
             return {"words": words, "forest": None, **vars(unknown)}

@@ -13,8 +13,20 @@ from typing import Any, NamedTuple
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.syntax import formulas
-from reasoner.syntax.formula_text import write_argument
-from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth
+from reasoner.syntax.formulas import (
+    EQUALS,
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Iff,
+    Implies,
+    Not,
+    Or,
+    Truth,
+    write_argument,
+)
 from reasoner.syntax.terms import Compound, Term, Variable
 
 LAMBDA, APPLY, VARIABLE, CONSTANT, CHILD, STORED = "λ", "apply", "variable", "constant", "child", "stored"

@@ -15,8 +15,7 @@ from reasoner.language.lambdas import (
     apply,
 )
 from reasoner.syntax.formula_reader import Bound, FormulaReader, binders
-from reasoner.syntax.formula_text import TRUTHS
-from reasoner.syntax.formulas import EQUALS, children
+from reasoner.syntax.formulas import EQUALS, TRUTHS, children
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 

@@ -5,9 +5,9 @@ Weights have a row for each slot. A negative code, and a number that is NaN, add
 
 import cython
 import numpy
-from cython import Py_ssize_t as Size
 from cython import address, bint, cast, cclass, cfunc, declare, double, exceptval, inline, p_float
 from cython.cimports.libc.math import fabs, isnan, sqrtf
+from cython.cimports.reasoner.core.native._types import Size
 
 
 @cfunc

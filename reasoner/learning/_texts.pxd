@@ -1,10 +1,10 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from reasoner.core.native._types cimport Bits, Size
 
-ctypedef const unsigned char* Bytes
+ctypedef const unsigned char* Utf8
 
 cdef struct Slot:
-    uint64_t key
+    Bits key
     int size
     int number
 
@@ -13,5 +13,5 @@ cdef class Dictionary:
     cdef readonly list texts
     cdef Slot* slots
     cdef int bits
-    cdef int number_of(self, Bytes start, Py_ssize_t size) except -1
+    cdef int number_of(self, Utf8 start, Size size) except -1
     cdef int enlarge(self) except -1

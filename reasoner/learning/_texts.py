@@ -4,14 +4,14 @@ import unicodedata
 
 import cython
 import numpy
-from cython import NULL, address, cast, cfunc, declare, exceptval, inline, sizeof, uchar
-from cython import Py_ssize_t as Size
-from cython.cimports.cpython.mem import PyMem_Calloc, PyMem_Free
+from cython import NULL, address, cast, cfunc, exceptval, inline, sizeof, uchar
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from cython.cimports.libc.stdint import uint32_t, uint64_t
 from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.reasoner.core.native._hashing import golden
+from cython.cimports.reasoner.core.native._memory import release, zeroed
+from cython.cimports.reasoner.core.native._types import Bits, Size
 
-MIXER = declare(uint64_t, 0x9E3779B97F4A7C15)
 # Each byte as it stands in a word, or 0 if it ends one.
 FOLDED = bytes(code if code > 127 else ord(chr(code).lower()) * chr(code).isalnum() for code in range(256))
 
@@ -19,10 +19,10 @@ FOLDED = bytes(code if code > 127 else ord(chr(code).lower()) * chr(code).isalnu
 @cfunc
 @inline
 @exceptval(check=False)
-def key_of(start: Bytes, size: Size) -> uint64_t:
+def key_of(start: Utf8, size: Size) -> Bits:
     """Texts of one size, up to 8 bytes, have the same key only if they are equal."""
-    key: uint64_t = 0
-    part: uint64_t = 0
+    key: Bits = 0
+    part: Bits = 0
     low: uint32_t = 0
     high: uint32_t = 0
     at: Size = 0
@@ -31,10 +31,10 @@ def key_of(start: Bytes, size: Size) -> uint64_t:
     if size <= 8:
         memcpy(address(low), start, 4)
         memcpy(address(high), start + size - 4, 4)
-        return cast(uint64_t, high) << 32 | low
+        return cast(Bits, high) << 32 | low
     while at < size:
         memcpy(address(part), start + min(at, size - 8), 8)
-        key = (key ^ part) * MIXER
+        key = (key ^ part) * golden()
         key ^= key >> 32
         at += 8
     return key
@@ -48,12 +48,12 @@ class Dictionary:
         self.enlarge()
 
     def __dealloc__(self):
-        PyMem_Free(self.slots)
+        release(self.slots)
 
     def number_of(self, start, size):
         key = key_of(start, size)
         mask: Size = (cast(Size, 1) << self.bits) - 1
-        at: Size = key * MIXER >> (64 - self.bits)
+        at: Size = key * golden() >> (64 - self.bits)
         length: Size = 0
         while self.slots[at].size:
             slot = self.slots + at
@@ -73,17 +73,15 @@ class Dictionary:
     def enlarge(self):
         bits: cython.int = self.bits + 1 if self.bits else 6
         size: Size = cast(Size, 1) << bits
-        slots = cast(cython.pointer[Slot], PyMem_Calloc(size, sizeof(Slot)))
-        if slots == NULL:
-            raise MemoryError
+        slots = cast(cython.pointer[Slot], zeroed(size * sizeof(Slot)))
         old: Size
         for old in range(size // 2 if self.bits else 0):
             if self.slots[old].size:
-                at: Size = self.slots[old].key * MIXER >> (64 - bits)
+                at: Size = self.slots[old].key * golden() >> (64 - bits)
                 while slots[at].size:
                     at = (at + 1) & (size - 1)
                 slots[at] = self.slots[old]
-        PyMem_Free(self.slots)
+        release(self.slots)
         self.slots, self.bits = slots, bits
         return 0
 
@@ -99,7 +97,7 @@ class Spaces(dict):
 def words_of(texts: list, codes: cython.const[cython.int][::1], limits):
     """The words of the text that each code names: where each row's begin, their numbers, and the words themselves."""
     dictionary, spaces = Dictionary(), Spaces()
-    folded: Bytes = cast(bytes, FOLDED)
+    folded: Utf8 = cast(bytes, FOLDED)
     starts: cython.longlong[::1] = numpy.zeros(codes.shape[0] + 1, numpy.int64)
     numbers = numpy.empty(1024, numpy.int32)
     found: cython.int[::1] = numbers
@@ -115,7 +113,7 @@ def words_of(texts: list, codes: cython.const[cython.int][::1], limits):
             text: str = texts[codes[row]]
             if not text.isascii():
                 text = unicodedata.normalize("NFKC", text).casefold().translate(spaces)
-            data: Bytes = cast(Bytes, PyUnicode_AsUTF8AndSize(text, address(size)))
+            data: Utf8 = cast(Utf8, PyUnicode_AsUTF8AndSize(text, address(size)))
             if size >= len(spelling):
                 spelling = bytearray(2 * size + 1)
             if count + size >= found.shape[0]:

@@ -6,11 +6,11 @@ changes two terms. Numbers are sorted once: a node owns the same range of every 
 
 import cython
 import numpy
-from cython import Py_ssize_t as Size
 from cython import address, bint, cast, cclass, cfunc, declare, double, exceptval, p_double, p_int, sizeof
 from cython.cimports.libc.math import INFINITY, M_LN2, NAN, isnan, log2
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.reasoner.core.native._types import Size
 
 Items = cython.typedef(cython.pointer[Item])
 TIE = declare(double, 1e-9)

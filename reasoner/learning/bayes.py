@@ -17,7 +17,8 @@ import numpy
 
 from reasoner.core import views
 from reasoner.core.errors import counted
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Text, View
 from reasoner.learning._sums import Rows, add_gaussians, moments, presence
 from reasoner.learning._texts import words_of
@@ -337,7 +338,9 @@ def powered(value: Any, power: Any) -> str:
     return shown(value) if power == 1 else f"({shown(value)})^{shown(power)}"
 
 
-def bag(text: str, *, limits: Limits | None = None) -> Bag:
+@entry_point
+def bag(text: str, *, timeout: float | None = None, limits: Limits | None = None) -> Bag:
     """The words of a text, in any case, and cut at everything that is not a letter or a digit."""
-    _, numbers, words = words_of([text], numpy.zeros(1, numpy.int32), limits or Limits())
+    limits = limits_for(timeout, limits)
+    _, numbers, words = words_of([text], numpy.zeros(1, numpy.int32), limits)
     return Bag(status="yes", counts=dict(zip(words, numpy.bincount(numbers).tolist(), strict=True)))

@@ -12,7 +12,8 @@ import numpy
 
 from reasoner.core import views
 from reasoner.core.errors import ReasonerError, counted
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Line, Series
 from reasoner.learning.learner import Learner, check_range
 from reasoner.learning.multilabel import MultiLabel
@@ -117,10 +118,18 @@ def mistakes(found: Outcome) -> list[views.View]:
     return [views.Table(("right", "given", "count"), rows[:MOST_SHOWN], "The commonest mistakes")] if rows else []
 
 
+@entry_point
 def evaluate(
-    model: Model, table: Any, target: Target = None, *, explain: bool = False, limits: Limits | None = None
+    model: Model,
+    table: Any,
+    target: Target = None,
+    *,
+    explain: bool = False,
+    timeout: float | None = None,
+    limits: Limits | None = None,
 ) -> Evaluation:
-    found = outcome(model, as_table(table), target, limits or Limits())
+    limits = limits_for(timeout, limits)
+    found = outcome(model, as_table(table), target, limits)
     return Evaluation(**measures(found), explanation=mistakes(found) if explain else ())
 
 
@@ -156,6 +165,7 @@ def shared_out(executor: Executor, jobs: Iterator[Job], limits: Limits) -> list[
             future.cancel()
 
 
+@entry_point
 def crossvalidate(
     learner: Learner | MultiLabel,
     table: Any,
@@ -166,10 +176,12 @@ def crossvalidate(
     executor: Executor | None = None,
     explain: bool = False,
     draw: bool = False,
+    timeout: float | None = None,
     limits: Limits | None = None,
 ) -> CrossValidation:
     """A row's fold is its number modulo `folds`. With a `seed`, the rows are shuffled first."""
-    table, limits = as_table(table), limits or Limits()
+    limits = limits_for(timeout, limits)
+    table = as_table(table)
     check_range("folds", folds, 2)
     check_range("seed", seed, 0)
     if folds > table.size:

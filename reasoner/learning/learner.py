@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Self
 import numpy
 
 from reasoner.core.errors import counted, listed
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Picture
 from reasoner.learning._sums import highest
 from reasoner.learning._texts import first_seen
@@ -76,6 +77,7 @@ class Learner:
     def pictures(self) -> list[Picture]:
         return []
 
+    @entry_point
     def learn(
         self,
         table: Any,
@@ -84,13 +86,15 @@ class Learner:
         ignore: Sequence[str | int] = (),
         explain: bool = False,
         draw: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Learned:
         """The target is the last column unless it is named."""
+        limits = limits_for(timeout, limits)
         table = as_table(table)
         target = len(table.columns) if target is None else target
         ignored = [table[name].name for name in ignore]
-        found = self.start(table.without(target), table[target], explain, limits or Limits(), ignore=ignored)
+        found = self.start(table.without(target), table[target], explain, limits, ignore=ignored)
         self.place_ = table.names.index(self.target_)
         return self.result(found, draw)
 
@@ -150,10 +154,18 @@ class Learner:
         numbers = {label: number for number, label in enumerate(labels)}
         return table, recoded(codes, [*(numbers.get(value, -1) for value in values), -1])
 
+    @entry_point
     def taught(
-        self, example: Any, label: Any = None, *, explain: bool = False, limits: Limits | None = None
+        self,
+        example: Any,
+        label: Any = None,
+        *,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Learned:
         """The result's model is a copy that has also learned this example, which may hold its own class."""
+        limits = limits_for(timeout, limits)
         if isinstance(example, dict) and self.target_ in example:
             example = dict(example)
             label = example.pop(self.target_)
@@ -162,7 +174,7 @@ class Learner:
         twin = copy.copy(self)
         vars(twin).update({name: getattr(self, name).copy() for name in (*self.arrays, "inputs_")}, notes_=[])
         table, labels = twin.labelled(example_table(self.inputs, example), column_of(self.target_, [label]))
-        return twin.result(twin.train_more(table, labels, explain, limits or Limits()), False)
+        return twin.result(twin.train_more(table, labels, explain, limits), False)
 
     @property
     def inputs(self) -> Inputs:
@@ -177,11 +189,19 @@ class Learner:
         """The class that each row is given, as a column's codes and values."""
         return self.decide(self.inputs.encode(table, limits), limits), self.labels_
 
+    @entry_point
     def classify(
-        self, example: Any, *, explain: bool = False, draw: bool = False, limits: Limits | None = None
+        self,
+        example: Any,
+        *,
+        explain: bool = False,
+        draw: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Classified:
         """The example is a text, a dictionary of some of the columns, or a list of all of them."""
-        limits, inputs = limits or Limits(), self.inputs
+        limits = limits_for(timeout, limits)
+        inputs = self.inputs
         if isinstance(example, dict) and self.target_ not in inputs.columns:
             example = {name: value for name, value in example.items() if name != self.target_}
         table = example_table(inputs, example)
@@ -197,9 +217,11 @@ class Learner:
         result = Classified(status="yes", **found | self.details(rows, table, explain, limits))
         return replace(result, notes=[*notes, *result.notes])
 
-    def fit(self, X: Any, y: Any, *, limits: Limits | None = None) -> Self:
+    @entry_point
+    def fit(self, X: Any, y: Any, *, timeout: float | None = None, limits: Limits | None = None) -> Self:
+        limits = limits_for(timeout, limits)
         target = target_column(y)
-        self.start(as_table(X), target, False, limits or Limits())
+        self.start(as_table(X), target, False, limits)
         self.remember_types(y, target)
         return self
 
@@ -312,8 +334,3 @@ def check_range(name: str, value: Any, least: float, *, above: bool = False) -> 
     is_number = hasattr(value, "__float__") and math.isfinite(value)
     if value is not None and not (is_number and (value > least if above else value >= least)):
         raise DataError(f"`{name}` must be {'above' if above else 'at least'} {least}, not {value}")
-
-
-def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:
-    if value is not None and value not in choices:
-        raise DataError(f"`{name}` must be {listed(choices)}, not `{value}`")

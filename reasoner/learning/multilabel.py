@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy
 
 from reasoner.core.errors import counted
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Text, View
 from reasoner.learning.learner import Learner, NotLearned
 from reasoner.learning.results import Classified, Learned
@@ -45,6 +46,7 @@ class MultiLabel:
             raise DataError(f"`{column.name}` has {len(labels):,} labels, over the limit of {MOST_LABELS:,}")
         return {label: numpy.array([*(label in own for own in parts.values()), False]).take(codes) for label in labels}
 
+    @entry_point
     def learn(
         self,
         table: Any,
@@ -53,13 +55,15 @@ class MultiLabel:
         ignore: Sequence[str | int] = (),
         explain: bool = False,
         draw: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Learned:
+        limits = limits_for(timeout, limits)
         table = as_table(table)
         names = target if isinstance(target, list | tuple) else [len(table.columns) if target is None else target]
         self.targets_ = [table[name].name for name in names]
         marks, ignored = self.marks(table, self.targets_), [table[name].name for name in ignore]
-        found = self.start(table.without(*self.targets_), marks, explain, limits or Limits(), ignored)
+        found = self.start(table.without(*self.targets_), marks, explain, limits, ignored)
         stopped = [label for label, own in found.items() if own.get("status") == "unknown"]
         return Learned(
             status="unknown" if stopped else "yes",
@@ -94,9 +98,17 @@ class MultiLabel:
         answers = {label: model.answers(table, limits) for label, model in self.models.items()}
         return {label: (numpy.array(values) == "yes").take(codes) for label, (codes, values) in answers.items()}
 
+    @entry_point
     def classify(
-        self, example: Any, *, explain: bool = False, draw: bool = False, limits: Limits | None = None
+        self,
+        example: Any,
+        *,
+        explain: bool = False,
+        draw: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Classified:
+        limits = limits_for(timeout, limits)
         each = {label: model.classify(example, explain=explain, limits=limits) for label, model in self.models.items()}
         labels = [label for label, own in each.items() if own.label == "yes"]
         return Classified(

@@ -14,10 +14,11 @@ import numpy
 from reasoner.core import views
 from reasoner.core.errors import counted
 from reasoner.core.limits import Limits
+from reasoner.core.options import check_fields
 from reasoner.core.views import Line, Picture, Series, Text
 from reasoner.learning._sums import Rows, adam
 from reasoner.learning.inputs import Encoded, Inputs, choose_inputs, scale, scaling_of
-from reasoner.learning.learner import Learner, check_choice, check_range, softmax
+from reasoner.learning.learner import Learner, check_range, softmax
 from reasoner.learning.neurons import unit_graph
 from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import Array, DataError, Table
@@ -134,7 +135,7 @@ class MultiLayer(Learner):
             check_range(name, value, 1)
         check_range("seed", self.seed, 0)
         check_range("rate", self.rate, 0, above=True)
-        check_choice("activation", self.activation, ("relu", "tanh", "sigmoid"))
+        check_fields(self)
         rows = self.inputs.encode(table, limits, learning=True)
         widths = [self.inputs.size, *hidden, len(self.labels_)]
         count = sum((below + 1) * above for below, above in pairwise(widths))
@@ -193,7 +194,7 @@ class MultiLayer(Learner):
 
     def is_sound(self) -> bool:
         widths, inputs = self.widths_.tolist(), self.inputs
-        check_choice("activation", self.activation, ("relu", "tanh", "sigmoid"))
+        check_fields(self)
         if len(widths) < 2 or (widths[0], widths[-1]) != (inputs.size, len(self.labels_)) or min(widths[1:]) < 1:
             return False
         shapes = (sum((below + 1) * above for below, above in pairwise(widths)),), (2, len(inputs.numeric))

@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReadError, ReasonerError, did_you_mean, listed
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Edge, Graph, Picture, Step, Steps, Vertex
 from reasoner.learning.results import Classified
 from reasoner.learning.tables import MISSING, Array, Table, coded, number_in, place_of, some, text_of
@@ -88,15 +89,23 @@ class Neurons:
         places, labels = coded([self.run(row, limits)[0] for row in distinct])
         return places.take(codes), labels
 
+    @entry_point
     def classify(
-        self, example: Any, *, explain: bool = False, draw: bool = False, limits: Limits | None = None
+        self,
+        example: Any,
+        *,
+        explain: bool = False,
+        draw: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Classified:
+        limits = limits_for(timeout, limits)
         if isinstance(example, dict):
             given = {place_of(name, self.columns): value for name, value in example.items()}
             example = [given.get(at) for at in range(len(self.columns))]
         if not isinstance(example, list | tuple) or len(example) != len(self.columns):
             raise ReasonerError(f"these neurons need a number for each of {some(self.columns)}")
-        label, values, sums = self.run(example, limits or Limits())
+        label, values, sums = self.run(example, limits)
         steps = []
         for unit in self.units if explain else ():
             terms = [

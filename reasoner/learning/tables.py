@@ -237,7 +237,7 @@ def column_of(name: str, data: Any) -> Column:
         for value, text in zip(values, texts, strict=True)
     )
     # A float would round a large whole number, such as an id, so a column with one is kept as its digits.
-    exact = not numeric or all(abs(value) <= LARGEST_EXACT for value in values if isinstance(value, Integral))
+    exact = not numeric or all(abs(int(value)) <= LARGEST_EXACT for value in values if isinstance(value, Integral))
     if numeric and exact and str(getattr(data, "dtype", "")) != "category":
         numbers = [math.nan if text == MISSING else number_in(text, name) for text in texts]
         return Column(name, numpy.array([*numbers, math.nan]).take(codes))

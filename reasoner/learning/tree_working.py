@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 import numpy
 
@@ -11,12 +12,20 @@ from reasoner.core.views import Step, Steps, Text, View
 from reasoner.learning._trees import END, FIRST, START, TESTED, Grower
 from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import MISSING, Array, Table
-from reasoner.learning.trees import EXPLAINED_NODES, DecisionTree, entropy
 
+if TYPE_CHECKING:
+    from reasoner.learning.trees import DecisionTree
+
+EXPLAINED_NODES = 150
 SCORES = {"corrected": "corrected for chance", "gain_ratio": "gain ratio"}
 
 
-def places(tree: DecisionTree, grower: Grower) -> dict[int, str]:
+def entropy(counts: Array) -> float:
+    total = int(counts.sum())
+    return math.fsum(count / total * math.log2(total / count) for count in counts.tolist() if count)
+
+
+def places(tree: "DecisionTree", grower: Grower) -> dict[int, str]:
     """The tests that lead to each of the first nodes that were split."""
     nodes = numpy.asarray(grower.nodes)
     paths, found = {0: ""}, {}
@@ -30,12 +39,12 @@ def places(tree: DecisionTree, grower: Grower) -> dict[int, str]:
     return found
 
 
-def counts_at(tree: DecisionTree, grower: Grower, labels: Array, node: int) -> Array:
+def counts_at(tree: "DecisionTree", grower: Grower, labels: Array, node: int) -> Array:
     rows = numpy.asarray(grower.rows)[grower.nodes[node, START] : grower.nodes[node, END]]
     return numpy.bincount(labels[rows], minlength=len(tree.labels_))
 
 
-def growth(tree: DecisionTree, grower: Grower, labels: Array, records: Array, criterion: str) -> list[View]:
+def growth(tree: "DecisionTree", grower: Grower, labels: Array, records: Array, criterion: str) -> list[View]:
     working: list[View] = []
     for node, place in places(tree, grower).items():
         counts = counts_at(tree, grower, labels, node)
@@ -54,7 +63,7 @@ def growth(tree: DecisionTree, grower: Grower, labels: Array, records: Array, cr
     return working
 
 
-def pruning(tree: DecisionTree, grower: Grower, labels: Array, classes: int) -> list[View]:
+def pruning(tree: "DecisionTree", grower: Grower, labels: Array, classes: int) -> list[View]:
     rows = []
     for node, place in reversed(places(tree, grower).items()):
         counts = counts_at(tree, grower, labels, node)
@@ -70,7 +79,7 @@ def pruning(tree: DecisionTree, grower: Grower, labels: Array, classes: int) -> 
     return [views.Table(("at", "rows", "as a leaf", "backed up", ""), rows, title)] if rows else []
 
 
-def route(tree: DecisionTree, example: Table, end: int) -> Steps:
+def route(tree: "DecisionTree", example: Table, end: int) -> Steps:
     inner = numpy.flatnonzero(tree.nodes_[:, TESTED] >= 0)
     path = [end]
     while path[-1]:
@@ -94,7 +103,7 @@ def route(tree: DecisionTree, example: Table, end: int) -> Steps:
     return Steps([*steps, Step(f"{tree.target_} = {tree.majority(end)}", tree.tally(tree.counts_[end]))])
 
 
-def remainders(tree: DecisionTree, table: Table, names: Sequence[str], thresholds: Mapping[str, float]) -> list[View]:
+def remainders(tree: "DecisionTree", table: Table, names: Sequence[str], thresholds: Mapping[str, float]) -> list[View]:
     """The class counts and entropy of each branch of each attribute."""
     numbers = {label: number for number, label in enumerate(tree.labels_)}
     labels = numpy.array([numbers[label] for label in table[tree.target_].texts()])

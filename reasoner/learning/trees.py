@@ -8,19 +8,20 @@ from typing import Any, Literal, NamedTuple
 import numpy
 
 from reasoner.core.errors import counted
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import check_fields, entry_point
 from reasoner.core.views import Picture, Text, Tree
 from reasoner.learning._sums import highest
 from reasoner.learning._trees import CHILDREN, TESTED, VALUE, Criterion, Grower, descend
 from reasoner.learning.inputs import ABSENT, Encoded, Inputs, choose_inputs
-from reasoner.learning.learner import COURSE_ROWS, Learner, check_choice, check_range
+from reasoner.learning.learner import COURSE_ROWS, Learner, check_range
 from reasoner.learning.results import Gains
 from reasoner.learning.tables import MISSING, Array, DataError, Table, as_table
+from reasoner.learning.tree_working import EXPLAINED_NODES, entropy, growth, pruning, remainders, route
 
 CRITERIA = {"gain": Criterion.GAIN, "corrected": Criterion.CORRECTED, "gain_ratio": Criterion.GAIN_RATIO}
 # An attribute with more values than this has its gain corrected for chance.
 FEW_VALUES = 10
-EXPLAINED_NODES = 150
 SHOWN_NODES = 100
 
 
@@ -52,7 +53,7 @@ class DecisionTree(Learner):
 
     def train(self, table: Table, labels: Array, explain: bool, limits: Limits) -> dict[str, Any]:
         check_range("depth", self.depth, 0)
-        check_choice("criterion", self.criterion, list(CRITERIA))
+        check_fields(self)
         inputs, sources = self.inputs, self.sources()
         rows = inputs.encode(table, limits, learning=True)
         criterion = self.criterion or ("gain" if table.size <= COURSE_ROWS else "corrected")
@@ -69,8 +70,6 @@ class DecisionTree(Learner):
         self.nodes_, self.thresholds_, self.counts_ = grower.finish(self.prune, classes, limits)
         if not explain:
             return {}
-        from reasoner.learning.tree_working import growth, pruning
-
         working = growth(self, grower, labels, records, criterion)
         return {"explanation": [*working, *(pruning(self, grower, labels, classes) if self.prune else ())]}
 
@@ -172,26 +171,22 @@ class DecisionTree(Learner):
         found = {"scores": counts, "distribution": {label: count / total for label, count in counts.items()}}
         if not explain:
             return found
-        from reasoner.learning.tree_working import route
-
         return found | {"explanation": [route(self, example, end)]}
 
 
-def entropy(counts: Array) -> float:
-    total = int(counts.sum())
-    return math.fsum(count / total * math.log2(total / count) for count in counts.tolist() if count)
-
-
+@entry_point
 def gains(
     table: Any,
     target: str | int | None = None,
     given: Mapping[str, Any] | None = None,
     *,
     explain: bool = False,
+    timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Gains:
     """Each attribute's information gain, among the rows that have the `given` values."""
-    table, limits = as_table(table), limits or Limits()
+    limits = limits_for(timeout, limits)
+    table = as_table(table)
     target = table[len(table.columns) if target is None else target].name
     notes: list[str] = []
     # What is an identifier is judged on the whole table: among a few rows, any attribute may differ in each.
@@ -212,8 +207,6 @@ def gains(
     thresholds = {name: record[1] for name, record in records.items() if math.isfinite(record[1])}
     working = []
     if explain:
-        from reasoner.learning.tree_working import remainders
-
         working = remainders(stump, part.take(numpy.flatnonzero(part[target].known())), list(records), thresholds)
     return Gains(
         status="yes",

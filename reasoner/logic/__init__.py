@@ -31,6 +31,11 @@ EXPORTS = {
     "logic.unification": ("compose", "more_general", "substitute", "unify"),
     "syntax.formula_reader": ("parse_formula",),
 }
+__all__ = [name for names in EXPORTS.values() for name in names]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

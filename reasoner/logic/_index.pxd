@@ -1,5 +1,9 @@
 cimport cython
-from reasoner.logic._ordering cimport *
+from reasoner.core.native._hashing cimport scattered
+from reasoner.core.native._memory cimport Arena
+from reasoner.core.native._types cimport Int, Size
+from reasoner.logic._ordering cimport Clause, Clauses
+from reasoner.logic._terms cimport Bank, Stack, Term, TermArray, Terms
 
 cdef struct Entry:
     Entry* next
@@ -42,5 +46,5 @@ cdef class Index:
     cdef Size candidates(self, Terms term, bint instances) except -1
 
 cdef inline Entries entry_at(Index index, Size at) noexcept: return <Entries>index.found.items[at]
-cdef inline Size place_of(Nodes node, Int key) noexcept: return mixed(<Size>node + key * 0x10001ULL) >> 8
+cdef inline Size place_of(Nodes node, Int key) noexcept: return scattered(<Size>node + key * 0x10001ULL) >> 8
 cdef void file_node(Index index, Nodes node) noexcept

@@ -5,8 +5,10 @@ first few symbols, and finds candidates for unification. Entries of dead clauses
 """
 
 from cython import NULL, address, bint, cast, declare, sizeof
-from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
+from cython.cimports.reasoner.core.native._memory import Arena, release, zeroed
+from cython.cimports.reasoner.core.native._types import Int, Size
+from cython.cimports.reasoner.logic._terms import MAX_SIZE, Bank, Stack, TermArray, Terms, push
 
 PREFIX = declare(Size, 14)
 # A node with more children than this finds them through the hash table.
@@ -25,7 +27,7 @@ class Index:
         memset(self.bound, 0, (MAX_SIZE + 1) * sizeof(Terms))
 
     def __dealloc__(self):
-        free(self.table)
+        release(self.table)
 
     def child(self, node, key):
         found: Nodes
@@ -61,7 +63,7 @@ class Index:
             for index in range(length):
                 if old[index] != NULL:
                     file_node(self, old[index])
-            free(old)
+            release(old)
         file_node(self, found)
         return found
 

@@ -1,5 +1,8 @@
 cimport cython
-from reasoner.logic._index cimport *
+from reasoner.core.native._memory cimport Arena
+from reasoner.core.native._types cimport Int, Size
+from reasoner.logic._ordering cimport Clauses, Literal, Ordering, Step, Steps
+from reasoner.logic._terms cimport EQUALITY, Bank, Terms, push
 
 cdef enum:
     MAX_LITERALS = 1000

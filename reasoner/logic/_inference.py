@@ -9,6 +9,10 @@ equality factoring    C ∨ s = t ∨ u = v       ⇒  (C ∨ t ≠ v ∨ u = v)
 
 from cython import NULL, address, bint, cast, declare, sizeof
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.reasoner.core.native._memory import Arena
+from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.logic._ordering import UNORIENTED, Clause, Clauses, Literal, Ordering, Rule, is_equation
+from cython.cimports.reasoner.logic._terms import EQUALITY, MAX_SIZE, Bank, slot_of, undo
 
 # Subsumption is NP-complete, and giving up on it loses nothing but speed.
 MAX_ATTEMPTS = declare(Size, 3000)

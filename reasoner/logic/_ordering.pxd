@@ -1,5 +1,6 @@
 cimport cython
-from reasoner.logic._terms cimport *
+from reasoner.core.native._types cimport Int, Long, Size
+from reasoner.logic._terms cimport EQUALITY, Bank, Term, Terms
 
 cdef enum:
     UNORIENTED = 2

@@ -4,6 +4,8 @@ Those are one selected negative literal, or else the maximal ones. Answer litera
 """
 
 from cython import bint
+from cython.cimports.reasoner.core.native._types import Int, Long, Size
+from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, slot_of
 
 
 class Ordering:

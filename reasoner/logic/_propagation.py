@@ -2,8 +2,8 @@
 
 import cython
 from cython import bint
+from cython.cimports.reasoner.core.native._types import Size
 
-Size = cython.typedef(cython.Py_ssize_t)
 UNITS_A_STEP = cython.declare(Size, 32)
 
 

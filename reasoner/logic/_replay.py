@@ -4,6 +4,10 @@ A clause is named by its handle, which is valid while its `Saturation` lives.
 """
 
 from cython import NULL, bint, cast, cfunc
+from cython.cimports.reasoner.core.native._types import Int, Size
+from cython.cimports.reasoner.logic._ordering import Clauses, Rule, Steps
+from cython.cimports.reasoner.logic._saturation import Saturation
+from cython.cimports.reasoner.logic._terms import EQUALITY, MAX_SIZE, Bank, Terms
 
 
 @cfunc

@@ -1,5 +1,10 @@
 cimport cython
-from reasoner.logic._simplifier cimport *
+from reasoner.core.native._types cimport Int, Long, Size
+from reasoner.logic._index cimport Index
+from reasoner.logic._inference cimport Calculus
+from reasoner.logic._ordering cimport Clauses, Steps
+from reasoner.logic._simplifier cimport Simplifier
+from reasoner.logic._terms cimport Bank, Stack, Terms
 
 cpdef enum Preference:
     NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT

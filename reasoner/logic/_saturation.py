@@ -1,6 +1,12 @@
 """The given-clause loop. Passive clauses wait in several queues; only active ones simplify others or are indexed."""
 
 from cython import NULL, address, bint, cast
+from cython.cimports.reasoner.core.native._types import Bits, Int, Long, Size
+from cython.cimports.reasoner.logic._index import Index, entry_at
+from cython.cimports.reasoner.logic._inference import MAX_LITERALS, Calculus, draw_up, step_of
+from cython.cimports.reasoner.logic._ordering import Clauses, Ordering, Rule, is_equation, is_variable
+from cython.cimports.reasoner.logic._simplifier import Simplifier
+from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, Stack, pop, push
 
 
 def key_of(clause, queue):
@@ -92,7 +98,7 @@ class Saturation:
                 self.enqueue(clause)
                 if 1 < clause.count <= strategy.extensionality:
                     push(self.extensional, clause)
-            self.simplifier.poll()
+            self.simplifier.count_work()
         self.simplifier.eliminates = False
 
     @property
@@ -175,7 +181,7 @@ class Saturation:
             self.keep(clause)
             if self.waiting == waiting and arena.block == block:
                 arena.top = top
-        return self.simplifier.poll()
+        return self.simplifier.count_work()
 
     def keep(self, clause):
         clause = self.simplifier.simplified(clause)
@@ -314,7 +320,7 @@ class Saturation:
             if clause == NULL:
                 return None
             clause = self.simplifier.reduced(clause)
-            self.simplifier.poll()
+            self.simplifier.count_work()
             if clause != NULL:
                 if clause.count:
                     self.activate(clause)

@@ -1,5 +1,10 @@
 cimport cython
-from reasoner.logic._inference cimport *
+from reasoner.core.native._meter cimport Meter
+from reasoner.core.native._types cimport Bits, Int, Long, Size
+from reasoner.logic._index cimport Index
+from reasoner.logic._inference cimport Calculus
+from reasoner.logic._ordering cimport Clause, Clauses, Ordering
+from reasoner.logic._terms cimport Bank, Stack, Terms
 
 cdef struct Features:
     # A clause can subsume another, or cut a literal off it, only if each of its features is at most the other's.
@@ -9,19 +14,18 @@ cdef struct Features:
 
 ctypedef Features* FeatureArray
 
-@cython.final
-cdef class Simplifier:
+cdef class Simplifier(Meter):
     cdef Bank bank
     cdef Ordering ordering
     cdef Calculus calculus
     cdef Index rules, positives, negatives
     cdef Stack units, others, changed
-    cdef object limits
-    cdef Long polled
+    cdef Long counted       # how much of the bank's work has been spent
     cdef Int clock, cuts
     cdef bint has_commutative, eliminates
     cdef dict variants, history
     cdef int poll(self) except -1
+    cdef int count_work(self) except -1
     cdef Terms normal(self, Terms term, Size depth) except NULL
     cdef Terms rewritten_by(self, Terms term, Terms atom, Int side, bint oriented) except? NULL
     cdef Bits sum_hash(self, Terms term, Int outer) noexcept

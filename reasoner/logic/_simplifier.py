@@ -6,6 +6,15 @@ For the same reason an equation has no link of its own.
 """
 
 from cython import NULL, address, bint, cast, declare
+from cython.cimports.reasoner.core.native._hashing import scattered
+from cython.cimports.reasoner.core.native._meter import Meter, spend
+from cython.cimports.reasoner.core.native._types import Address, Bits, Int, Long, Size
+from cython.cimports.reasoner.logic._index import Index, entry_at
+from cython.cimports.reasoner.logic._inference import ANY_LITERAL, NO_LITERAL, Calculus, draw_up, equation, step_of
+from cython.cimports.reasoner.logic._ordering import (
+    UNORIENTED, Clauses, Rule, Selection, is_equation, is_rule, is_variable,
+)  # fmt: skip
+from cython.cimports.reasoner.logic._terms import EQUALITY, MAX_SIZE, Stack, Terms, bit, push, undo
 
 POLL_INTERVAL = declare(Long, 1 << 20)
 # Associativity and commutativity need their equations in three variables to sort sums, so those are kept.
@@ -21,7 +30,7 @@ def measure(features, term):
         part = term.args[index]
         if part.symbol >= 0:
             place: Size = index if term.symbol != EQUALITY else 0
-            features.shapes |= bit(mixed((term.symbol * 8 + place) * 4099 + part.symbol) >> 20)
+            features.shapes |= bit(scattered((term.symbol * 8 + place) * 4099 + part.symbol) >> 20)
             measure(features, part)
 
 
@@ -38,17 +47,20 @@ class Simplifier:
     """`units` and `others` hold the `Features` of the active clauses. `changed` are those to be processed again."""
 
     def __init__(self, calculus: Calculus, limits):
-        self.calculus, self.bank, self.ordering, self.limits = calculus, calculus.bank, calculus.ordering, limits
+        self.calculus, self.bank, self.ordering = calculus, calculus.bank, calculus.ordering
+        self.heed(limits, POLL_INTERVAL)
         self.rules, self.positives, self.negatives = [Index(self.bank, True) for _ in range(3)]
         self.units, self.others, self.changed = Stack(), Stack(), Stack()
         self.cuts = NO_LITERAL if self.ordering.selection == Selection.LINEAR else ANY_LITERAL
         self.variants, self.history = {}, {}
 
     def poll(self):
-        if self.bank.work > self.polled + POLL_INTERVAL:
-            self.polled = self.bank.work
-            self.limits.poll()
-            self.limits.require(self.bank.arena.used + self.calculus.arena.used, "the search for a proof")
+        self.limits.require(self.bank.arena.used + self.calculus.arena.used, "the search for a proof")
+        return Meter.poll(self)
+
+    def count_work(self):
+        spend(self, self.bank.work - self.counted)
+        self.counted = self.bank.work
         return 0
 
     def normal(self, term, depth):
@@ -82,7 +94,7 @@ class Simplifier:
                 term.normal_at = rules.stamp
                 return term
             term.rewritten, term.rule, term.linked_at = result, rule, self.clock
-            self.poll()
+            self.count_work()
 
     def rewritten_by(self, term, atom, side, oriented):
         """What one side of the equation rewrites the term to, or NULL."""
@@ -99,9 +111,9 @@ class Simplifier:
         code: Bits = term.symbol
         if self.bank.symbols[term.symbol].commutes:
             code = self.sum_hash(term.args[0], term.symbol) + self.sum_hash(term.args[1], term.symbol)
-            return code if outer == term.symbol else mixed(mixed(code) + term.symbol)
+            return code if outer == term.symbol else scattered(scattered(code) + term.symbol)
         for index in range(term.arity):
-            code = mixed(mixed(code) + self.sum_hash(term.args[index], -1))
+            code = scattered(scattered(code) + self.sum_hash(term.args[index], -1))
         return code
 
     def is_joined(self, atom):

@@ -1,13 +1,6 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint64_t
-
-ctypedef Py_ssize_t Size
-ctypedef int32_t Int
-ctypedef int64_t Long
-ctypedef uint64_t Bits
-ctypedef void* Address
-ctypedef Address* Addresses
-ctypedef char* Chars
+from reasoner.core.native._memory cimport Arena
+from reasoner.core.native._types cimport Address, Addresses, Bits, Bytes, Int, Long, Size
 
 cdef enum:
     EQUALITY = 0
@@ -49,12 +42,6 @@ cdef struct Slot:
 
 ctypedef Slot* Slots
 
-@cython.final
-cdef class Arena:
-    cdef Addresses block
-    cdef Chars top, end
-    cdef readonly Size used
-    cdef Address take(self, Size size) except NULL
 
 @cython.final
 cdef class Stack:
@@ -99,14 +86,11 @@ cdef inline Address pop(Stack stack) noexcept:
     return stack.items[stack.size]
 
 cdef inline Slots slot_of(Bank bank, Terms variable, Int side) noexcept: return bank.slots + 2 * ~variable.symbol + side
-cdef inline Address tagged(Terms term, Int side) noexcept: return <Chars>term + side
+cdef inline Address tagged(Terms term, Int side) noexcept: return <Bytes>term + side
 cdef inline Terms term_of(Address item) noexcept: return <Terms>(<Size>item & ~1)
 cdef inline Int side_of(Address item) noexcept: return <Size>item & 1
 cdef inline Bits bit(Size number) noexcept: return (<Bits>1) << (number & 63)
 
-cdef inline Bits mixed(Bits value) noexcept:
-    value *= 0x9E3779B97F4A7C15ULL
-    return value ^ (value >> 29)
 
 cdef inline void undo(Bank bank, Size mark) noexcept:
     while bank.trail.size > mark:
@@ -116,4 +100,3 @@ cdef inline int bind(Bank bank, Slots slot, Terms value) except -1:
     slot.value = value
     return push(bank.trail, &slot.value)
 
-cdef Address zeroed(Size size) except NULL

@@ -5,56 +5,22 @@ premises of an inference apart without copying. Bindings are undone by a trail.
 """
 
 from cython import NULL, address, cast, declare, sizeof
-from cython.cimports.libc.stdlib import calloc, free, malloc, realloc
+from cython.cimports.reasoner.core.native._hashing import scattered
+from cython.cimports.reasoner.core.native._memory import Arena, release, resized, zeroed
+from cython.cimports.reasoner.core.native._types import Address, Addresses, Bits, Int, Size
 
-LARGEST_BLOCK = declare(Size, 1 << 20)
 # After this many pairs, unification starts to remember them, which keeps it polynomial on shared terms.
 PLAIN_STEPS = declare(Size, 256)
 
 
-def zeroed(size):
-    memory: Address = calloc(size + 1, 1)
-    if memory == NULL:
-        raise MemoryError
-    return memory
-
-
-class Arena:
-    """Memory that is freed all at once. Each block starts with the address of the one before."""
-
-    def take(self, size):
-        size = (size + 7) & ~7
-        if self.end - self.top < size:
-            length: Size = size + min(LARGEST_BLOCK, 1024 + self.used)
-            block = cast(Addresses, malloc(length))
-            if block == NULL:
-                raise MemoryError
-            block[0] = self.block
-            self.block = block
-            self.top = cast(Chars, block + 1)
-            self.end = cast(Chars, block) + length
-            self.used += length
-        self.top += size
-        return self.top - size
-
-    def __dealloc__(self):
-        while self.block != NULL:
-            block = self.block
-            self.block = cast(Addresses, block[0])
-            free(block)
-
-
 class Stack:
     def grow(self):
-        items = cast(Addresses, realloc(self.items, (2 * self.capacity + 32) * sizeof(Address)))
-        if items == NULL:
-            raise MemoryError
-        self.items = items
+        self.items = cast(Addresses, resized(self.items, (2 * self.capacity + 32) * sizeof(Address)))
         self.capacity = 2 * self.capacity + 32
         return 0
 
     def __dealloc__(self):
-        free(self.items)
+        release(self.items)
 
 
 class Bank:
@@ -74,9 +40,9 @@ class Bank:
             entry.arity, entry.weight, entry.rank, entry.costs[0], entry.costs[1], entry.commutes = symbols[number]
 
     def __dealloc__(self):
-        free(self.table)
-        free(self.slots)
-        free(self.symbols)
+        release(self.table)
+        release(self.slots)
+        release(self.symbols)
 
     def variable(self, number):
         while self.variables.size <= number:
@@ -86,7 +52,7 @@ class Bank:
             term.size = term.weight = 1
             term.costs[0], term.costs[1] = self.variable_costs[0], self.variable_costs[1]
             term.variables = bit(self.variables.size)
-            term.hash = mixed(term.symbol)
+            term.hash = scattered(term.symbol)
             term.rewritten = NULL
             push(self.variables, term)
         return cast(Terms, self.variables.items[number])
@@ -96,10 +62,10 @@ class Bank:
         self.arguments.size -= arity
         args = cast(TermArray, self.arguments.items + self.arguments.size)
         self.work += 3
-        code: Bits = mixed(symbol + 1)
+        code: Bits = scattered(symbol + 1)
         index: Size
         for index in range(arity):
-            code = mixed(code + args[index].hash)
+            code = scattered(code + args[index].hash)
         place: Size = code & self.mask
         while self.table[place] != NULL:
             term = self.table[place]
@@ -138,7 +104,7 @@ class Bank:
                 while table[place] != NULL:
                     place = (place + 1) & mask
                 table[place] = self.table[index]
-        free(self.table)
+        release(self.table)
         self.table, self.mask = table, mask
         return 0
 

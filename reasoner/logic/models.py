@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import product
 
 from reasoner.core.limits import Limits
-from reasoner.syntax.formula_text import write_argument, write_name
 from reasoner.syntax.formulas import (
     EQUALS,
     And,
@@ -19,6 +18,8 @@ from reasoner.syntax.formulas import (
     Or,
     Truth,
     free_variables,
+    write_argument,
+    write_name,
 )
 from reasoner.syntax.terms import Compound, Term, Variable
 

@@ -12,7 +12,8 @@ from math import prod
 from typing import Literal
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.views import Step, Steps
 from reasoner.logic.results import NormalForm
 from reasoner.logic.unification import applied
@@ -237,10 +238,17 @@ def rows_text(rows: list[list[str]], form: Form) -> str:
     return outer.join(f"({inner.join(row)})" if len(row) > 1 else row[0] for row in rows)
 
 
+@entry_point
 def normal_form(
-    formula: Formula, form: Form, *, simplify: bool = False, explain: bool = False, limits: Limits | None = None
+    formula: Formula,
+    form: Form,
+    *,
+    simplify: bool = False,
+    explain: bool = False,
+    timeout: float | None = None,
+    limits: Limits | None = None,
 ) -> NormalForm:
-    limits = limits or Limits()
+    limits = limits_for(timeout, limits)
     steps, rows = transform(formula, form, simplify, limits)
     written = cache(str)
     clauses = None if rows is None else [[*map(written, row)] for row in limits.polling(rows)]

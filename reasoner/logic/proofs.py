@@ -7,8 +7,7 @@ from reasoner.core.results import PRIVATE
 from reasoner.core.views import Edge, Emphasis, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, variables_of
-from reasoner.syntax.formula_text import write_argument, write_atom
-from reasoner.syntax.formulas import Atom
+from reasoner.syntax.formulas import Atom, write_argument, write_atom
 
 LETTERS = "xyzuvw"
 

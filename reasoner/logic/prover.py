@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Literal
 
 from reasoner.core.errors import LimitReached, ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import Premise
 from reasoner.logic.models import Model
@@ -14,8 +15,16 @@ from reasoner.logic.relevance import Facts, Relevance
 from reasoner.logic.results import Proof, Verdict
 from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
 from reasoner.logic.strategies import COMPLETE, LINEAR, Strategy, suits_linear
-from reasoner.syntax.formula_text import write_argument
-from reasoner.syntax.formulas import Formula, Iff, Not, check_depth, closure, free_variables, is_propositional
+from reasoner.syntax.formulas import (
+    Formula,
+    Iff,
+    Not,
+    check_depth,
+    closure,
+    free_variables,
+    is_propositional,
+    write_argument,
+)
 
 DEFAULT_TIMEOUT = 10.0
 # With more premises than this, the relevant ones are tried before the rest are even made into clauses.
@@ -28,19 +37,23 @@ FEW_CLAUSES = 200
 POLISH = 25 * TURN
 UNWRITTEN = "the SAT solver refuted the clauses; `explain` or `with proof = true` gives the resolution steps"
 
+Method = Literal["auto", "sld"]
+
 
 def with_default_timeout(limits: Limits | None) -> Limits:
     limits = limits or Limits()
     return limits if limits.timeout is not None else limits.within(DEFAULT_TIMEOUT)
 
 
+@entry_point
 def prove(
     goal: Formula | None,
     premises: Iterable[Formula | Premise] = (),
     *,
     answers: int = 1,
-    strategy: Literal["auto", "sld"] = "auto",
+    strategy: Method = "auto",
     proof: bool = False,
+    timeout: float | None = None,
     limits: Limits | None = None,
     facts: Sequence[Facts] = (),
 ) -> Proof:
@@ -49,6 +62,7 @@ def prove(
     A premise's free variables are universal. The goal's ask for values, of which up to `answers` are found.
     `proof` insists on the steps of a large propositional refutation. Without limits the timeout is 10 s.
     """
+    limits = limits_for(timeout, limits)
     if answers < 1:
         raise ReasonerError(f"answers must be at least 1, not {answers}")
     given = [item if isinstance(item, Premise) else Premise(check_depth(item)) for item in premises]
@@ -232,14 +246,20 @@ def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:
     )
 
 
-def valid(formula: Formula, *, limits: Limits | None = None) -> Verdict:
+@entry_point
+def valid(formula: Formula, *, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
     """Free variables are universal."""
+    limits = limits_for(timeout, limits)
     return as_verdict("valid", prove(closure(formula), limits=limits))
 
 
-def satisfiable(*formulas: Formula, limits: Limits | None = None) -> Verdict:
+@entry_point
+def satisfiable(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
+    limits = limits_for(timeout, limits)
     return as_verdict("satisfiable", prove(None, formulas, limits=limits))
 
 
-def equivalent(left: Formula, right: Formula, *, limits: Limits | None = None) -> Verdict:
+@entry_point
+def equivalent(left: Formula, right: Formula, *, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
+    limits = limits_for(timeout, limits)
     return as_verdict("equivalent", prove(closure(Iff(left, right)), limits=limits))

@@ -1,7 +1,8 @@
 """Truth tables: the row in which every atom is true comes first, and each subformula has a column."""
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.logic.results import TruthTable
 from reasoner.syntax.formulas import (
     And,
@@ -20,8 +21,9 @@ from reasoner.syntax.formulas import (
 MOST_ATOMS = 16
 
 
-def truth_table(*formulas: Formula, limits: Limits | None = None) -> TruthTable:
-    limits = limits or Limits()
+@entry_point
+def truth_table(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> TruthTable:
+    limits = limits_for(timeout, limits)
     if not all(is_propositional(check_depth(formula)) for formula in formulas):
         raise ReasonerError("a formula with variables or equations has no truth table", hint="`valid` takes them")
     names = list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))

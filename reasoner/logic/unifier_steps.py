@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from reasoner.core.views import Step, Steps
 from reasoner.logic.results import Unifier
 from reasoner.logic.unification import Pair, Substitution, applied, attempt, binding_of, written_size
-from reasoner.syntax.formula_text import write_argument
+from reasoner.syntax.formulas import write_argument
 from reasoner.syntax.terms import Compound, Term, Variable
 
 # Terms that share structure can be exponentially long when written out.

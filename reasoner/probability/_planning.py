@@ -5,9 +5,10 @@ smallest table. Later trials are min-fill with noise, so that a costly problem c
 """
 
 import cython
-from cython import Py_ssize_t as Size
-from cython import cast, cclass, cfunc, double, p_char, p_double, p_int, p_ulonglong, ulonglong
+from cython import cast, cclass, cfunc, double, p_char, p_double, p_int
 from cython.cimports.libc.math import INFINITY, log2
+from cython.cimports.reasoner.core.native._intrinsics import lowest_bit
+from cython.cimports.reasoner.core.native._types import BitArray, Bits, Size
 
 WIDEST = cython.declare(Size, 64)  # No table over more variables could be stored, so their fill is not counted.
 
@@ -33,13 +34,13 @@ class Graph:
     storage: bytearray
     count: Size
     words: Size
-    rows: p_ulonglong
+    rows: BitArray
     weights: p_double
     scores: p_double
     members: p_int
     others: p_int
     trial: Size
-    noise: ulonglong
+    noise: Bits
 
     def __init__(self, count: Size, trial: Size, limits):
         self.count = count
@@ -50,7 +51,7 @@ class Graph:
         if size >> 20:
             limits.require(size, "planning")
         self.storage = bytearray(size)
-        self.rows = cast(p_ulonglong, cast(p_char, self.storage))
+        self.rows = cast(BitArray, cast(p_char, self.storage))
         self.weights = cast(p_double, self.rows + (count + 1) * self.words)
         self.scores = self.weights + count
         self.members = cast(p_int, self.scores + count)
@@ -61,7 +62,7 @@ class Graph:
     def neighbours(self, vertex: Size, found: p_int) -> Size:
         degree: Size = 0
         for word in range(self.words):
-            bits: ulonglong = self.rows[vertex * self.words + word]
+            bits: Bits = self.rows[vertex * self.words + word]
             while bits:
                 found[degree] = 64 * word + lowest_bit(bits)
                 degree += 1
@@ -72,12 +73,12 @@ class Graph:
     @cython.exceptval(check=False)
     def connect(self, degree: Size) -> cython.bint:
         """Join the first `degree` members to each other, and say whether any edge is new."""
-        added: ulonglong = 0
+        added: Bits = 0
         for first in range(degree):
-            row: p_ulonglong = self.rows + self.members[first] * self.words
+            row: BitArray = self.rows + self.members[first] * self.words
             for second in range(degree):
                 if first != second:
-                    bit: ulonglong = cast(ulonglong, 1) << (self.members[second] & 63)
+                    bit: Bits = cast(Bits, 1) << (self.members[second] & 63)
                     added |= bit & ~row[self.members[second] >> 6]
                     row[self.members[second] >> 6] |= bit
         return added != 0
@@ -94,13 +95,13 @@ class Graph:
         for first in range(degree):
             other: Size = self.others[first]
             weight += self.weights[other]
-            row: p_ulonglong = self.rows + other * self.words
+            row: BitArray = self.rows + other * self.words
             for second in range(first):
                 third: Size = self.others[second]
                 if not row[third >> 6] >> (third & 63) & 1:
                     fill += self.weights[other] * self.weights[third] if self.trial & 1 else 1.0
         if self.trial > 1:
-            self.noise = self.noise * cast(ulonglong, 6364136223846793005) + 1
+            self.noise = self.noise * cast(Bits, 6364136223846793005) + 1
             fill *= 1 + cast(double, self.noise >> 54) / 2048
         self.scores[vertex] = weight if self.trial == 1 and fill else fill * 1000 + weight
 
@@ -108,7 +109,7 @@ class Graph:
     def eliminate(self, steps: Size, names: list, limits) -> list:
         """Each step's variable followed by its neighbours. Only the first `steps` vertices are taken."""
         done: list = []
-        touched: p_ulonglong = self.rows + self.count * self.words
+        touched: BitArray = self.rows + self.count * self.words
         for vertex in range(steps):
             self.score(vertex)
         for step in range(steps):
@@ -124,8 +125,8 @@ class Graph:
             done.append((names[best], tuple([names[self.members[index]] for index in range(degree)])))
             filled: cython.bint = self.connect(degree)
             for index in range(degree):
-                row: p_ulonglong = self.rows + self.members[index] * self.words
-                row[best >> 6] &= ~(cast(ulonglong, 1) << (best & 63))
+                row: BitArray = self.rows + self.members[index] * self.words
+                row[best >> 6] &= ~(cast(Bits, 1) << (best & 63))
             for word in range(self.words):
                 touched[word] = self.rows[best * self.words + word]
                 for index in range(degree if filled else 0):

@@ -1,3 +1,5 @@
+from reasoner.core.native._types cimport Size
+
 cdef extern from "<fenv.h>":
     int FE_UNDERFLOW
     int FE_OVERFLOW
@@ -16,18 +18,18 @@ cdef enum Operation:
 
 cdef class Floats:
     cdef double* cells
-    cdef readonly Py_ssize_t size
+    cdef readonly Size size
 
 cdef class Objects:
     cdef list cells
-    cdef readonly Py_ssize_t size
+    cdef readonly Size size
 
 ctypedef fused Table:
     Floats
     Objects
 
 cdef struct Walk:
-    Py_ssize_t axes
-    Py_ssize_t start
-    Py_ssize_t[AXES] sizes
-    Py_ssize_t[AXES] strides
+    Size axes
+    Size start
+    Size[AXES] sizes
+    Size[AXES] strides

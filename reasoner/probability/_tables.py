@@ -7,10 +7,10 @@ Float tables are kept near 1 by powers of two, which lose nothing. If one underf
 """
 
 import cython
-from cython import Py_ssize_t as Size
 from cython import address, bint, cast, cclass, cfunc, declare, double, p_double, pointer
-from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.math import frexp, ldexp
+from cython.cimports.reasoner.core.native._memory import release, resized
+from cython.cimports.reasoner.core.native._types import Size
 
 
 class Floats:
@@ -21,7 +21,10 @@ class Floats:
             self.cells[index] = values[index]
 
     def __dealloc__(self):
-        PyMem_Free(self.cells)
+        release(self.cells)
+
+    def __reduce__(self):
+        return Floats, (self.part(0, self.size),)
 
     def part(self, start: Size, count: Size) -> list:
         return [self.cells[index] for index in range(start, min(start + count, self.size))]
@@ -32,16 +35,16 @@ class Objects:
         self.size = len(values)
         self.cells = values
 
+    def __reduce__(self):
+        return Objects, (self.cells,)
+
     def part(self, start: Size, count: Size) -> list:
         return self.cells[start : start + count]
 
 
 @cfunc
 def allocate(size: Size) -> p_double:
-    cells = cast(p_double, PyMem_Malloc(8 * size + 8))
-    if not cells:
-        raise MemoryError
-    return cells
+    return cast(p_double, resized(cython.NULL, 8 * size + 8))
 
 
 @cfunc

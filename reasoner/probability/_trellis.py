@@ -9,18 +9,13 @@ Each word's floats are scaled by a power of two. If one underflows all the same,
 """
 
 import cython
-from cython import Py_ssize_t as Size
 from cython import address, bint, cast, cclass, cfunc, declare, double, p_char, p_int
-from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
 from cython.cimports.libc.math import frexp, ldexp
+from cython.cimports.reasoner.core.native._memory import release, resized
+from cython.cimports.reasoner.core.native._types import Size, Sizes
 from cython.cimports.reasoner.probability._tables import (
-    FE_UNDERFLOW,
-    Floats,
-    Objects,
-    Table,
-    feclearexcept,
-    fetestexcept,
-)
+    FE_UNDERFLOW, Floats, Objects, Table, feclearexcept, fetestexcept,
+)  # fmt: skip
 
 LONGEST_SUFFIX = 6
 
@@ -40,6 +35,9 @@ class Column:
         self.numbers = cast(p_int, cast(p_char, self.packed))
         for index in range(self.size):
             self.numbers[index] = tags[index]
+
+    def __reduce__(self):
+        return Column, (self.tags, self.weights)
 
 
 @cython.ccall
@@ -113,9 +111,7 @@ class Trellis:
             total += kept(self, at) * cast(Column, columns[at]).size
         if total >> 16:
             limits.require(total * (16 if isinstance(transitions, Floats) else 128), "this trellis")
-        self.starts = cast(cython.pointer(Size), PyMem_Malloc(8 * (2 * count + total + 1)))
-        if not self.starts:
-            raise MemoryError
+        self.starts = cast(Sizes, resized(cython.NULL, cython.sizeof(Size) * (2 * count + total + 1)))
         self.shifts = self.starts + count + 1
         self.backs = self.shifts + count
         self.starts[0] = 0
@@ -124,9 +120,7 @@ class Trellis:
             self.shifts[at] = 0
         if isinstance(transitions, Floats):
             cells: Floats = Floats.__new__(Floats)
-            cells.cells, cells.size = cast(cython.p_double, PyMem_Malloc(8 * total)), total
-            if not cells.cells:
-                raise MemoryError
+            cells.cells, cells.size = cast(cython.p_double, resized(cython.NULL, 8 * total)), total
             self.storage = cells
             if fetestexcept(FE_UNDERFLOW):
                 feclearexcept(FE_UNDERFLOW)
@@ -137,7 +131,7 @@ class Trellis:
             forward(cast(Objects, self.storage), self, maximise, limits)
 
     def __dealloc__(self):
-        PyMem_Free(self.starts)
+        release(self.starts)
 
     @cython.ccall
     def path(self, names: list) -> list:

@@ -7,23 +7,26 @@ from typing import Any
 import numpy
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.probability.network import Network
 
 
+@entry_point
 def fit_network(
     states: Mapping[str, Sequence[str]],
     parents: Mapping[str, Sequence[str]],
     cases: Mapping[str, Any],
     *,
     smoothing: float = 1,
+    timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Network:
     """`cases` has each variable's state in each case, by its number, or -1 where it is missing.
 
     A table is counted from the cases that have its variable and all the parents. A row with none is uniform.
     """
-    limits = limits or Limits()
+    limits = limits_for(timeout, limits)
     if not smoothing >= 0:
         raise ReasonerError(f"`smoothing` must be at least 0, not {smoothing}")
     tables = {}

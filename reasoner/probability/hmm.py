@@ -8,15 +8,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError, listed
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
+from reasoner.core.options import entry_point
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability._trellis import Column, Trellis, best_paths, columns_of
-from reasoner.probability.results import Valued, valued
+from reasoner.probability.results import START, Valued, valued
 
-START = "start"
 EXACT_WORDS = 200
 PUNCTUATED = re.compile(r"""([("“]*)(.*?\w)([.,;:!?)"”]*)""")
 Words = str | Sequence[str]
@@ -167,9 +167,17 @@ class HiddenMarkovModel:
                 paths[at] = trellis.path(self.tags) if trellis.value else None
         return paths
 
+    @entry_point
     def tag(
-        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+        self,
+        sentence: Words,
+        *,
+        exact: bool | None = None,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Tagging:
+        limits = limits_for(timeout, limits)
         words = self.split(sentence)
         trellis, columns = self.asked(words, True, exact, limits)
         working = self.working(words, trellis, columns, True) if explain else ()
@@ -178,27 +186,43 @@ class HiddenMarkovModel:
         number = scaled(trellis.value, trellis.exponent)
         return Tagging(**valued(number), words=words, tags=trellis.path(self.tags), explanation=working)
 
+    @entry_point
     def likelihood(
-        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+        self,
+        sentence: Words,
+        *,
+        exact: bool | None = None,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Likelihood:
         """The probability of the words, summed over all their tags."""
+        limits = limits_for(timeout, limits)
         words = self.split(sentence)
         trellis, columns = self.asked(words, False, exact, limits)
         working = self.working(words, trellis, columns, False) if explain else ()
         number = scaled(trellis.value, trellis.exponent)
         return Likelihood(**valued(number), notes=self.strangers(words), explanation=working)
 
+    @entry_point
     def posteriors(
-        self, sentence: Words, *, exact: bool | None = None, explain: bool = False, limits: Limits | None = None
+        self,
+        sentence: Words,
+        *,
+        exact: bool | None = None,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
     ) -> Posteriors:
         """Each word's distribution over tags, given the whole sentence."""
+        limits = limits_for(timeout, limits)
         words = self.split(sentence)
         trellis, columns = self.asked(words, False, exact, limits)
         if not trellis.value:
             raise ReasonerError(": ".join(["these words are impossible in this model", *self.strangers(words)]))
         found = [
             {self.tags[tag]: public(share) for tag, share in zip(column.tags, row, strict=True) if share}
-            for column, row in zip(columns[self.order - 1 :], trellis.posteriors(limits or Limits()), strict=True)
+            for column, row in zip(columns[self.order - 1 :], trellis.posteriors(limits), strict=True)
         ]
         working = self.working(words, trellis, columns, False) if explain else ()
         return Posteriors(status="yes", words=words, posteriors=found, explanation=working)

@@ -13,7 +13,6 @@ from reasoner.probability._tables import Floats, Objects, Propagation
 from reasoner.probability.problem import ImpossibleEvidence, Problem
 
 Method = Literal["enumeration", "elimination", "junction_tree", "likelihood_weighting"]
-METHODS = ("enumeration", "elimination", "junction_tree", "likelihood_weighting")
 EXACT_CELLS = 300_000
 EXACT_VARIABLES = 3000
 MOST_WORLDS = 1 << 24
@@ -25,10 +24,8 @@ PLANNING_CELLS = 400
 class Solver:
     """`exact` left as None is settled by the first plan: exact if the model is and the plan is small."""
 
-    def __init__(self, problem: Problem, method: Method | None, exact: bool | None, limits: Limits | None) -> None:
+    def __init__(self, problem: Problem, method: Method | None, exact: bool | None, limits: Limits) -> None:
         model = problem.model
-        if method is not None and method not in METHODS:
-            raise ReasonerError(f"unknown method `{method}`: the methods are {', '.join(METHODS)}")
         if model.symbolic and (exact is False or method == "likelihood_weighting"):
             raise ReasonerError("a model with symbols cannot compute in floats")
         if exact and method == "likelihood_weighting":
@@ -36,7 +33,7 @@ class Solver:
         self.problem = problem
         self.method = method
         self.exact = True if model.symbolic else exact if model.exact or exact else False
-        self.limits = limits or Limits()
+        self.limits = limits
         self.notes: tuple[str, ...] = ()
 
     def plan(self, relevant: list[int], kept: tuple[int, ...] = (), merged: bool = True, trials: int = 0) -> Plan:

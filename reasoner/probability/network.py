@@ -10,8 +10,9 @@ from itertools import pairwise, product
 from typing import Any
 
 from reasoner.core.errors import ReasonerError, did_you_mean, listed
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, logarithm, public
+from reasoner.core.options import entry_point
 from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
@@ -121,6 +122,7 @@ class Model:
     def literal(self, variable: int, state: int) -> str:
         return literal_text(self.names[variable], self.states[variable], state)
 
+    @entry_point
     def probability(
         self,
         query: Event,
@@ -131,9 +133,12 @@ class Model:
         samples: int = SAMPLES,
         seed: int = 0,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Probability:
         """P(query | given). Each is a formula, its text, or a dictionary of variables' values."""
+        limits = limits_for(timeout, limits)
+        check_sampling(method, samples, seed)
         problem = Problem(self, given)
         variable, states = problem.test(formula := formula_of(query))
         solver = Solver(problem, method, exact, limits)
@@ -148,6 +153,7 @@ class Model:
         working = tutor.probability(solver, formula, formula_of(given), (variable, states)) if explain else ()
         return Probability(**valued(number), notes=solver.notes, explanation=working)
 
+    @entry_point
     def distribution(
         self,
         variables: str | Sequence[str],
@@ -158,9 +164,12 @@ class Model:
         samples: int = SAMPLES,
         seed: int = 0,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Probability:
         """The joint distribution of some variables. Its keys are their values, joined by commas."""
+        limits = limits_for(timeout, limits)
+        check_sampling(method, samples, seed)
         names = [variables] if isinstance(variables, str) else list(dict.fromkeys(variables))
         kept = tuple(map(self.number, names))
         solver = Solver(Problem(self, given), method, exact, limits)
@@ -176,6 +185,7 @@ class Model:
         found = dict(zip(keys, map(public, shares), strict=True))
         return Probability(status="yes", variables=names, distribution=found, **extra)
 
+    @entry_point
     def marginals(
         self,
         given: Event = None,
@@ -185,8 +195,11 @@ class Model:
         samples: int = SAMPLES,
         seed: int = 0,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Marginals:
+        limits = limits_for(timeout, limits)
+        check_sampling(method, samples, seed)
         solver = Solver(Problem(self, given), method, exact, limits)
         free = [v for v in range(len(self.names)) if v not in solver.problem.observed]
         if method == "likelihood_weighting":
@@ -206,6 +219,7 @@ class Model:
             marginals[self.names[v]] = dict(zip(self.states[v], row if type(row[0]) is float else map(public, row)))  # noqa: B905
         return Marginals(status="yes", marginals=marginals, **extra)
 
+    @entry_point
     def mpe(
         self,
         given: Event = None,
@@ -213,9 +227,11 @@ class Model:
         method: Method | None = None,
         exact: bool | None = None,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> MostProbable:
         """The most probable explanation: the likeliest values of all the unobserved variables together."""
+        limits = limits_for(timeout, limits)
         self.need_numbers("the most probable explanation")
         if method == "likelihood_weighting":
             raise ReasonerError("likelihood weighting cannot find the most probable explanation")
@@ -229,8 +245,18 @@ class Model:
             explanation=tutor.most_probable(solver, world, number) if explain else (),
         )
 
-    def sample(self, count: int, given: Event = None, *, seed: int = 0, limits: Limits | None = None) -> Samples:
+    @entry_point
+    def sample(
+        self,
+        count: int,
+        given: Event = None,
+        *,
+        seed: int = 0,
+        timeout: float | None = None,
+        limits: Limits | None = None,
+    ) -> Samples:
         """Independent draws from the exact posterior. Only the evidence's ancestors need a plan."""
+        limits = limits_for(timeout, limits)
         self.need_numbers("a sample")
         if not isinstance(count, int) or count < 0:
             raise ReasonerError("the number of samples must be a whole number, at least 0")
@@ -308,6 +334,7 @@ class Network(Model):
         name = self.names[variable]
         return TableError(f"{tutor.written(name, ', '.join(reversed(parts)))} {problem}", name, row)
 
+    @entry_point
     def independent(
         self,
         first: str | Sequence[str],
@@ -315,9 +342,11 @@ class Network(Model):
         given: str | Sequence[str] = (),
         *,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Independence:
         """d-separation: whether the arrows alone make them independent, whatever the numbers."""
+        limits = limits_for(timeout, limits)
         starts, ends, known = map(frozenset, self.sides(first, second, given))
         path = open_path(self.scopes, sorted(starts), ends, known)
         if path is None:
@@ -351,6 +380,7 @@ class Joint(Model):
         ones: list[list[Number]] = [[1] * size for size in self.sizes[:-1]]
         self.adopt([*ones, list(table) if total == 1 else [cell / total for cell in table]])
 
+    @entry_point
     def independent(
         self,
         first: str | Sequence[str],
@@ -358,9 +388,11 @@ class Joint(Model):
         given: str | Sequence[str] = (),
         *,
         explain: bool = False,
+        timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Independence:
         """Whether P(x, y | z) = P(x | z) P(y | z) for all values."""
+        limits = limits_for(timeout, limits)
         xs, ys, zs = self.sides(first, second, given)
         cells = iter(Solver(Problem(self), None, self.exact, limits).posterior(zs + xs + ys))
         x_values, y_values, z_values = ([*tutor.assignments(self, side)] for side in (xs, ys, zs))
@@ -418,3 +450,8 @@ def estimated(
         listing = Table(("sample", "weight"), rows, "The first samples")
         working = [listing, Text(f"Likelihood weighting with seed {seed}: {worth}.")]
     return shares, {"standard_error": error, "notes": notes, "explanation": working}
+
+
+def check_sampling(method: Method | None, samples: int, seed: int) -> None:
+    if method != "likelihood_weighting" and (samples, seed) != (SAMPLES, 0):
+        raise ReasonerError("`samples` and `seed` are options of `method = likelihood_weighting`")

@@ -6,12 +6,14 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean, listed
+from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal
 from reasoner.probability._planning import ancestors
-from reasoner.probability.hmm import START, HiddenMarkovModel
+from reasoner.probability.hmm import HiddenMarkovModel
 from reasoner.probability.inference import Solver
 from reasoner.probability.network import BOOLEAN, Joint, Network, TableError, literal_text, parents_first
 from reasoner.probability.problem import Problem
+from reasoner.probability.results import START
 from reasoner.probability.tutor import written
 from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.tree import Node
@@ -217,7 +219,7 @@ def parent_distribution(
     if not all(name in tables for name in needed):
         raise row.error("cannot be used until the rows above it are mended")
     top = Network({n: states[n] for n in needed}, {n: parents[n] for n in needed}, {n: tables[n] for n in needed})
-    return Solver(Problem(top), None, True, None).posterior(tuple(map(top.number, above)))
+    return Solver(Problem(top), None, True, Limits()).posterior(tuple(map(top.number, above)))
 
 
 def read_hmm(model: Node) -> HiddenMarkovModel:

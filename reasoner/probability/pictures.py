@@ -7,10 +7,11 @@ from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, brief
 from reasoner.core.views import Edge, Emphasis, Graph, Vertex
-from reasoner.probability.hmm import START, HiddenMarkovModel
 from reasoner.probability.problem import Event, Problem
+from reasoner.probability.results import START
 
 if TYPE_CHECKING:
+    from reasoner.probability.hmm import HiddenMarkovModel
     from reasoner.probability.network import Model
 
 SECONDS_FOR_POSTERIORS = 5.0
@@ -48,7 +49,7 @@ def structure_graph(
     return Graph(vertices, edges, title)
 
 
-def transition_graph(model: HiddenMarkovModel) -> Graph:
+def transition_graph(model: "HiddenMarkovModel") -> Graph:
     """A trigram model is drawn over pairs of tags. The likeliest transitions come first."""
     names = [*model.tags, START]
     moves = [(at, move) for at, move in enumerate(model.transitions) if move]
@@ -62,7 +63,7 @@ def transition_graph(model: HiddenMarkovModel) -> Graph:
     )
 
 
-def trellis_graph(model: HiddenMarkovModel, words: list[str], maximise: bool) -> Graph:
+def trellis_graph(model: "HiddenMarkovModel", words: list[str], maximise: bool) -> Graph:
     """For Viterbi the edges are the back-pointers, and the best path stands out."""
     trellis, columns = model.asked(words, maximise, None, None)
     opening = [START] * (model.order - 1)

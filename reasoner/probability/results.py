@@ -8,6 +8,9 @@ from reasoner.core.numbers import Number, decimal, exact_text, in_full, logarith
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 
+# The tag before a sentence's first word.
+START = "start"
+
 
 def valued(number: Number) -> dict[str, Any]:
     """The fields of a `Valued` result."""

@@ -13,7 +13,8 @@ from itertools import product
 from typing import Literal
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 from reasoner.probability._trellis import LONGEST_SUFFIX, shape_of
@@ -63,6 +64,7 @@ class Score(Result):
         return [Text(f"{self.accuracy:.2%} of {self.words:,} words{unknown}")]
 
 
+@entry_point
 def learn(
     treebank: Treebank,
     *,
@@ -70,16 +72,15 @@ def learn(
     smoothing: Smoothing = "interpolation",
     unknown: Unknown = "suffix",
     explain: bool = False,
+    timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Learned:
     """A number as `smoothing` is added to each transition's count. With `none`, all are plain relative frequencies."""
-    limits = limits or Limits()
+    limits = limits_for(timeout, limits)
     if order not in (2, 3):
         raise ReasonerError(f"`order` must be 2 (bigrams) or 3 (trigrams), not {order}")
-    if smoothing not in ("interpolation", "none") and (isinstance(smoothing, str) or not smoothing >= 0):
+    if not isinstance(smoothing, str) and not smoothing >= 0:
         raise ReasonerError("`smoothing` must be interpolation, none, or a number that is at least 0")
-    if unknown not in ("suffix", "uniform", "none"):
-        raise ReasonerError("`unknown` must be suffix, uniform or none")
     tags = sorted({tag for sentence in treebank.sentences for _, tag in sentence})
     if not tags:
         raise ReasonerError("there are no tagged words to learn from")
@@ -191,10 +192,16 @@ def backed_off(
     return known, folded, {key: emission(shares) for key, shares in suffixes.items()}
 
 
+@entry_point
 def evaluate(
-    treebank: Treebank, model: HiddenMarkovModel, *, explain: bool = False, limits: Limits | None = None
+    treebank: Treebank,
+    model: HiddenMarkovModel,
+    *,
+    explain: bool = False,
+    timeout: float | None = None,
+    limits: Limits | None = None,
 ) -> Score:
-    limits = limits or Limits()
+    limits = limits_for(timeout, limits)
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
     strangers: list[bool] = []
     impossible = 0

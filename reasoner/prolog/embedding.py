@@ -13,11 +13,11 @@ from reasoner.core._lock import Lock
 from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.results import Result
-from reasoner.prolog import _catalogue
-from reasoner.prolog._loader import add_rows
-from reasoner.prolog._query import template_for
+from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.compiler._loader import add_rows
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import iso_error
+from reasoner.prolog.machine._query import template_for
 from reasoner.syntax.terms import Compound, Term, is_ground
 
 

@@ -7,30 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
-from reasoner.prolog import (  # noqa: F401  (importing them registers their built-ins)
-    _catalogue,
-    _control,
-    _database,
-    _format,
-    _loader,
-    _machine,
-    _output,
-    _streams,
-    _tabling,
-    _terms,
-    _text,
-    declarations,
-    explanation,
-    flags,
-    system,
-    tabling,
-)
-from reasoner.prolog._program import Flag, Program
-from reasoner.prolog._query import Query, Template, holds
+from reasoner.prolog import explanation  # noqa: F401  (importing these registers their built-ins)
+from reasoner.prolog.builtins import _format, _output, _stream_io, _terms, _text, declarations, flags, system, tabling  # noqa: F401
+from reasoner.prolog.builtins.natives import NATIVES
+from reasoner.prolog.builtins.streams import Streams
+from reasoner.prolog.compiler import _catalogue, _database, _loader
 from reasoner.prolog.errors import PrologError, as_limit, iso_error
+from reasoner.prolog.machine import _control, _machine, _tabling
+from reasoner.prolog.machine._query import Query, Template, holds
 from reasoner.prolog.modules import Modules
-from reasoner.prolog.natives import NATIVES
-from reasoner.prolog.streams import Streams
+from reasoner.prolog.store._program import Flag, Program
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term
 
@@ -38,7 +24,7 @@ if TYPE_CHECKING:
     from random import Random
 
 Key = tuple[str, str, int]
-KERNELS = (_machine, _control, _database, _terms, _text, _output, _streams, _format, _loader, _tabling)
+KERNELS = (_machine, _control, _database, _terms, _text, _output, _stream_io, _format, _loader, _tabling)
 
 
 class Engine:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core.views import Text, Tree, View
-from reasoner.prolog import _catalogue
-from reasoner.prolog._program import Flag
-from reasoner.prolog.natives import Answers, native
+from reasoner.prolog.builtins.natives import Answers, native
+from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound, Handle, Term
 
 if TYPE_CHECKING:

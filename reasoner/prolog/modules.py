@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from reasoner.core.errors import ReasonerWarning, listed, near
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source
-from reasoner.prolog import _catalogue
-from reasoner.prolog._loader import Batch
-from reasoner.prolog._program import Flag
-from reasoner.prolog.declarations import declare_meta, define_operators, indicators
+from reasoner.prolog.builtins.declarations import declare_meta, define_operators, indicators
+from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.compiler._loader import Batch
+from reasoner.prolog.store._program import Flag
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Handle, Term, Variable, operands

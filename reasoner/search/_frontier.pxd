@@ -1,6 +1,7 @@
 cimport cython
-
-from reasoner.search._spaces cimport *
+from reasoner.core.native._memory cimport Vector
+from reasoner.core.native._types cimport Int, Ints, Size
+from reasoner.search._spaces cimport Move, Space
 
 cdef enum:
     # In the order of the names in `options.py`.
@@ -22,14 +23,14 @@ cdef enum:
 
 cdef struct Node:
     double g, h, cost
-    int32_t state, label, depth, status
-    int32_t parent, previous    # `previous` is the node before it for the same state
-    int32_t end, mark           # how many nodes and states there were once it had been expanded
-    int32_t line                # its place in the trace
+    Int state, label, depth, status
+    Int parent, previous    # `previous` is the node before it for the same state
+    Int end, mark           # how many nodes and states there were once it had been expanded
+    Int line                # its place in the trace
 
 cdef struct Entry:
     double key, tie
-    int32_t node, state
+    Int node, state
 
 ctypedef Node* Nodes
 ctypedef Entry* Entries
@@ -49,7 +50,7 @@ cdef class Search:
     cdef Entries heap
     cdef Size node_count, node_room, heap_size, heap_room, waiting, covered
     cdef Ints latest, levels
-    cdef Area path
+    cdef Vector path
     cdef Entry goal
     cdef object recorder
     cdef int begin(self, Size limit, double bound) except -1

@@ -10,9 +10,13 @@ and in what they leave out: nodes deeper than `limit`, or with g + weight × h a
 
 import cython
 from cython import NULL, address, bint, cast, declare, double, sizeof
-from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.reasoner.core.native._intrinsics import usually
+from cython.cimports.reasoner.core.native._memory import Vector, push, release, reserve, resized
+from cython.cimports.reasoner.core.native._meter import spend
+from cython.cimports.reasoner.core.native._types import Ints, Size
+from cython.cimports.reasoner.search._spaces import Move, Moves, Space, is_listed_goal
 
 from reasoner.core.errors import LimitReached
 
@@ -33,13 +37,13 @@ class Search:
         self.informed = self.weight > 0 or self.ties == NEAREST
         self.by_name = self.ties <= REVERSE_ALPHABETICAL and not space.ranked
         self.first_mark = space.count
-        self.path = Area()
+        self.path = Vector()
 
     def __dealloc__(self):
-        PyMem_Free(self.nodes)
-        PyMem_Free(self.heap)
-        PyMem_Free(self.latest)
-        PyMem_Free(self.levels)
+        release(self.nodes)
+        release(self.heap)
+        release(self.latest)
+        release(self.levels)
 
     def run(self, limit: Size, bound: double):
         """One round, whose result is a goal's node or -1. A `limit` of -1 is none."""
@@ -258,7 +262,7 @@ class Search:
         if self.expanded + (0 if self.opposite is None else self.opposite.expanded) == self.most:
             raise LimitReached(f"the limit of {self.most:,} expansions was reached", "steps")
         self.expanded += 1
-        space.taken += 1
+        space.steps += 1
         space.moves.size = 0
         space.expand(node.state, node.label, self.backward)
         self.cover()
@@ -299,7 +303,7 @@ class Search:
         """The first nodes that wait, in the order in which they would be taken, as (state, g, h)."""
         found: list = []
         size = self.heap_size
-        copy = Area()
+        copy = Vector()
         reserve(copy, 3 * size + 1)
         heap = cast(Entries, copy.cells)
         if size:

@@ -1,23 +1,24 @@
 cimport cython
-
-from reasoner.syntax._cells cimport *
+from libc.stdint cimport uint32_t
+from reasoner.core.native._memory cimport Vector, reserve
+from reasoner.core.native._meter cimport Meter
+from reasoner.core.native._types cimport Int, Size
 
 cdef struct Move:
-    int32_t target
-    int32_t label       # what the space needs to name the move later, or -1
+    Int target
+    Int label       # what the space needs to name the move later, or -1
     double cost
 
 ctypedef Move* Moves
 ctypedef double* Reals
 
-cdef class Space:
+cdef class Space(Meter):
     cdef readonly list starts, goals
     cdef readonly bint fractional   # whether a cost has been a float
     cdef bint ranked                # whether the states' numbers are in alphabetical order
     cdef bytearray wanted
-    cdef Area moves
-    cdef object limits
-    cdef Size count, fuel, interval, taken
+    cdef Vector moves
+    cdef Size count
     cdef Size weight                # bytes held, by the space and by the searches in it
     cdef Size shown                 # bytes of the objects made for the record of a search
     cdef int begin(self, object limits, bint calls_out) except -1
@@ -30,9 +31,6 @@ cdef class Space:
     cdef int forget(self, Size count) except -1
     cpdef object value(self, Size number)
 
-cdef inline int spend(Space space, Size work) except -1:
-    space.fuel -= work
-    return space.poll() if rarely(space.fuel <= 0) else 0
 
 cdef inline int offer(Space space, Size target, Size label, double cost) except -1:
     reserve(space.moves, 2)
@@ -44,7 +42,7 @@ cdef inline bint is_listed_goal(Space space, Size state) noexcept:
     return state < len(space.wanted) and (<char*>space.wanted)[state]
 
 cdef class Discovered(Space):
-    cdef Area slots, codes
+    cdef Vector slots, codes
     cdef Size mask
     cdef Size number(self, uint32_t code) except -1
     cdef bint is_candidate(self, Size number) except -1
@@ -63,7 +61,7 @@ cdef class Functions(Discovered):
 
 @cython.final
 cdef class Adjacency:
-    cdef Area firsts, moves
+    cdef Vector firsts, moves
 
 @cython.final
 cdef class Edges(Space):
@@ -77,7 +75,7 @@ cdef class Terrain(Space):
     cdef bytes ground
     cdef Size stride
     cdef bint jumps
-    cdef Area targets
+    cdef Vector targets
     cdef Size slide(self, Size cell, Size ahead, Size side) noexcept
     cdef int jump(self, Size cell, Size across, Size down) except -1
 

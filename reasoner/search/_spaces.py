@@ -11,12 +11,20 @@ import cython
 from cython import bint, cast, cfunc, declare, double, exceptval
 from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.libc.string import memset
+from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.reasoner.core.native._hashing import mixed
+from cython.cimports.reasoner.core.native._memory import Vector, pop, push, reserve
+from cython.cimports.reasoner.core.native._meter import Meter, spend
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Int, Size
+from cython.cimports.reasoner.syntax._cells import Cell
 
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import bytes_text
 
 # Beyond this, 32 bits could not number the nodes.
 MOST_MEMORY = 1 << 34
+# Nodes between two polls: few enough that the memory limit is not passed by much.
+POLL_INTERVAL = declare(Size, 512)
 # √2 to 32 binary places. Sums of it are exact, so equally long routes tie whatever the order of their moves.
 DIAGONAL = declare(double, round(math.sqrt(2) * 2**32) / 2**32)
 
@@ -24,10 +32,9 @@ DIAGONAL = declare(double, round(math.sqrt(2) * 2**32) / 2**32)
 class Space:
     def begin(self, limits, calls_out: bint) -> cython.int:
         """The user's code may be slow, so with `calls_out` a deadline is looked at after every piece of work."""
-        self.limits = limits
-        self.moves = Area()
-        self.fuel = self.interval = 1 if limits.steps is not None or (calls_out and limits.timeout is not None) else 512
-        return 0
+        self.moves = Vector()
+        is_watched: bint = limits.steps is not None or (calls_out and limits.timeout is not None)
+        return self.heed(limits, 1 if is_watched else POLL_INTERVAL)
 
     def aim(self, starts: list, goals: list) -> cython.int:
         self.starts, self.goals = list(dict.fromkeys(starts)), list(dict.fromkeys(goals))
@@ -37,8 +44,7 @@ class Space:
         return 0
 
     def poll(self) -> cython.int:
-        taken, self.taken, self.fuel = self.taken, 0, self.interval
-        self.limits.poll(taken)
+        Meter.poll(self)
         memory: Size = min(self.limits.memory, MOST_MEMORY)
         if self.weight + 8 * self.moves.size > memory:
             raise LimitReached(f"the memory limit of {bytes_text(memory)} was reached")
@@ -74,7 +80,7 @@ class Discovered(Space):
     """
 
     def __cinit__(self):
-        self.slots, self.codes = Area(), Area()
+        self.slots, self.codes = Vector(), Vector()
         self.rehash(64)
 
     def is_candidate(self, number: Size) -> bint:
@@ -86,8 +92,8 @@ class Discovered(Space):
         slot: Size = code & self.mask
         while self.slots.cells[slot]:
             entry = self.slots.cells[slot]
-            if cast(uint32_t, entry >> 32) == code and self.is_candidate(cast(int32_t, entry) - 1):
-                return cast(int32_t, entry) - 1
+            if cast(uint32_t, entry >> 32) == code and self.is_candidate(cast(Int, entry) - 1):
+                return cast(Int, entry) - 1
             slot = (slot + 1) & self.mask
         push(self.codes, code)
         self.count += 1
@@ -119,7 +125,7 @@ class Discovered(Space):
             code = pop(self.codes)
             if code >= 0:
                 slot: Size = code & self.mask
-                while cast(int32_t, self.slots.cells[slot]) != self.count:
+                while cast(Int, self.slots.cells[slot]) != self.count:
                     slot = (slot + 1) & self.mask
                 self.slots.cells[slot] = 0
             self.count -= 1
@@ -253,7 +259,7 @@ class Adjacency:
     """The moves out of vertex v are from `firsts[v]` to `firsts[v + 1]`, in written order. Labels number edges."""
 
     def __init__(self, count: Size, sources: cython.int[:], targets: cython.int[:], costs: double[:], both: bytes):
-        self.firsts, self.moves = Area(), Area()
+        self.firsts, self.moves = Vector(), Vector()
         reserve(self.firsts, count + 2)
         firsts = self.firsts.cells
         memset(firsts, 0, 8 * (count + 2))
@@ -328,7 +334,7 @@ class Terrain(Space):
         self.ground, self.stride, self.jumps = ground, stride, jumps
         self.count, self.ranked = len(ground), True
         self.aim(starts, goals)
-        self.targets = Area()
+        self.targets = Vector()
         goal: Size
         for goal in self.goals:
             push(self.targets, goal // stride)

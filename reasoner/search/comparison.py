@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from reasoner.core.errors import ReasonerError
-from reasoner.core.limits import Limits
-from reasoner.search.interface import Heuristic, options_from, pose
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point, with_options_of
+from reasoner.search.interface import Heuristic, pose
 from reasoner.search.methods import overestimate_notes, solve
 from reasoner.search.options import METHODS, Method, Options, suits
 from reasoner.search.problems import Problem
@@ -18,6 +18,8 @@ EXPANSIONS = 200_000
 DEPTH = 10
 
 
+@entry_point
+@with_options_of(Options, without=("method",))
 def compare(
     problem: Any,
     start: Any,
@@ -32,14 +34,12 @@ def compare(
     **options: Any,
 ) -> Comparison:
     """The arguments are those of `search`. An option goes to the methods that have it; `depth` to depth_limited."""
-    limits = limits.within(timeout) if limits else Limits(timeout)
-    chosen = options_from(options)
+    limits = limits_for(timeout, limits)
+    chosen = Options(**options)
     return tabulate(pose(problem, start, goal, heuristic, predecessors, step_cost, check, limits), chosen, limits)
 
 
 def tabulate(problem: Problem, given: Options, limits: Limits, explain: bool = False, draw: bool = False) -> Comparison:
-    if given.method is not None:
-        raise ReasonerError("a comparison runs every method, so it takes no `method`")
     given.check()
     if given.expansions is None:
         given = given._replace(expansions=max(EXPANSIONS, 2 * problem.size))

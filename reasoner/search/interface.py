@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from reasoner.core.errors import ReasonerError, listed
-from reasoner.core.limits import Limits
+from reasoner.core.errors import ReasonerError
+from reasoner.core.limits import Limits, limits_for
+from reasoner.core.options import entry_point, with_options_of
 from reasoner.search.graphs import Graph, GraphProblem
 from reasoner.search.maps import Map, MapProblem
 from reasoner.search.methods import solve
@@ -16,6 +17,8 @@ from reasoner.search.results import Searched
 Heuristic = Callable[[Any], Any] | Mapping[Any, Any] | None
 
 
+@entry_point
+@with_options_of(Options)
 def search(
     problem: Any,
     start: Any,
@@ -38,17 +41,10 @@ def search(
     them. So is `goal`, or it is a test. `heuristic` is a function of a state, or a mapping. On a graph it is
     checked at every vertex, unless `check` is false.
     """
-    limits = limits.within(timeout) if limits else Limits(timeout)
-    chosen = options_from(options)
+    limits = limits_for(timeout, limits)
+    chosen = Options(**options)
     posed = pose(problem, start, goal, heuristic, predecessors, step_cost, check, limits)
     return solve(posed, chosen, limits, explain, draw)
-
-
-def options_from(given: dict[str, Any]) -> Options:
-    for name in given:
-        if name not in Options._fields:
-            raise ReasonerError(f"unknown option `{name}`: the options are {listed(Options._fields, 'and')}")
-    return Options(**given)
 
 
 def pose(

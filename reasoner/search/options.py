@@ -23,7 +23,6 @@ Repeats = Literal["all", "path", "none"]
 
 METHODS: tuple[Method, ...] = get_args(Method)
 TIES, REPEATS = get_args(Ties), get_args(Repeats)
-CHOICES = {"method": METHODS, "ties": TIES, "goal_test": get_args(GoalTest), "repeats": REPEATS}
 ORDERS = ("arrival", "recency", "cost", "estimate")
 DEPTH_FIRST = ("depth_first", "depth_limited", "iterative_deepening", "ida_star")
 INFORMED = ("greedy", "astar", "ida_star")
@@ -54,8 +53,6 @@ class Options(NamedTuple):
         for name, value in zip(self._fields, self, strict=True):
             if value is None:
                 continue
-            if name in CHOICES and value not in CHOICES[name]:
-                raise ReasonerError(f"`{name}` must be {listed(CHOICES[name])}, not `{value}`")
             if name in ("depth", "expansions") and not (isinstance(value, int) and value >= 0):
                 raise ReasonerError(f"`{name}` must be a whole number that is not negative, not `{value}`")
             if name == "weight" and not (isinstance(value, Real) and 0 <= float(value) < math.inf):

@@ -12,16 +12,12 @@
 
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_KIND
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from reasoner.core.native._intrinsics cimport usually
+from reasoner.core.native._memory cimport Vector
+from reasoner.core.native._types cimport Bits, Bytes, Ints, Long, Size
 
-ctypedef int64_t Cell
-ctypedef int64_t Long
-ctypedef uint64_t Bits
-ctypedef Py_ssize_t Size
+ctypedef Long Cell
 ctypedef Cell* Cells
-ctypedef int32_t* Ints
-ctypedef unsigned char* Bytes
-ctypedef void* Address
 
 cdef enum:
     REF = 0
@@ -39,9 +35,6 @@ cdef enum:
     HANDLE = 31
     NIL = 4
 
-cdef extern from *:
-    bint rarely "unlikely"(bint) noexcept
-    bint usually "likely"(bint) noexcept
 
 cdef inline int tag(Cell c) noexcept: return c & 7
 cdef inline bint points(Cell c) noexcept: return not c & 4
@@ -68,7 +61,6 @@ cdef inline bint is_integer(Cells base, Cell c) noexcept: return is_number(base,
 cdef inline bint is_callable(Cell c) noexcept: return is_compound(c) or is_atom(c) and c != NIL
 cdef inline Long float_word(double x) noexcept: return (<Long*>&x)[0]
 cdef inline Cells arguments(Cells base, Cell c) noexcept: return base + (c >> 3) + (c & 1)
-cdef inline Bits mixed(Bits h, Cell c) noexcept: return (h ^ h >> 29 ^ <Bits>c ^ <Bits>c >> 32) * 0x9E3779B97F4A7C15ULL
 
 cdef inline Cell functor_of(Cells base, Cell c) noexcept:
     # Of a compound or an atom.
@@ -104,7 +96,6 @@ cdef inline int limbs_of(object big) noexcept:
 cdef inline Size text_bytes(str text) noexcept: return len(text) * PyUnicode_KIND(text)
 
 cdef Cell known(str name) except -1
-cdef Address resized(Address block, Size size) except NULL
 
 
 cdef class Atoms:
@@ -125,9 +116,7 @@ cdef inline object value_of(Atoms atoms, Cell c): return atoms.values[c >> 32]
 cdef inline str text_of(Atoms atoms, Cell c): return <str>atoms.values[c >> 32]
 
 
-cdef class Area:
-    cdef Cells cells
-    cdef Size size, capacity
+cdef class Area(Vector):
     cdef Size most      # unless 0, growing past this many cells is the memory limit
     cdef Atoms atoms
     cdef int grow(self, Size more) except -1
@@ -142,18 +131,6 @@ cdef class Area:
     cdef Cell characters(self, str text, bint codes) except -1
     cdef object number(self, Cell c)
 
-cdef inline int reserve(Area area, Size more) except -1:
-    return area.grow(more) if rarely(area.size + more > area.capacity) else 0
-
-cdef inline int push(Area area, Cell c) except -1:
-    reserve(area, 1)
-    area.cells[area.size] = c
-    area.size += 1
-    return 0
-
-cdef inline Cell pop(Area area) noexcept:
-    area.size -= 1
-    return area.cells[area.size]
 
 cdef inline Cell moved(Cell c, Cell distance) noexcept: return c + distance if points(c) else c
 

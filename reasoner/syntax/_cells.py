@@ -1,37 +1,21 @@
 """Terms as flat cells: the atom table, and a growing area to build terms in. `_cells.pxd` has the layout."""
 
-import mmap
-
 import cython
-from cython import NULL, bint, cast, cfunc, declare, sizeof
+from cython import bint, cast, cfunc, declare, sizeof
 from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
-from cython.cimports.cpython.mem import PyMem_Free, PyMem_Realloc
 from cython.cimports.libc.string import memset
-from cython.cimports.posix.mman import madvise
+from cython.cimports.reasoner.core.native._memory import Vector, push, release, reserve, resized
+from cython.cimports.reasoner.core.native._types import Bytes, Ints, Long, Size
 
 from reasoner.core.errors import LimitReached
 from reasoner.syntax.known import KNOWN
 
 DOT = declare(Cell, known("."))
 ENTRY_BYTES = declare(Size, 96)
-LARGE_BLOCK = declare(Size, 4 << 20)
-PAGE_SIZE = declare(Size, mmap.PAGESIZE)
-HUGE_PAGES = declare(cython.int, getattr(mmap, "MADV_HUGEPAGE", 0))
 
 
 def known(name: str) -> Cell:
     return cast(Cell, KNOWN.index(name)) << 32 | ATOM
-
-
-def resized(block: Address, size: Size) -> Address:
-    block = PyMem_Realloc(block, size)
-    if block == NULL:
-        raise MemoryError
-    if size >= LARGE_BLOCK and HUGE_PAGES:
-        # Taking page faults four kilobytes at a time can cost more than the work that fills a large stack.
-        skew = cast(Size, block) % PAGE_SIZE
-        madvise(cast(Bytes, block) - skew, size + skew, HUGE_PAGES)
-    return block
 
 
 class Atoms:
@@ -46,7 +30,7 @@ class Atoms:
         self.rehash()
 
     def __dealloc__(self):
-        PyMem_Free(self.slots)
+        release(self.slots)
 
     def intern(self, text: str) -> Cell:
         code: Size = hash(text)
@@ -149,16 +133,10 @@ class Area:
     def __init__(self, atoms: Atoms = None):
         self.atoms = atoms
 
-    def __dealloc__(self):
-        PyMem_Free(self.cells)
-
     def grow(self, more: Size) -> cython.int:
         if self.most and self.size + more > self.most:
             raise LimitReached("the term is too large for the memory limit")
-        capacity = max(self.size + more, self.capacity * 2, 32)
-        self.cells = cast(Cells, resized(self.cells, capacity * sizeof(Cell)))
-        self.capacity = capacity
-        return 0
+        return Vector.grow(self, more)
 
     def variable(self) -> Cell:
         cell = pointer(self.size, REF)

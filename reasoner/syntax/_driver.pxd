@@ -1,4 +1,5 @@
-from reasoner.syntax._cells cimport *
+from reasoner.core.native._memory cimport Vector
+from reasoner.core.native._types cimport Bytes, Ints, Size
 
 cdef struct Event:
     # A token, or with a negative symbol the reduction by rule -symbol - 1.
@@ -21,7 +22,7 @@ cdef class Driver:
     cdef Grammar grammar
     cdef readonly object source
     cdef str text
-    cdef Area events, states
+    cdef Vector events, states
     cdef readonly Size position
     cdef Size token_end
     cdef Size scan(self, Size start, Size context) except -2

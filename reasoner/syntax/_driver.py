@@ -10,6 +10,8 @@ import unicodedata
 import cython
 from cython import bint, cast, cfunc, inline
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.reasoner.core.native._memory import Vector, push, reserve
+from cython.cimports.reasoner.core.native._types import Bytes, Ints, Size
 
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Span
@@ -21,7 +23,12 @@ grammars = {}
 
 
 def grammar_named(name: str) -> Grammar:
-    if name not in grammars:
+    """A built-in grammar, whose tables the build exported; or an outside topic's `.lark` file, exported now."""
+    if name not in grammars and name.endswith(".lark"):
+        from reasoner.syntax.outside import tables_of
+
+        grammars[name] = Grammar(tables_of(name))
+    elif name not in grammars:
         with open(os.path.join(os.path.dirname(__file__), f"{name}.tables"), "rb") as file:
             grammars[name] = Grammar(marshal.loads(file.read()))
     return grammars[name]
@@ -43,11 +50,11 @@ def stand_in(character: str) -> str:
 
 
 class UnexpectedToken(ReadError):
-    """`found` is a terminal's name, "" where none matches, or "$END". `expected` are the terminals that could come."""
+    """`terminal` is the one found: a name, "" where none matches, or "$END". `expected` are those that could come."""
 
     def __init__(self, span, found, expected):
         super().__init__(f"unexpected `{span.text}`", span)
-        self.found = found
+        self.terminal = found
         self.expected = expected
 
 
@@ -87,7 +94,7 @@ class Grammar:
 
 @cfunc
 @inline
-def record(events: Area, symbol: Size, start: Size, end: Size) -> cython.int:
+def record(events: Vector, symbol: Size, start: Size, end: Size) -> cython.int:
     reserve(events, 3)
     events.cells[events.size] = symbol
     events.cells[events.size + 1] = start
@@ -101,8 +108,8 @@ class Driver:
         self.grammar = grammar_named(grammar)
         self.source = source
         self.text = source.text
-        self.events = Area()
-        self.states = Area()
+        self.events = Vector()
+        self.states = Vector()
 
     def scan(self, start: Size, context: Size) -> Size:
         """The terminal with the longest match at `start`, or -1. Its end is left in `token_end`."""
@@ -223,7 +230,7 @@ class Driver:
         terminals: list = self.grammar.tables["terminals"]
         shapes: list = self.grammar.tables["shapes"]
         parts: list = []  # A node, or the list of an inlined rule's children.
-        starts = Area()
+        starts = Vector()
         for index in range(event_count(self)):
             event = events_of(self)[index]
             if event.symbol >= 0:

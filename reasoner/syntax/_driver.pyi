@@ -6,7 +6,7 @@ CURLY_QUOTES: str
 
 class UnexpectedToken(ReadError):
     span: Span
-    found: str
+    terminal: str
     expected: dict[str, str]
     def __init__(self, span: Span, found: str, expected: dict[str, str]) -> None: ...
 
@@ -20,3 +20,4 @@ class Driver:
     def tree(self, start: int) -> Node: ...
 
 def stand_in(character: str) -> str: ...
+def grammar_named(name: str) -> object: ...

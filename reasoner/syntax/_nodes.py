@@ -2,6 +2,7 @@
 
 import cython
 from cython import cast, declare
+from cython.cimports.reasoner.core.native._types import Address, Size
 
 from reasoner.core.sources import Span
 from reasoner.syntax.quoting import LOOKALIKES

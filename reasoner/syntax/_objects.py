@@ -3,6 +3,12 @@
 import cython
 from cython import cast, cfunc, declare
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.reasoner.core.native._memory import pop, push, reserve
+from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.syntax._cells import (
+    ATOM, BIG, BOX, FLOAT, FUNCTOR, HANDLE, HEADER, LIS, NIL, REF, STR, STRING_BIT, Area, Cell, argument, arguments,
+    arity_of, box_kind, deref, float_word, functor_of, is_compound, is_number, place, pointer, tag, text_of,
+)  # fmt: skip
 
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.syntax import terms

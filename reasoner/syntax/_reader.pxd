@@ -1,5 +1,6 @@
-from reasoner.syntax._cells cimport *
-from reasoner.syntax._driver cimport Driver, Event, Events, events_of, event_count
+from reasoner.core.native._types cimport Size
+from reasoner.syntax._cells cimport Area, Cell
+from reasoner.syntax._driver cimport Driver, Events
 
 cdef struct Context:
     # An operator or bracket that waits for its operand.

@@ -8,9 +8,15 @@ import re
 
 import cython
 from cython import bint, cast, cfunc, declare, sizeof
+from cython.cimports.reasoner.core.native._memory import push, reserve
+from cython.cimports.reasoner.core.native._types import Long, Size
+from cython.cimports.reasoner.syntax._cells import (
+    FLOAT, HEADER, NIL, STRING_BIT, Area, Atoms, Cell, arguments, float_word, known, place, small, text_of,
+)  # fmt: skip
+from cython.cimports.reasoner.syntax._driver import Driver, Events, event_count, events_of
 from cython.cimports.reasoner.syntax._objects import to_object
 
-from reasoner.core.errors import ReadError
+from reasoner.core.errors import ReadError, Unfinished
 from reasoner.core.sources import Span
 from reasoner.syntax._cells import big
 from reasoner.syntax._driver import UnexpectedToken, grammar_named
@@ -293,7 +299,7 @@ class Reader(Driver):
             return text
         text = self.text[token.start : token.end]
         if token.symbol == SYMBOLS and self.text[token.end] == "*":
-            raise ReadError("this comment is never closed", self.span_of(token), "end it with `*/`")
+            raise Unfinished("this comment is never closed", self.span_of(token), "end it with `*/`")
         return text.translate(LOOKALIKES) if token.symbol == SYMBOLS and not text.isascii() else text
 
     def variable(self, token: Events) -> Cell:

@@ -1,4 +1,5 @@
-from reasoner.syntax._cells cimport *
+from reasoner.core.native._types cimport Size
+from reasoner.syntax._cells cimport Area, Cell
 
 ctypedef Py_UCS4* Characters
 

@@ -2,8 +2,13 @@
 
 import cython
 from cython import bint, cast, cfunc, declare
-from cython.cimports.cpython.mem import PyMem_Free
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.reasoner.core.native._memory import pop, push, release, resized
+from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.syntax._cells import (
+    ATOM, BIG, BOX, INT, LIS, NIL, REF, Area, Atoms, Cell, argument, arguments, arity_of, box_float, box_kind, deref,
+    functor, functor_of, is_compound, is_float, is_number, is_string, known, name_of, place, small_value, tag, text_of,
+)  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import from_object, too_large
 
 from reasoner.syntax._driver import stand_in
@@ -98,7 +103,7 @@ class Writer:
         self.pending = Area()
 
     def __dealloc__(self):
-        PyMem_Free(self.characters)
+        release(self.characters)
 
     def text(self, term, priority: Size = 1200) -> str:
         """The text of a Python term."""

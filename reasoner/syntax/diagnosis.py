@@ -2,7 +2,7 @@
 
 import re
 
-from reasoner.core.errors import ReadError, listed
+from reasoner.core.errors import Misquoted, ReadError, Unfinished, listed
 from reasoner.core.sources import Span
 from reasoner.syntax._driver import CURLY_QUOTES, Driver, UnexpectedToken
 
@@ -47,17 +47,17 @@ def diagnose(error: ReadError, start: int) -> ReadError:
         return error
     span = error.span
     if curly := re.compile(f"[{CURLY_QUOTES}]").match(text, span.start):
-        return ReadError(f"`{curly[0]}` is a curly quote", span, "use straight quotes, `'` or `\"`")
-    if not error.found:
+        return Misquoted(f"`{curly[0]}` is a curly quote", span, "use straight quotes, `'` or `\"`")
+    if not error.terminal:
         return unreadable(span)
     if text.startswith("/*", span.start):
-        return ReadError("this comment is never closed", span, "end it with `*/`")
+        return Unfinished("this comment is never closed", span, "end it with `*/`")
     wanted = expectation(error.expected)
-    if error.found == "$END":
-        return ReadError(f"expected {wanted} before the end of the text", span, closing_hint(error.expected))
+    if error.terminal == "$END":
+        return Unfinished(f"expected {wanted} before the end of the text", span, closing_hint(error.expected))
     found = (
-        DESCRIPTIONS[error.found.lstrip("_")]
-        if error.found.lstrip("_") in ("END", "NEWLINE", "STOP")
+        DESCRIPTIONS[error.terminal.lstrip("_")]
+        if error.terminal.lstrip("_") in ("END", "NEWLINE", "STOP")
         else f"`{span.text[:40]}`"
     )
     return ReadError(f"expected {wanted} before {found}", span, hint(error, start))
@@ -65,7 +65,7 @@ def diagnose(error: ReadError, start: int) -> ReadError:
 
 def unreadable(span: Span) -> ReadError:
     if span.text in "'\"`":
-        return ReadError("this quote is never closed", span, "a quote inside quoted text is written twice: 'it''s'")
+        return Misquoted("this quote is never closed", span, "a quote inside quoted text is written twice: 'it''s'")
     if span.text in ("\u0337", "\u0338"):
         return ReadError("this slash is half of a sign such as `≠`, as a PDF gives it", span, "type the sign again")
     shown = f"`{span.text}`" if span.text.isprintable() else f"U+{ord(span.text):04X}"

@@ -11,13 +11,14 @@ from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.core.sources import Source
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax.diagnosis import diagnose
-from reasoner.syntax.formula_text import TRUTHS, VARIABLE_NAME
 from reasoner.syntax.formulas import (
     CONS,
     EQUALS,
     MAX_DEPTH,
     NIL,
     TOO_DEEP,
+    TRUTHS,
+    VARIABLE_NAME,
     And,
     Atom,
     Exists,

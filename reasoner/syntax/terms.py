@@ -3,8 +3,11 @@
 A `str` is an atom; `int`, `float` and `list` are themselves. The rest are the immutable objects below.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeAlias
+
+# What `str` of a term calls. The printer lies above this module, so `text.py` puts it here.
+PRINTERS: list[Callable[[Any], str]] = []
 
 
 class Immutable:
@@ -14,9 +17,7 @@ class Immutable:
         raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
     def __str__(self) -> str:
-        from reasoner.syntax.text import write_term
-
-        return write_term(self)  # type: ignore[arg-type]
+        return PRINTERS[0](self)
 
 
 class Variable(Immutable):

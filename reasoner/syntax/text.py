@@ -8,7 +8,7 @@ from reasoner.syntax._reader import Reader
 from reasoner.syntax._writer import Writer
 from reasoner.syntax.diagnosis import diagnose
 from reasoner.syntax.notation import Notation
-from reasoner.syntax.terms import Term
+from reasoner.syntax.terms import PRINTERS, Term
 
 PLAIN = Notation()
 STRICT = Notation()
@@ -18,6 +18,9 @@ STRICT.iso = True
 def write_term(term: Term, notation: Notation | None = None, priority: int = 1200) -> str:
     """The term as `writeq/1` prints it."""
     return Writer(notation or PLAIN).text(term, priority)
+
+
+PRINTERS.append(write_term)
 
 
 def read_term(text: str, notation: Notation | None = None) -> Term:

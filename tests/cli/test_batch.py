@@ -86,11 +86,11 @@ def busy_child(process):
 
 @pytest.mark.parametrize("fate, status", [(signal.SIGKILL, "error"), (signal.SIGSTOP, "unknown")])
 def test_a_worker_that_dies_or_hangs_costs_only_its_file(folder, fate, status):
-    (folder / "slow.pl").write_text("?- true.\n?- repeat, fail.")
-    process = each(folder, "--each", "slow.pl", "right.pl", "-e", "double(4, Y)", "--jobs", "1", "--timeout", "3")
+    (folder / "slow.kb").write_text("?- true.\n?- repeat, fail.")
+    process = each(folder, "--each", "slow.kb", "right.pl", "-e", "double(4, Y)", "--jobs", "1", "--timeout", "3")
     busy_child(process).send_signal(fate)
     lines = [(line["file"], line["status"]) for line in lines_of(process)]
-    assert lines == [("slow.pl", "yes"), ("slow.pl", status), ("right.pl", "yes")]
+    assert lines == [("slow.kb", "yes"), ("slow.kb", status), ("right.pl", "yes")]
 
 
 def test_interrupting_leaves_no_worker(folder):

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from reasoner import KnowledgeBase, ReasonerError
 from reasoner.decisions import MDP, evaluate, from_arrays, grid_world, solve
+from reasoner.knowledge.base import knowledge_of
 from tests.support import ask
 
 METHODS = [None, "value_iteration", "policy_iteration", "modified_policy_iteration"]
@@ -138,7 +139,7 @@ def test_faulty_models(entries, complaint):
 def test_what_is_saved_or_pickled_gives_the_same_answers(seed, tmp_path):
     kb = KnowledgeBase(trusted=True)
     if seed > 1:
-        kb.define("m", "mdp", from_arrays(*random_arrays(seed)))
+        knowledge_of(kb).define("m", "mdp", from_arrays(*random_arrays(seed)))
     else:
         kb.tell(f"mdp m {{ {[ROOM, 'δ([a, 1], f(x)) = (1, -2); r([a, 1]) = 1/3'][seed]}; γ = 0.9 }}")
     kb.tell(f'solve m as best. save m to "{tmp_path}/m.kb". save best to "{tmp_path}/best.kb".')

@@ -12,6 +12,7 @@ import pytest
 from reasoner import KnowledgeBase, ReasonerError, ReasonerWarning
 from reasoner.core.views import Graph, Series, Tree
 from reasoner.formats.saved import checksum, load_model
+from reasoner.knowledge.base import knowledge_of
 from reasoner.probability import Treebank
 
 SAVED = Path(__file__).parent / "saved"
@@ -40,7 +41,9 @@ MODELS = {
 
 def told(text="", **options):
     kb = KnowledgeBase(trusted=True, **options)
-    kb.define("corpus", "treebank", Treebank([[("Birds", "N"), ("sing", "V")], [("cats", "N"), ("ring", "V")]]))
+    knowledge_of(kb).define(
+        "corpus", "treebank", Treebank([[("Birds", "N"), ("sing", "V")], [("cats", "N"), ("ring", "V")]])
+    )
     kb.tell(DAYS + text)
     return kb
 
@@ -112,7 +115,7 @@ def test_only_a_trusted_knowledge_base_saves(tmp_path):
     ("question", "words"),
     [
         ('save nothing to "x.model"', "no model called `nothing`"),
-        ('save corpus to "x.model"', "treebank, which cannot be saved"),
+        ('save corpus to "x.model"', "is a treebank, not a table"),
         ("learn m from dais", "no table called `dais`"),
         ("learn m from tree", "`tree` is a tree, not a table"),
         ("evaluate tree", "not a table"),
@@ -173,7 +176,7 @@ def test_a_large_table_makes_its_facts_when_they_are_called(tmp_path):
     path.write_text("From,To\n" + "".join(f"{n},{n + 1}\n" for n in range(60_000)))
     kb = KnowledgeBase(path)
     kb.tell("ask(_, _, _) :- fail.")
-    assert len(kb.prolog.clauses(("user", "big", 2))) == 1
+    assert len(knowledge_of(kb).prolog.clauses(("user", "big", 2))) == 1
     twin = kb.copy()
     assert kb.ask("search 5 to 9 using big").path == [5, 6, 7, 8, 9]
     assert [found["X"] for found in twin.query("big(7, X)")] == [8]

@@ -16,6 +16,7 @@ import warnings
 from pathlib import Path
 
 from reasoner import KnowledgeBase
+from reasoner.knowledge.base import knowledge_of
 from tests.prolog import generated
 
 QUERIES_A_SEED = 15
@@ -182,7 +183,7 @@ def outputs(seeds, stress):
                 command, stdin=subprocess.DEVNULL, stdout=theirs, stderr=subprocess.DEVNULL, cwd=folder
             )
             kb, ours = KnowledgeBase(), io.StringIO()
-            kb.prolog.program.stress = stress
+            knowledge_of(kb).prolog.program.stress = stress
             with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(ours):
                 kb.load(path)
             peer.wait()

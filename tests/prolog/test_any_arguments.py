@@ -6,6 +6,8 @@ import os
 import random
 
 from reasoner import KnowledgeBase, ReasonerError
+from reasoner.knowledge.base import knowledge_of
+from reasoner.knowledge.contents import Knowledge
 
 ARGUMENTS = """_ X Y 0 1 -1 3 1152921504606846975 -9223372036854775808 100000000000000000000 1.5 inf a [] '' "s"
     "~w~t~3|" [a]
@@ -17,9 +19,9 @@ ROUNDS = int(os.environ.get("REASONER_FUZZ", 12))
 def test_no_call_ends_in_anything_but_an_answer_or_an_error(capsys, monkeypatch):
     monkeypatch.setattr("sys.stdin", None)
     rng = random.Random(ROUNDS)
-    for name, arity in sorted(KnowledgeBase().prolog.modules.visible()):
+    for name, arity in sorted(Knowledge().prolog.modules.visible()):
         kb = KnowledgeBase(memory=8 << 20)
-        kb.prolog.program.stress = rng.random() < 0.5
+        knowledge_of(kb).prolog.program.stress = rng.random() < 0.5
         quoted = name.replace("\\", "\\\\")
         for _ in range(ROUNDS if arity else 1):
             goal = f"'{quoted}'({', '.join(rng.choices(ARGUMENTS, k=arity))})" if arity else f"'{quoted}'"

@@ -6,6 +6,7 @@ import warnings
 import pytest
 
 from reasoner import KnowledgeBase
+from reasoner.knowledge.base import knowledge_of
 from tests.prolog.generated import program
 from tests.prolog.mixed import differences
 from tests.support import ROOT, needs_peer, swipl
@@ -22,7 +23,7 @@ def test_generated_programs_print_what_swipl_prints(first, stress, tmp_path, cap
     path = tmp_path / "generated.pl"
     path.write_text(program(range(first, first + (60 if stress else 300))))
     kb = KnowledgeBase()
-    kb.prolog.program.stress = stress
+    knowledge_of(kb).prolog.program.stress = stress
     with warnings.catch_warnings(action="ignore"):
         kb.load(path)
     expected = swipl(path).splitlines()

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from reasoner import Compound, KnowledgeBase, Variable
+from reasoner.knowledge.base import knowledge_of
 
 
 @pytest.mark.parametrize("size", [5, 60, 3000])
@@ -39,7 +40,7 @@ def test_a_running_call_sees_the_clauses_of_its_start(size):
 @pytest.mark.filterwarnings("ignore::reasoner.ReasonerWarning")
 def test_a_clause_with_thousands_of_variables_and_goals():
     kb = KnowledgeBase()
-    kb.prolog.program.stress = True
+    knowledge_of(kb).prolog.program.stress = True
     steps = ", ".join(f"next(X{i}, X{i + 1})" for i in range(2000))
     kb.tell(f"next(X, Y) :- Y is X + 1. long(X0, L) :- {steps}, L = [{', '.join(f'X{i}' for i in range(2001))}].")
     assert next(kb.query("long(0, L)"))["L"] == list(range(2001))

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from reasoner import Compound, KnowledgeBase, PrologError, ReasonerError
+from reasoner.knowledge.base import knowledge_of
 from reasoner.prolog.modules import library_exports
 from reasoner.syntax.terms import flatten
 from reasoner.syntax.text import read_term
@@ -66,7 +67,7 @@ def test_goal_gives_its_stored_answer(goal, capsys, tmp_path, monkeypatch):
     expected = (json.loads(ANSWERS.read_text("utf-8")) | BY_THE_MANUAL)[goal]
     for stress in False, True:
         kb = KnowledgeBase(trusted=True)
-        kb.prolog.program.stress = stress
+        knowledge_of(kb).prolog.program.stress = stress
         kb.tell(script([goal]))
         assert capsys.readouterr().out == expected + "<end>\n"
 
@@ -82,8 +83,8 @@ def test_every_export_of_the_library_is_in_some_goal():
 def test_the_library_has_no_slips():
     kb = KnowledgeBase()
     for library, exports in library_exports().items():
-        module = kb.prolog.modules.load_library(library)
-        assert [export for export in exports if not kb.prolog.has((module, *export))] == []
+        module = knowledge_of(kb).prolog.modules.load_library(library)
+        assert [export for export in exports if not knowledge_of(kb).prolog.has((module, *export))] == []
 
 
 def test_a_missing_library_is_named():

@@ -1,6 +1,7 @@
 import pytest
 
 from reasoner import KnowledgeBase, LimitReached, ReasonerError
+from reasoner.knowledge.base import knowledge_of
 
 PROGRAM = """
 count_down(0, []) :- !.
@@ -88,7 +89,7 @@ def test_atoms_and_erased_clauses_are_collected():
 
 def test_a_rule_that_is_retracted_while_it_runs_finishes():
     kb = knowledge()
-    kb.prolog.program.stress = True
+    knowledge_of(kb).prolog.program.stress = True
     kb.tell(
         "self(X) :- retractall(self(_)), "
         "forall(between(1, 50, N), (assertz(self(N)), retract(self(N)))), X = gone(here)."

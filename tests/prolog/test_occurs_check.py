@@ -5,6 +5,7 @@ import random
 import pytest
 
 from reasoner import Compound, KnowledgeBase, Variable
+from reasoner.knowledge.base import knowledge_of
 
 
 def walk(term, bindings):
@@ -44,7 +45,7 @@ def random_term(rng, depth):
 @pytest.mark.parametrize("stress", [False, True], ids=["plain", "collecting at every chance"])
 def test_the_check_agrees_with_a_naive_one(stress):
     kb = KnowledgeBase()
-    kb.prolog.program.stress = stress
+    knowledge_of(kb).prolog.program.stress = stress
     kb.tell("same(X, X).")
     for seed in range(300 if stress else 1500):
         rng, bindings, expected, goals = random.Random(seed), {}, [], []

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from reasoner import KnowledgeBase, LimitReached, PrologError
+from reasoner.knowledge.base import knowledge_of
 
 PATHS = """
 :- dynamic edge/3.
@@ -43,7 +44,7 @@ def best_paths(edges, join, better):
 @pytest.mark.parametrize("stress", [False, True])
 def test_tables_agree_with_floyd_warshall_as_the_facts_change(stress):
     kb, rng, edges = KnowledgeBase(), random.Random(1), []
-    kb.prolog.program.stress = stress
+    knowledge_of(kb).prolog.program.stress = stress
     kb.tell(PATHS)
     for _ in range(8 if stress else 40):
         kb.remove_facts("edge", edges)

@@ -9,9 +9,9 @@ import pytest
 
 from reasoner import KnowledgeBase
 from reasoner.search import Graph, search
-from reasoner.search.options import CHOICES, METHODS, suits
+from reasoner.search.options import METHODS, REPEATS, TIES, suits
 
-AXES = {"ties": CHOICES["ties"], "goal_test": CHOICES["goal_test"], "repeats": CHOICES["repeats"]}
+AXES = {"ties": TIES, "goal_test": ("generated", "expanded"), "repeats": REPEATS}
 AXES |= {"depth": (None, 0, 2, 3), "weight": (None, 0, 2.5), "reopen": (True, False)}
 
 

@@ -1,12 +1,12 @@
 """Lark itself, run on the same grammar, as the oracle for the compiled driver."""
 
-import runpy
 from functools import cache
 
 from lark import Token, Tree
 
 from reasoner.core.sources import Source
 from reasoner.syntax._driver import Driver, grammar_named, stand_in
+from reasoner.syntax.export import load
 from tests.support import ROOT
 
 
@@ -23,7 +23,6 @@ class BracketsContinueLines:
 
 @cache
 def lark_parser(grammar):
-    load = runpy.run_path(str(ROOT / "tools" / "export_tables.py"))["load"]
     return load(ROOT / "grammars" / f"{grammar}.lark", postlex=BracketsContinueLines())
 
 

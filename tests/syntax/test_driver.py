@@ -1,7 +1,7 @@
 import pytest
 
-from reasoner import KnowledgeBase
 from reasoner.core.sources import Source
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.script import Script
 from reasoner.knowledge.statements import Ask, Definition
 from reasoner.syntax._driver import Driver
@@ -40,7 +40,7 @@ def test_written_values_are_exact():
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("kb/*.kb")), ids=lambda path: path.stem)
 def test_the_driver_and_lark_agree_on_every_question_and_model_in_the_examples(path):
-    script = Script(KnowledgeBase().prolog, Source(path.read_text("utf-8"))).read()
+    script = Script(Knowledge().prolog, Source(path.read_text("utf-8"))).read()
     script.discard()
     for statement in script.statements:
         for reading in (

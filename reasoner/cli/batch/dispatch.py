@@ -13,7 +13,7 @@ from reasoner.cli.batch.supervision import run_job, stop_workers
 from reasoner.cli.printer import json_line
 from reasoner.cli.progress import StatusLine
 from reasoner.core.errors import ReasonerError
-from reasoner.prolog.streams import write_now
+from reasoner.prolog.builtins.streams import write_now
 
 DEFAULT_TIMEOUT = 10.0
 MOST_WAITING = 2000

@@ -1,25 +1,25 @@
 """Keeps a submission from changing the tests that are run on it."""
 
 from reasoner.core.errors import ReasonerWarning
-from reasoner.knowledge.base import KnowledgeBase
-from reasoner.prolog import _catalogue
-from reasoner.prolog._loader import add_clauses
-from reasoner.prolog._program import Flag
+from reasoner.knowledge.contents import Knowledge
+from reasoner.prolog.builtins.tabling import declare_table
+from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.compiler._loader import add_clauses
 from reasoner.prolog.modules import autoloads
-from reasoner.prolog.tabling import declare_table
+from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound
 
 MODULE = "submission"
 KEPT_FLAGS = Flag.DEFINED | Flag.DYNAMIC
 
 
-def set_apart(kb: KnowledgeBase) -> list[ReasonerWarning]:
+def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
     """From now on the library's names mean the library's predicates, but within the submission's own clauses.
 
     Its predicates of those names move to the module `submission`, in which all its other rules then run.
     """
-    engine, program = kb.prolog, kb.prolog.program
-    kb.submitted = len(kb.files)
+    engine, program = knowledge.prolog, knowledge.prolog.program
+    knowledge.submitted = len(knowledge.files)
     engine.notation.restore_standard_operators()
     taken = {*autoloads(), ("term_expansion", 2)}
     taken |= {key[1:] for key in _catalogue.defined(program) if key[0] == "system"}

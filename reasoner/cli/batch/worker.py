@@ -15,8 +15,8 @@ from reasoner.cli.transcript import Transcript
 from reasoner.core.errors import InternalError, ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
 from reasoner.core.sources import Source
-from reasoner.knowledge.base import KnowledgeBase
 from reasoner.knowledge.commands.loading import load_file
+from reasoner.knowledge.contents import Knowledge
 from reasoner.knowledge.runner import Runner
 from reasoner.syntax.text import with_full_stop
 
@@ -28,9 +28,9 @@ MOST_WARNINGS = 20
 
 def run(job: Job, root: str, send: Send) -> None:
     """`root` is the folder that stands for `/`, when the files were sent along."""
-    kb = KnowledgeBase(memory=job.memory)
-    kb.prolog.streams.input.refill = None
-    transcript = Transcript(kb.prolog.streams)
+    knowledge = Knowledge(memory=job.memory)
+    knowledge.prolog.streams.input.refill = None
+    transcript = Transcript(knowledge.prolog.streams)
     path = root + job.name if os.path.isabs(job.name) else job.name
 
     # A warning goes with the next line, but for those about the whole file, which go with every line.
@@ -55,15 +55,15 @@ def run(job: Job, root: str, send: Send) -> None:
         send(BEGUN)
         yield
 
-    runner = Runner(kb, report, warn, job.timeout, job.most, watch=watch)
-    kb.prolog.folders |= {os.path.realpath(root + name) for name in job.allowed}
+    runner = Runner(knowledge, report, warn, job.timeout, job.most, watch=watch)
+    knowledge.prolog.folders |= {os.path.realpath(root + name) for name in job.allowed}
     try:
         load_file(runner, path)
     except ReasonerError as error:
         # With nothing loaded, the answers to the statements would say nothing about the file.
         return report(Failure(verb="read", error=error))
     if job.statements:
-        standing += [warning.message for warning in set_apart(kb)]
+        standing += [warning.message for warning in set_apart(knowledge)]
         warnings[:0] = standing
     for text in job.statements:
         try:

@@ -26,9 +26,9 @@ class Drawing(Result):
 def draw_model(question: Question, *, file: str | None = None) -> Drawing:
     """`drawn` deals with `file`, as for every question. It is named here for `help`."""
     name = question.node.children[0]
-    model = question.kb[name_of(name)]
+    model = question.knowledge[name_of(name)]
     if not hasattr(model, "pictures"):
-        kind = question.kb.models[name_of(name)].kind
+        kind = question.knowledge.models[name_of(name)].kind
         raise ReasonerError(f"{a_model(kind)} has no picture of its own", name.span, "draw a question about it")
     return Drawing(status="yes", pictures=model.pictures())
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from inspect import signature
 
 from reasoner.core.errors import ReasonerError, did_you_mean
+from reasoner.core.options import described
 from reasoner.core.results import Result
 from reasoner.core.views import Table, Text, View
-from reasoner.knowledge.options import described, parameters
+from reasoner.knowledge.options import parameters
 from reasoner.knowledge.question import Question
-from reasoner.knowledge.table import ModelKind, Verb, function, rows
+from reasoner.knowledge.table import find_outside_topics, rows
+from reasoner.knowledge.topic import ModelKind, Verb, function
 from reasoner.syntax.values import name_of
 
 PROLOG = (
@@ -40,6 +42,7 @@ def option_table(run: Callable[..., object]) -> Table:
 
 
 def show_help(question: Question) -> Help:
+    find_outside_topics()
     known: list[Verb | ModelKind] = [*rows(Verb), *rows(ModelKind)]
     topic = question.node.first("name")
     if topic is None:
@@ -59,7 +62,7 @@ def show_help(question: Question) -> Help:
         if row.name == name_of(topic):
             pages.append(Text(f"{row.name} {row.summary}. For example:\n    " + row.example.replace("\n", "\n    ")))
             if isinstance(row, Verb):
-                pages.append(option_table(function(row, row.run)))
+                pages.append(option_table(function(row.run)))
     if not pages:
         hint = did_you_mean(name_of(topic), {row.name for row in known})
         raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)

@@ -1,1 +1,0 @@
-from reasoner.logic._saturation cimport *

@@ -1,1 +1,0 @@
-from reasoner.prolog._tables cimport *

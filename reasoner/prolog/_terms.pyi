@@ -1,3 +1,0 @@
-from reasoner.prolog._program import Program
-
-def install(program: Program) -> None: ...

@@ -1,0 +1,260 @@
+"""The built-ins that reach outside the program: loading, asking, halting, clocks and counters."""
+
+import os
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from reasoner.prolog.builtins.declarations import indicators, unqualified
+from reasoner.prolog.builtins.natives import Answers, native
+from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.errors import Halt, PrologError, describe, domain_error, iso_error, need_integer, need_text
+from reasoner.syntax.terms import Compound, Handle, String, Term, operands
+
+if TYPE_CHECKING:
+    from reasoner.prolog.engine import Engine
+
+PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
+SUFFIXES = (".pl", ".kb", ".prolog", ".pro", "")
+# Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
+BUILT_IN_LIBRARIES = (
+    "tabling",
+    "strings",
+    "system",
+    "debug",
+    "dialect",
+    "arithmetic",
+    "apply_macros",
+    "backcomp",
+    "gensym",
+    "when",
+    "dif",
+    "occurs",
+    "statistics",
+    "edinburgh",
+    "ansi_term",
+)
+
+
+# A text's place in a set, and in the table of atoms until the next sweep.
+SEEN_BYTES = 120
+# None leaves the choice to the file's content.
+CODECS = {
+    **dict.fromkeys(("utf8", "utf-8", "UTF-8"), "utf-8"),
+    **dict.fromkeys(("iso_latin_1", "octet", "ISO-8859-1"), "latin-1"),
+    **dict.fromkeys(("unicode_be", "utf16be"), "utf-16-be"),
+    **dict.fromkeys(("unicode_le", "utf16le"), "utf-16-le"),
+    **dict.fromkeys(("text", "default"), None),
+    "ascii": "ascii",
+}
+
+
+def path_text(name: Term) -> str:
+    """A file may be named by an atom or string, or as `folder/file`."""
+    return "/".join(need_text(part) for part in operands(name, "/"))
+
+
+def may_read(engine: "Engine", path: str) -> bool:
+    """Untrusted code may read only within the folders of the files that its owner loaded."""
+    real = os.path.realpath(path)
+    return engine.trusted or any(os.path.commonpath([real, folder]) == folder for folder in engine.folders)
+
+
+def check_readable(engine: "Engine", path: str, name: Term) -> None:
+    if not may_read(engine, path):
+        raise iso_error("permission_error", "open", "source_sink", name)
+
+
+def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] = ("",)) -> str:
+    """A running program's file: in the folder `first`, beside the file being loaded, or beside one loaded earlier."""
+    text = os.path.expanduser(path_text(name))
+    if "\0" in text:
+        raise domain_error("source_sink", name)
+    folders = [first, engine.modules.folder, *sorted(engine.folders)]
+    allowed = [
+        path for folder in folders for end in suffixes if may_read(engine, path := os.path.join(folder, text) + end)
+    ]
+    if not allowed:
+        raise iso_error("permission_error", "open", "source_sink", name)
+    for path in allowed:
+        if os.path.exists(path) and not (os.path.isdir(path) and len(suffixes) > 1):
+            return path
+    raise iso_error("existence_error", "source_sink", name)
+
+
+@native("$load")
+def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers:
+    """`manner` is `again`, `once` or `include`."""
+    from reasoner.prolog.modules import library_exports
+
+    importer, name = unqualified(target)
+    module: str | None
+    if isinstance(name, Compound) and name.name == "library":
+        library = path_text(name.args[0])
+        if library in BUILT_IN_LIBRARIES and library not in library_exports():
+            return True
+        if library not in library_exports():
+            error = Compound("existence_error", "source_sink", name)
+            raise PrologError(Compound("error", error, Compound("context", "use_module", "it is not part of reasoner")))
+        module = engine.modules.load_library(library)
+    else:
+        module = engine.consult(locate(engine, name, engine.modules.folder, SUFFIXES), str(manner))
+    if module is not None:
+        only = None
+        engine.modules.import_operators(module, imports if isinstance(imports, list) else None)
+        if any(
+            isinstance(item, Compound) and item.name == "as"
+            for item in operands(getattr(imports, "args", [imports])[0])
+        ):
+            raise domain_error("import_specifier", imports)
+        if isinstance(imports, list):
+            only = [key[1:] for key in indicators(imports)]
+        elif isinstance(imports, Compound) and imports.name == "except":
+            unwanted = [key[1:] for key in indicators(imports.args[0])]
+            only = [export for export in engine.modules.exports[module] if export not in unwanted]
+        elif imports != "all":
+            raise domain_error("import_specifier", imports)
+        engine.modules.import_into(importer, module, only)
+    return True
+
+
+@native("make")
+def make(engine: "Engine") -> Answers:
+    engine.reload()
+    return True
+
+
+@native("ask")
+def ask(engine: "Engine", question: Term, result: Term) -> Answers:
+    return question, engine.ask(need_text(question), [])
+
+
+@native("ask")
+def ask_with(engine: "Engine", question: Term, values: Term, result: Term) -> Answers:
+    if not isinstance(values, list):
+        raise iso_error("type_error", "list", values)
+    return question, values, engine.ask(need_text(question), values)
+
+
+@native("encoding")
+def encoding(engine: "Engine", name: Term) -> Answers:
+    """The directive. It was obeyed when its file was read, and this only checks it."""
+    codec_for(name)
+    return True
+
+
+def codec_for(name: Term) -> str | None:
+    """Python's name for one of SWI-Prolog's encodings."""
+    if name not in tuple(CODECS):
+        raise domain_error("encoding", name)
+    return CODECS[str(name)]
+
+
+@native("$postpone")
+def postpone(engine: "Engine", goal: Term) -> Answers:
+    engine.modules.postponed.append(goal)
+    return True
+
+
+@native("$load_module")
+def load_module(engine: "Engine", module: Term) -> Answers:
+    return (engine.modules.current,)
+
+
+@native("$trusted")
+def trusted(engine: "Engine") -> Answers:
+    return engine.trusted
+
+
+@native("halt")
+def halt(engine: "Engine", status: Term) -> Answers:
+    code = need_integer(status)
+    if not engine.trusted:
+        raise iso_error("permission_error", "end", "process", "halt")
+    raise Halt(code)
+
+
+@native("$message")
+def message(engine: "Engine", ball: Term, text: Term) -> Answers:
+    return ball, String(describe(ball, engine.notation))
+
+
+@native("$enter_module")
+def enter_module(engine: "Engine", module: Term, outer: Term) -> Answers:
+    """A unit of tests has a module to itself, so nothing that another file put there is kept."""
+    for key in engine.predicates():
+        if key[0] == module:
+            _catalogue.erase(engine.program, key)
+    engine.notation.enter_module(inherits=True)
+    engine.modules.current = need_text(module)
+    engine.modules.enclosing[need_text(module)] = need_text(outer)
+    return True
+
+
+@native("$leave_module")
+def leave_module(engine: "Engine", module: Term) -> Answers:
+    if engine.modules.current == module:
+        engine.notation.leave_modules(max(0, len(engine.notation.outer) - 1))
+        engine.modules.current = engine.modules.enclosing[need_text(module)]
+    return True
+
+
+class Seen(set[str]):
+    """The answers that distinct/2 has given, as they are written."""
+
+    weight = 0
+
+
+@native("$new_set")
+def new_set(engine: "Engine", handle: Term) -> Answers:
+    return (Handle(Seen()),)
+
+
+@native("$is_new")
+def is_new(engine: "Engine", handle: Term, key: Term) -> Answers:
+    assert isinstance(handle, Handle) and isinstance(seen := handle.target, Seen) and isinstance(key, String)
+    if key.text in seen:
+        return False
+    seen.add(key.text)
+    seen.weight += sys.getsizeof(key.text) + SEEN_BYTES
+    engine.limits.require(seen.weight, "distinct/2")
+    return True
+
+
+@native("$tracing")
+def tracing(engine: "Engine", on: Term) -> Answers:
+    engine.entry = "$trace" if on == "true" else "call"
+    return True
+
+
+@native("get_time")
+def get_time(engine: "Engine", now: Term) -> Answers:
+    return (time.time(),)
+
+
+@native("$seed")
+def seed(engine: "Engine", number: Term) -> Answers:
+    engine.random.seed(need_integer(number))
+    return True
+
+
+@native("$globals")
+def global_names(engine: "Engine", names: Term) -> Answers:
+    found: list[Term] = [*_catalogue.global_names(engine.program)]
+    return (found,)
+
+
+@native("statistics")
+def statistics(engine: "Engine", key: Term, value: Term) -> Answers:
+    if key in ("cputime", "process_cputime"):
+        return key, time.process_time()
+    if key in ("runtime", "walltime", "real_time"):
+        now = int(time.process_time() * 1000 if key == "runtime" else time.time() * (1000 if key == "walltime" else 1))
+        before = engine.clocks.get(str(key), now if key != "runtime" else 0)
+        engine.clocks[str(key)] = now
+        times: list[Term] = [now, now - before]
+        return key, times
+    counters = _catalogue.usage(engine.program)
+    if not isinstance(key, str) or key not in counters:
+        raise domain_error("key", key)
+    return key, counters[key]

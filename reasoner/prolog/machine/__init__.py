@@ -1,0 +1,1 @@
+"""The abstract machine: its dispatch loop, calls, control constructs, queries and tabling."""

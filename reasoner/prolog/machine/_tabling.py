@@ -1,0 +1,504 @@
+"""Tabled evaluation: SLG resolution with local scheduling. `library/system/tabling.pl` has the control around it.
+
+The first call of a variant is its *generator*: it runs the clauses, and stores each answer and fails. A call that meets
+an incomplete table becomes a *consumer*: its frames, up to the nearest generator's, are recorded, and it fails. Once a
+generator's clauses are exhausted, and it depends on no older incomplete table, it resumes consumers until none has an
+answer left to take. Then its table, and all newer ones, are complete.
+
+A cut still to come in a consumer's frames would commit to "no answers" before they are known. That is how negation
+that is not stratified shows itself, and it is an error.
+"""
+
+import cython
+from cython import NULL, address, bint, cast, cfunc, declare, inline
+from cython.cimports.reasoner.core.native._intrinsics import count_bits
+from cython.cimports.reasoner.core.native._memory import pop, push, reserve
+from cython.cimports.reasoner.core.native._types import Address, Bits, Size
+from cython.cimports.reasoner.prolog.machine._calls import entry_of, push_frame
+from cython.cimports.reasoner.prolog.machine._tables import (
+    Consumers, Tables, Tabling, add_answer, add_consumer, answer_size, find_answer, is_replaced, values_size,
+)  # fmt: skip
+from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
+from cython.cimports.reasoner.prolog.runtime._copying import copy_into, restore
+from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse, register, register_code
+from cython.cimports.reasoner.prolog.runtime._order import compare
+from cython.cimports.reasoner.prolog.runtime._state import (
+    CATCHING, FIXED_CELLS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
+)  # fmt: skip
+from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
+from cython.cimports.reasoner.prolog.store._chains import Predicates
+from cython.cimports.reasoner.prolog.store._instructions import (
+    BUILTIN, FAIL, GREATER, LESS, POP_CATCH, SELECT_CHAIN, TO_CALL, TRACKED_SLOTS, TRUST, Code, Instruction, is_level,
+)  # fmt: skip
+from cython.cimports.reasoner.prolog.store._program import INLINE, TABLED, Program, shared
+from cython.cimports.reasoner.syntax._cells import (
+    NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, known, name_of, place,
+    points, relocate, small, small_value, tag,
+)  # fmt: skip
+
+ANSWER = declare(Cell, known("$answer"))
+SAVED = declare(Cell, known("$saved"))
+CONS = declare(Cell, known("[|]"))
+ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
+FAILING = declare(Code, shared(FAIL, 0))
+
+
+@cfunc
+@inline
+def tabling_of(m: Machine) -> Tabling:
+    return cast(Tabling, m.program.tables)
+
+
+@cfunc
+@inline
+def table_in(m: Machine, term: Cell) -> Tables:
+    return cast(Tables, small_value(deref(m.cells, term)))
+
+
+@cfunc
+def record_from(m: Machine, start: Size) -> cython.int:
+    """Make the heap terms in `m.scratch` from `start` on a record of their own."""
+    copy_into(m, m.scratch, start, False)
+    for index in range(m.queue.size if m.watching else 0):
+        if is_attributed(m.cells, place(m.queue.cells[index]), ATTRIBUTED):
+            if deref(m.cells, m.cells[place(m.queue.cells[index]) + 1]) != NIL:
+                refuse(m, "type_error", ("free_of_attvar",), m.queue.cells[index])
+    if start:
+        relocate(m.scratch.cells + start, m.scratch.cells + start, m.scratch.size - start, -8 * start)
+    return 0
+
+
+@cfunc
+def call_tabled(m: Machine) -> Code:
+    predicate, program, tabling = m.predicate, m.program, tabling_of(m)
+    if program.stale_reach:
+        program.host.watch_tables()
+    if program.stale_tables and not tabling.stack.size:
+        tabling.drop_all()
+    program.epoch += not program.evaluating
+    arity = arity_of(predicate.functor)
+    modes = predicate.moded
+    moded: Size = count_bits(modes)
+    m.scratch.size = 0
+    push(m.scratch, small(cast(Size, predicate)))
+    for index in range(arity):
+        if index >= 64 or not modes >> index & 1:
+            push(m.scratch, m.X[index])
+    record_from(m, 0)
+    table = tabling.reading = tabling.table_for(m, predicate, moded)
+    wanted = vector(m, moded)
+    values = arguments(m.cells, wanted) + m.queue.size
+    for index in range(min(arity, 64) if moded else 0):
+        if modes >> index & 1:
+            values[0] = m.X[index]
+            values += 1
+    if table.position != -2:
+        return consume(m, table, wanted)
+    return generate(m, table, wanted, modes)
+
+
+@cfunc
+def vector(m: Machine, extra: Size) -> Cell:
+    """The call's variables, and some new ones."""
+    term = m.structure(ANSWER, m.queue.size + extra)
+    for index in range(m.queue.size):
+        arguments(m.cells, term)[index] = m.queue.cells[index]
+    return term
+
+
+@cfunc
+def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits) -> Code:
+    """The clauses run with new variables for the aggregated arguments, whatever the caller has there."""
+    tabling = tabling_of(m)
+    if not tabling.stack.size:
+        tabling.owner, m.program.evaluating = m, True
+    table.position = tabling.stack.size
+    table.first_work = table.next_work = tabling.work.size
+    push(tabling.stack, cast(Cell, table))
+    push(tabling.leaders, table.position)
+    if tabling.owner is not m:
+        # If this inner query stops early, nothing else would take its tables off the stack.
+        tabling.finish(table.position, False)
+        not_stratified(m, table)
+    found = vector(m, table.moded) if modes else wanted
+    arity = arity_of(table.predicate.functor)
+    goal = m.structure(ANSWER, arity)
+    fresh = arguments(m.cells, found) + m.queue.size
+    for index in range(arity):
+        aggregated: bint = index < 64 and modes >> index & 1
+        arguments(m.cells, goal)[index] = fresh[0] if aggregated else m.X[index]
+        fresh += aggregated
+    m.X[0], m.X[1], m.X[2], m.X[3] = small(cast(Size, table)), wanted, found, goal
+    return entry_of(m, m.program.generator)
+
+
+@cfunc
+def run_clauses(m: Machine) -> Code:
+    """'$clauses'(Table, Goal)."""
+    m.predicate = table_in(m, m.X[0]).predicate
+    goal = deref(m.cells, m.X[1])
+    for index in range(arity_of(m.predicate.functor)):
+        m.X[index] = arguments(m.cells, goal)[index]
+    return shared(SELECT_CHAIN, TO_CALL)
+
+
+@cfunc
+@inline
+def record_answer(m: Machine, table: Tables, answer: Cell) -> Size:
+    """Put the answer in `m.scratch`, and return where its key starts."""
+    scratch = m.scratch
+    count = arity_of(functor_of(m.cells, answer))
+    scratch.size = 0
+    start: Size = 0
+    for _ in range(2 if table.moded else 1):
+        reserve(scratch, count)
+        start = scratch.size
+        plain: bint = True
+        for index in range(count):
+            scratch.cells[start + index] = argument(m.cells, answer, index)
+            plain &= not points(scratch.cells[start + index])
+        scratch.size += count
+        if not plain:
+            record_from(m, start)
+        count -= table.moded
+    return start
+
+
+@cfunc
+def store(m: Machine, table: Tables, key_start: Size, replaced: Size) -> cython.int:
+    add_answer(m, table, key_start)
+    if replaced >= 0:
+        table.answers[replaced] |= 1
+    while table.idle != NULL:
+        push(tabling_of(m).work, cast(Cell, table.idle))
+        table.idle = table.idle.next_idle
+    return 0
+
+
+@cfunc
+def new_answer(m: Machine, a: Cells) -> cython.int:
+    """'$new_answer'(Table, Answer) fails, unless Prolog must aggregate the answer with an earlier one."""
+    table = table_in(m, a[0])
+    if table.position < 0:
+        return 0
+    key_start = record_answer(m, table, a[1])
+    earlier = find_answer(m, table, key_start)
+    if earlier >= 0:
+        better: cython.int = table.predicate.better
+        if not (table.moded and better):
+            return table.moded != 0
+        last = arity_of(functor_of(m.cells, a[1])) - 1
+        value = table.answers[earlier + 1 + last]
+        if points(value):
+            value = deref(m.cells, restore(m, table.answers + earlier + 1, values_size(table.answers[earlier]), value))
+        if compare(m, argument(m.cells, a[1], last), value) != better:
+            return 0
+    return store(m, table, key_start, earlier)
+
+
+@cfunc
+def earlier_answer(m: Machine, a: Cells) -> cython.int:
+    """'$earlier_answer'(Table, Answer, Module:Name/Arity-Earlier), where Earlier has the same key."""
+    table = table_in(m, a[0])
+    offset = find_answer(m, table, record_answer(m, table, a[1]))
+    earlier = m.structure(ANSWER, arity_of(functor_of(m.cells, a[1])))
+    take(m, table, offset, earlier)
+    name = m.pair(known(":"), table.predicate.module, indicator(m, table.predicate.functor))
+    return unify(m, a[2], m.pair(known("-"), name, earlier))
+
+
+@cfunc
+def replace_answer(m: Machine, a: Cells) -> cython.int:
+    table = table_in(m, a[0])
+    key_start = record_answer(m, table, a[1])
+    return store(m, table, key_start, find_answer(m, table, key_start)) + 1
+
+
+@cfunc
+@inline
+def take(m: Machine, table: Tables, offset: Size, wanted: Cell) -> bint:
+    """Unify the pattern with the answer at this offset."""
+    values, size = table.answers + offset + 1, values_size(table.answers[offset])
+    distance: Cell = -1
+    for index in range(arity_of(functor_of(m.cells, wanted))):
+        if not points(values[index]):
+            if not unify_constant(m, arguments(m.cells, wanted)[index], values[index]):
+                return False
+            continue
+        if distance < 0:
+            distance = restore(m, values, size, 0)
+        if not unify(m, arguments(m.cells, wanted)[index], values[index] + distance):
+            return False
+    return True
+
+
+@cfunc
+@inline
+def next_live(table: Tables, offset: Size) -> Size:
+    while offset < table.size and is_replaced(table.answers[offset]):
+        offset += answer_size(table.answers[offset])
+    return offset
+
+
+@cfunc
+def consume_call(m: Machine) -> Code:
+    """'$consume'(Table, Pattern)."""
+    return consume(m, table_in(m, m.X[0]), deref(m.cells, m.X[1]))
+
+
+@cfunc
+def consume(m: Machine, table: Tables, wanted: Cell) -> Code:
+    if table.position >= 0:
+        return suspend(m, table, wanted)
+    tabling_of(m).reading = table
+    first = next_live(table, 0)
+    if first == table.size:
+        return FAILING
+    following = next_live(table, first + answer_size(table.answers[first]))
+    if following < table.size:
+        m.X[0] = wanted
+        choice = push_choice(m, address(NEXT_ANSWER), 1)
+        choice.owner, choice.cursor.answer = table, following
+    return m.CP if take(m, table, first, wanted) else FAILING
+
+
+@cfunc
+def next_answer(m: Machine) -> Code:
+    table, offset = cast(Tables, m.B.owner), m.B.cursor.answer
+    count_step(m)
+    m.B.cursor.answer = next_live(table, offset + answer_size(table.answers[offset]))
+    if m.B.cursor.answer == table.size:
+        tabling_of(m).reading = table
+        cut_to(m, previous(m.B))
+    return m.CP if take(m, table, offset, m.X[0]) else FAILING
+
+
+@cfunc
+def not_stratified(m: Machine, table: Tables) -> cython.int:
+    m.predicate = table.predicate
+    return refuse(m, "permission_error", ("decide_on", "incomplete_table"), indicator(m, table.predicate.functor))
+
+
+@cfunc
+def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
+    tabling, scratch, frames = tabling_of(m), m.scratch, m.work
+    floor = frames.size
+    E, CP = m.E, m.CP
+    while True:
+        if not frame_of(E).back:
+            not_stratified(m, table)
+        push(frames, cast(Cell, E))
+        push(frames, cast(Cell, CP))
+        if is_generator(CP):
+            break
+        E, CP = E - frame_of(E).back, frame_of(E).CP
+    catches = bindings_by_catch(m, E)
+    scratch.size = 0
+    push(scratch, wanted)
+    push(scratch, catches)
+    while frames.size > floor:
+        CP = cast(Code, pop(frames))
+        E = cast(Cells, pop(frames))
+        push(scratch, small(cast(Size, CP)))
+        push(scratch, small(frame_of(E).slots))
+        for slot in range(cast(Size, frame_of(E).slots)):
+            if slot >= TRACKED_SLOTS or CP.live >> slot & 1:
+                value = deref(m.cells, E[-3 - slot])
+                if is_level(value) or (tag(value) == STR and name_of(functor_of(m.cells, value)) == SAVED):
+                    not_stratified(m, table)
+                push(scratch, E[-3 - slot])
+    roots = scratch.size
+    set_bindings(m, catches, False)
+    try:
+        record_from(m, 0)
+    finally:
+        set_bindings(m, catches, True)
+    while tabling.leaders.cells[tabling.leaders.size - 1] > table.position:
+        tabling.leaders.size -= 1
+    consumer = add_consumer(m, table, roots)
+    if table.size:
+        push(tabling.work, cast(Cell, consumer))
+    else:
+        consumer.next_idle, table.idle = table.idle, consumer
+    return FAILING
+
+
+@cfunc
+def bindings_by_catch(m: Machine, outermost: Cells) -> Cell:
+    """For each catch/3 that is running above this frame, outermost first, the list of [Variable|Value] that it undoes.
+
+    A consumer is recorded without those bindings, and makes them again inside its catches when it is resumed.
+    """
+    catches: Cell = NIL
+    choice, E, top = m.B, m.E, m.TR
+    while choice.top > outermost:
+        if choice.role == CATCHING and choice.alternative.op == TRUST and choice.E > outermost:
+            while E > choice.E:
+                E -= frame_of(E).back
+            if E == choice.E:
+                bindings: Cell = NIL
+                for index in range(choice.TR, top):
+                    entry = m.trail[index]
+                    if tag(entry) == REF and FIXED_CELLS <= place(entry) < choice.H:
+                        if not is_attributed(m.cells, place(entry), ATTRIBUTED):
+                            bindings = m.pair(CONS, m.pair(CONS, entry, m.cells[place(entry)]), bindings)
+                catches, top = m.pair(CONS, bindings, catches), choice.TR
+        choice = previous(choice)
+    return catches
+
+
+@cfunc
+@cython.exceptval(check=False)
+def set_bindings(m: Machine, catches: Cell, bound: bint) -> cython.void:
+    """Lift the bindings that `bindings_by_catch` listed, or put them back. The trail is left as it is."""
+    while catches != NIL:
+        bindings = arguments(m.cells, catches)[0]
+        while bindings != NIL:
+            binding = arguments(m.cells, arguments(m.cells, bindings)[0])
+            m.cells[place(binding[0])] = binding[1] if bound else binding[0]
+            bindings = arguments(m.cells, bindings)[1]
+        catches = arguments(m.cells, catches)[1]
+
+
+@cfunc
+def enter_catches(m: Machine, catches: Cell) -> cython.int:
+    """Give each catch/3 among a consumer's frames its choice point again, so that it guards the next answer."""
+    frames = m.work
+    floor = frames.size
+    E, CP = m.E, m.CP
+    while not is_generator(CP):
+        if CP.op == POP_CATCH:
+            push(frames, cast(Cell, E))
+            push(frames, cast(Cell, CP))
+        E, CP = E - frame_of(E).back, frame_of(E).CP
+    while frames.size > floor:
+        handler = cast(Code, pop(frames))
+        while handler.op != TRUST:
+            handler += 1
+        choice = push_choice(m, handler, 0)
+        choice.E, choice.role, choice.memo.bag = cast(Cells, pop(frames)), CATCHING, m.bag
+        bindings = argument(m.cells, catches, 0)
+        while bindings != NIL:
+            binding = argument(m.cells, bindings, 0)
+            unify(m, arguments(m.cells, binding)[0], arguments(m.cells, binding)[1])
+            bindings = argument(m.cells, bindings, 1)
+        catches = argument(m.cells, catches, 1)
+    return 0
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def is_generator(CP: Code) -> bint:
+    """Whether this is where a generator stores its answers."""
+    return CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, new_answer)
+
+
+@cfunc
+def start_work(m: Machine) -> Code:
+    """'$work'(Table) resumes consumers for as long as the table leads, and then fails."""
+    push_choice(m, address(NEXT_CONSUMER), 0).owner = table_in(m, m.X[0])
+    return next_consumer(m)
+
+
+@cfunc
+def next_consumer(m: Machine) -> Code:
+    tabling, table = tabling_of(m), cast(Tables, m.B.owner)
+    work = tabling.work
+    while table.next_work < work.size and not work.cells[table.next_work]:
+        table.next_work += 1
+    leads: bint = table.position >= 0 and tabling.leaders.cells[tabling.leaders.size - 1] == table.position
+    if not leads or table.next_work == work.size:
+        cut_to(m, previous(m.B))
+        if leads:
+            work.size = table.first_work
+            tabling.finish(table.position, True)
+        return FAILING
+    consumer = cast(Consumers, work.cells[table.next_work])
+    work.cells[table.next_work] = 0
+    index: Size = place(restore(m, consumer.cells, consumer.size, 0))
+    end = index + consumer.roots
+    m.X[0], m.X[1] = m.cells[index], m.cells[index + 1]
+    index += 2
+    while index < end:
+        CP, slots = cast(Code, small_value(m.cells[index])), small_value(m.cells[index + 1])
+        index += 2
+        push_frame(m, slots + 2)
+        m.CP = CP
+        for slot in range(slots):
+            if slot >= TRACKED_SLOTS or CP.live >> slot & 1:
+                m.E[-3 - slot] = m.cells[index]
+                index += 1
+    push_choice(m, address(NEXT_FOR_CONSUMER), 2).owner = consumer
+    return next_for_consumer(m)
+
+
+@cfunc
+def next_for_consumer(m: Machine) -> Code:
+    consumer = cast(Consumers, m.B.owner)
+    table = consumer.table
+    offset = next_live(table, consumer.cursor)
+    count_step(m)
+    if offset == table.size:
+        consumer.cursor = offset
+        consumer.next_idle, table.idle = table.idle, consumer
+        cut_to(m, previous(m.B))
+        return FAILING
+    consumer.cursor = offset + answer_size(table.answers[offset])
+    if m.X[1] != NIL:
+        enter_catches(m, m.X[1])
+    return m.CP if take(m, table, offset, m.X[0]) else FAILING
+
+
+@cfunc
+def abandon(m: Machine, a: Cells) -> cython.int:
+    """An exception is leaving this table's generator. Older tables that were mixed up with it are not kept either."""
+    tabling, table = tabling_of(m), table_in(m, a[0])
+    if table.position >= 0:
+        if tabling.leaders.cells[tabling.leaders.size - 1] >= table.position:
+            tabling.work.size = table.first_work
+        else:
+            tabling.spoiled = True
+        tabling.finish(table.position, False)
+    return 1
+
+
+@cfunc
+def drop_tables(m: Machine, a: Cells) -> cython.int:
+    m.program.stale_tables = True
+    return 1 if tabling_of(m).stack.size else tabling_of(m).drop_all() + 1
+
+
+TABLED_ENTRY = declare(Instruction, function_call(call_tabled))
+RUN_CLAUSES = declare(Instruction, function_call(run_clauses))
+CONSUME = declare(Instruction, function_call(consume_call))
+START_WORK = declare(Instruction, function_call(start_work))
+NEXT_ANSWER = declare(Instruction, function_call(next_answer))
+NEXT_CONSUMER = declare(Instruction, function_call(next_consumer))
+NEXT_FOR_CONSUMER = declare(Instruction, function_call(next_for_consumer))
+
+
+def make_tabled(program: Program, key: tuple, modes: Size, better: str):
+    """`modes` has a bit for each aggregated argument. `better` is "min" or "max" when that is the only one's mode."""
+    predicate = program.named(key[0], key[1], key[2])
+    program.define(predicate)
+    predicate.flags |= TABLED
+    predicate.better = LESS if better == "min" else GREATER if better == "max" else 0
+    predicate.moded = modes
+    program.changed(predicate)
+    program.stale_reach = program.stale_tables = True
+
+
+def install(program: Program):
+    program.tables = Tabling(program)
+    program.holders.append(program.tables)
+    program.tabled_entry = address(TABLED_ENTRY)
+    program.generator = program.system("$generate", 4)
+    register_code(program, "$clauses", 2, address(RUN_CLAUSES))
+    register_code(program, "$consume", 2, address(CONSUME))
+    register_code(program, "$work", 1, address(START_WORK))
+    register(program, "$new_answer", 2, new_answer, INLINE)
+    register(program, "$earlier_answer", 3, earlier_answer, INLINE)
+    register(program, "$replace_answer", 2, replace_answer, INLINE)
+    register(program, "$abandon", 1, abandon, INLINE)
+    register(program, "abolish_all_tables", 0, drop_tables, 0)

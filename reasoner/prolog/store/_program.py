@@ -1,0 +1,251 @@
+"""A program: its predicates by module, and the life of their clauses and code."""
+
+import cython
+from cython import NULL, bint, cast, cfunc, declare, exceptval, sizeof
+from cython.cimports.libc.string import memcpy
+from cython.cimports.reasoner.core.native._hashing import mixed
+from cython.cimports.reasoner.core.native._memory import push, release, resized, zeroed
+from cython.cimports.reasoner.core.native._types import Address, Bytes, Size
+from cython.cimports.reasoner.prolog.store._chains import (
+    Clause, ClauseArray, Clauses, Predicate, Predicates, drop_erased, forever, insert,
+)  # fmt: skip
+from cython.cimports.reasoner.prolog.store._instructions import EXHAUSTED, PREPARE, SUCCEED, ZERO, Code, Instruction, Op
+from cython.cimports.reasoner.syntax._cells import REF, Area, Atoms, Cell, Cells, functor, known, text_of
+
+SYSTEM = declare(Cell, known("system"))
+SHARED = declare(Instruction[256])
+
+
+def shared(op: Op, purpose: cython.int) -> Code:
+    """The instruction that all predicates share for this job."""
+    return SHARED + 3 * op + purpose
+
+
+@cfunc
+def fill_shared():
+    for number in range(3 * EXHAUSTED + 3):
+        SHARED[number].op = cast(Op, number // 3)
+        SHARED[number].a = number % 3
+    shared(SUCCEED, 0).starts_goal = True
+
+
+fill_shared()
+
+
+def enter_at(predicate: Predicates, code: Code) -> cython.void:
+    predicate.switch = ZERO
+    for kind in range(8):
+        predicate.entry[kind] = code
+
+
+def new_clause(cells: Cells, size: Size, head: Cell, body: Size) -> Clauses:
+    clause = cast(Clauses, resized(NULL, sizeof(Clause) + (size - 1) * sizeof(Cell)))
+    clause.code = NULL
+    clause.head, clause.body, clause.size, clause.line, clause.source = head, body, size, 0, 0
+    memcpy(clause.cells, cells, size * sizeof(Cell))
+    return clause
+
+
+@cfunc
+@exceptval(check=False)
+def free_clause(clause: Clauses) -> cython.void:
+    if clause.code != NULL:
+        release(block_start(clause.code))
+    release(clause)
+
+
+class Holder:
+    def mark(self, marked: Bytes, count: Size) -> cython.void:
+        pass
+
+    def make_room(self) -> cython.int:
+        """Memory is short: free whatever can be computed again."""
+        return 0
+
+
+class Program:
+    """`host` is what the machine calls out to; see `reasoner.prolog.engine.Engine`.
+
+    Code and plans that are no longer wanted may still be running, so they wait in `graveyard` for the sweeper.
+    """
+
+    def __cinit__(self):
+        self.atoms = Atoms()
+        self.mask = 1023
+        self.table = cast(PredicateArray, zeroed((self.mask + 1) * sizeof(Predicates)))
+        self.occurs_check = OCCURS_FAIL
+        self.registers = 16
+        self.graveyard = Area()
+        self.sweep_at = 1 << 20
+        self.machines, self.idle, self.holders, self.functions = [], [], [], []
+        self.globals, self.templates = {}, {}
+        self.libraries = {"system"}
+        self.evaluator = self.system("is", 2)
+
+    def __dealloc__(self):
+        for slot in range(self.mask + 1):
+            while self.table[slot] != NULL:
+                predicate = self.table[slot]
+                self.table[slot] = predicate.next
+                drop_erased(predicate)
+                while predicate.clauses.first != NULL:
+                    clause = predicate.clauses.first.clause
+                    predicate.clauses.first = clause.link.next
+                    free_clause(clause)
+                for index in range(predicate.erased_count):
+                    free_clause(predicate.erased[index])
+                if predicate.plan != NULL:
+                    release(block_start(predicate.plan))
+                release(predicate.erased)
+                release(predicate)
+        release(self.table)
+        if self.graveyard is not None:
+            for index in range(self.graveyard.size):
+                release(block_start(cast(Address, self.graveyard.cells[index])))
+
+    def find(self, module: Cell, shape: Cell) -> Predicates:
+        predicate = self.table[mixed(module, shape) >> 40 & self.mask]
+        while predicate != NULL and (predicate.functor != shape or predicate.module != module):
+            predicate = predicate.next
+        return predicate
+
+    def obtain(self, module: Cell, shape: Cell) -> Predicates:
+        """The predicate, made undefined if it is new."""
+        predicate = self.find(module, shape)
+        if predicate != NULL:
+            return predicate
+        if self.predicate_count > self.mask:
+            everything = self.all_predicates()
+            table = cast(PredicateArray, zeroed(4 * (self.mask + 1) * sizeof(Predicates)))
+            release(self.table)
+            self.table, self.mask = table, 4 * self.mask + 3
+            for number in everything:
+                file(self, as_predicate(number))
+        predicate = cast(Predicates, zeroed(sizeof(Predicate)))
+        predicate.module, predicate.functor, predicate.account = module, shape, cython.address(self.weight)
+        if text_of(self.atoms, shape).startswith("$") and text_of(self.atoms, module) in self.libraries:
+            predicate.flags = PRIVATE
+        enter_at(predicate, shared(PREPARE, 0))
+        file(self, predicate)
+        self.predicate_count += 1
+        self.weight += sizeof(Predicate)
+        return predicate
+
+    def named(self, module: str, name: str, arity: Size) -> Predicates:
+        return self.obtain(self.atoms.intern(module), functor(self.atoms.intern(name), arity))
+
+    def system(self, name: str, arity: Size) -> Predicates:
+        return self.obtain(SYSTEM, functor(self.atoms.intern(name), arity))
+
+    def all_predicates(self) -> list:
+        """Their addresses. Predicates are never freed before the program is."""
+        found = []
+        for slot in range(self.mask + 1):
+            predicate = self.table[slot]
+            while predicate != NULL:
+                found.append(cast(Size, predicate))
+                predicate = predicate.next
+        return found
+
+    def changed(self, predicate: Predicates) -> cython.int:
+        predicate.calls = 0
+        if predicate.flags & WATCHED or self.watches_all:
+            self.stale_tables = True
+        if predicate.entry[REF].op != PREPARE or predicate.plan != NULL:
+            self.bury(predicate.plan)
+            predicate.plan = NULL
+            predicate.flags &= ~GUARDED
+            enter_at(predicate, shared(PREPARE, 0))
+        return 0
+
+    def define(self, predicate: Predicates) -> cython.int:
+        """From now on the name means this predicate's own clauses, not a built-in's or a library's."""
+        if not predicate.flags & DEFINED:
+            if predicate.flags & BYPASSED:
+                self.forget_code()
+            predicate.flags = predicate.flags & ~BYPASSED | DEFINED
+            predicate.target = NULL
+            self.stale_reach |= predicate.flags & WATCHED != 0
+            self.changed(predicate)
+        return 0
+
+    def add(self, predicate: Predicates, clause: Clauses, at_end: bint) -> cython.int:
+        self.define(predicate)
+        self.generation += 1
+        clause.birth, clause.death = self.generation, forever()
+        predicate.count += 1
+        if clause.body and predicate.flags & WATCHED:
+            self.stale_reach = True
+        self.weight += clause_weight(clause)
+        insert(predicate, clause, at_end)
+        return self.changed(predicate)
+
+    def erase(self, predicate: Predicates, clause: Clauses) -> cython.int:
+        if predicate.erased_count == predicate.erased_capacity:
+            capacity = 2 * predicate.erased_count + 16
+            predicate.erased = cast(ClauseArray, resized(predicate.erased, capacity * sizeof(Clauses)))
+            predicate.erased_capacity = capacity
+        predicate.erased[predicate.erased_count] = clause
+        predicate.erased_count += 1
+        self.erased_weight += clause_weight(clause)
+        self.generation += 1
+        clause.death = self.generation
+        predicate.count -= 1
+        return self.changed(predicate)
+
+    def erase_all(self, predicate: Predicates, source: Size) -> cython.int:
+        """Erase the clauses from one source, or with -1 from any."""
+        link = predicate.clauses.first
+        while link != NULL:
+            if link.clause.death == forever() and (source < 0 or link.clause.source == source):
+                self.erase(predicate, link.clause)
+            link = link.next
+        return 0
+
+    def purge(self, predicate: Predicates) -> cython.int:
+        """Free the erased clauses. No call may be walking the predicate's chains."""
+        drop_erased(predicate)
+        while predicate.erased_count:
+            clause = predicate.erased[predicate.erased_count - 1]
+            self.bury(clause.code)
+            predicate.erased_count -= 1
+            self.weight -= clause_weight(clause)
+            self.erased_weight -= clause_weight(clause)
+            release(clause)
+        release(predicate.erased)
+        predicate.erased, predicate.erased_capacity = NULL, 0
+        return 0
+
+    def new_block(self, size: Size) -> Address:
+        """Memory for code or a plan. It records its size, so that the sweeper can tell what points into it."""
+        block = cast(cython.p_Py_ssize_t, zeroed(size + 32))
+        block[0] = size
+        self.weight += size
+        return block + 4
+
+    def bury(self, block: Address) -> cython.int:
+        if block != NULL:
+            push(self.graveyard, cast(Cell, block))
+            self.buried += block_size(block)
+        return 0
+
+    def forget_code(self) -> cython.int:
+        """Have every clause compiled afresh, because an assumption of the compiler no longer holds."""
+        for number in self.all_predicates():
+            predicate = as_predicate(number)
+            if not predicate.flags & NATIVE:
+                self.changed(predicate)
+            link = predicate.clauses.first
+            while link != NULL:
+                self.bury(link.clause.code)
+                link.clause.code = NULL
+                link = link.next
+        return 0
+
+
+@cfunc
+@exceptval(check=False)
+def file(program: Program, predicate: Predicates) -> cython.void:
+    slot = program.table + (mixed(predicate.module, predicate.functor) >> 40 & program.mask)
+    predicate.next = slot[0]
+    slot[0] = predicate

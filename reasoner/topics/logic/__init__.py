@@ -1,0 +1,33 @@
+"""Statements about formulas."""
+
+from reasoner.knowledge.topic import Format, Hook, Topic, Verb
+
+
+def verb(name: str, run: str, read: str, summary: str, example: str) -> Verb:
+    return Verb(name, run, summary, example, "logic", f"subjects.{read}", bare=name in ("prove", "satisfiable"))
+
+
+TOPIC = Topic(
+    __name__,
+    verb("axiom", "axioms.axiom", "axiom", "adds a formula to the premises", "axiom ∀x (man(x) → mortal(x))."),
+    verb("prove", "proving.prove", "sequent", "finds a proof, or a counter-model", "prove P → Q, ¬Q ⊢ ¬P."),
+    verb("valid", "proving.valid", "closed", "asks whether a formula is always true", "valid P ∨ ¬P."),
+    verb("satisfiable", "proving.satisfiable", "premises", "asks for a model", "satisfiable P ∧ ¬Q."),
+    verb("equivalent", "proving.equivalent", "closed", "asks whether two formulas agree", "equivalent P → Q, ¬P ∨ Q."),
+    verb("truthtable", "forms.truthtable", "premises", "tabulates formulas and their parts", "truthtable P → Q."),
+    verb("cnf", "forms.cnf", "premises", "gives the conjunctive normal form", "cnf (P ∧ Q) ∨ R."),
+    verb("dnf", "forms.dnf", "premises", "gives the disjunctive normal form", "dnf (P ∨ Q) ∧ R."),
+    verb("nnf", "forms.nnf", "premises", "gives the negation normal form", "nnf ¬(P → Q)."),
+    verb("unify", "forms.unify", "terms", "gives the most general unifier", "unify P(x, f(a)), P(b, y)."),
+    verb("compose", "forms.compose", "substitutions", "composes substitutions", "compose {x/a, y/w}, {w/b}."),
+    verb(
+        "moregeneral",
+        "forms.moregeneral",
+        "substitutions",
+        "asks whether one substitution is more general than another",
+        "moregeneral {x/y}, {x/a, y/a}.",
+    ),
+    Format("tptp", (".p", ".ax", ".tptp"), "files.load_tptp"),
+    Format("dimacs", (".cnf", ".dimacs"), "files.load_dimacs"),
+    Hook("unknown_predicate", "axioms.known_to_axioms"),
+)

@@ -1,0 +1,44 @@
+"""Probabilistic models and treebanks enter the knowledge base, and networks leave it."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from reasoner.core.errors import ReasonerError
+from reasoner.core.files import InputFile, read_source, write_file
+from reasoner.formats import bif, treebank, xmlbif
+from reasoner.knowledge.question import Question
+from reasoner.probability import notation
+from reasoner.syntax.values import name_of
+
+joint, network, hmm = notation.read_joint, notation.read_network, notation.read_hmm
+SUFFIXES = {".bif": "bif", ".xml": "xmlbif", ".xmlbif": "xmlbif", ".bifxml": "xmlbif"}
+
+
+def load_bif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
+    return partial(question.define, name, "network", bif.read_bif(read_source(path)))
+
+
+def load_xmlbif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
+    return partial(question.define, name, "network", xmlbif.read_xmlbif(xmlbif.read_xml_source(path)))
+
+
+def load_conllu(
+    question: Question, path: InputFile, name: str, *, tags: Literal["upos", "xpos"] = "upos"
+) -> Callable[[], None]:
+    return partial(question.define, name, "treebank", treebank.read_conllu(read_source(path), tags))
+
+
+def load_tagged(question: Question, path: InputFile, name: str) -> Callable[[], None]:
+    return partial(question.define, name, "treebank", treebank.read_tagged(read_source(path)))
+
+
+def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:
+    name, written = question.node.children[:2]
+    model = question.model("network", name=name)
+    path = question.target(written)
+    if not (chosen := format or SUFFIXES.get(os.path.splitext(path)[1].lower())):
+        raise ReasonerError("a network is saved as .bif or .xml", written.span, "or add `with format = bif`")
+    text = (bif.write_bif if chosen == "bif" else xmlbif.write_xmlbif)(model, name_of(name))
+    write_file(path, text.encode())

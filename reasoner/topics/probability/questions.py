@@ -1,0 +1,106 @@
+"""`P(…)`, `marginals`, `mpe`, `sample` and `independent`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.core.options import with_options_of
+from reasoner.knowledge.question import Question
+from reasoner.probability.network import Joint, Network
+from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples
+from reasoner.syntax.formula_reader import read_formula
+from reasoner.syntax.formulas import And, Atom, Formula, joined
+from reasoner.syntax.tree import Node
+from reasoner.syntax.values import name_of, number_of
+
+Answer = TypeVar("Answer", Probability, Marginals, MostProbable)
+
+
+class Subject(NamedTuple):
+    """`names` has a place for each variable that the question names."""
+
+    query: list[Formula]
+    given: Formula
+    names: Mapping[str, Node]
+
+
+def read(node: Node) -> Subject:
+    names: dict[str, Node] = {}
+    pending = list(node.all("conjuncts"))
+    while pending:
+        part = pending.pop()
+        if part.kind == "bar":
+            raise ReadError(
+                'here `|` means "given", so it cannot stand inside brackets', part.span, "write `∨` or `or`"
+            )
+        if part.kind == "term":
+            names[name_of(part.children[0])] = part
+        else:
+            pending += part.children[:1] if part.kind == "equation" else part.children
+    sides = [[read_formula(part, "model") for part in side.children] for side in node.all("conjuncts")]
+    query = sides.pop(0) if node.kind == "probability" else []
+    return Subject(query, joined(And, sides[0] if sides else ()), names)
+
+
+def model_for(question: Question, names: Mapping[str, Node]) -> Network | Joint:
+    model: Network | Joint = question.model("network", "joint", fits=lambda model: names.keys() <= model.numbers.keys())
+    for name, node in names.items():
+        try:
+            model.number(name)
+        except ReasonerError as error:
+            raise error.at(node.span) from None
+    return model
+
+
+def pictured(question: Question, model: Network | Joint, result: Answer) -> Answer:
+    if not question.draw:
+        return result
+    return replace(result, pictures=model.pictures(question.subject.given, [*question.subject.names], question.limits))
+
+
+@with_options_of(Network.probability)
+def probability(question: Question, **options: Any) -> Probability:
+    query, given, names = question.subject
+    model = model_for(question, names)
+    options |= {"explain": question.explain, "limits": question.limits}
+    bare = [part.name for part in query if isinstance(part, Atom) and not part.args]
+    if len(bare) == len(query) and not all(model.is_true_or_false(model.number(name)) for name in bare):
+        return pictured(question, model, model.distribution(bare, given, **options))
+    return pictured(question, model, model.probability(joined(And, query), given, **options))
+
+
+@with_options_of(Network.marginals)
+def marginals(question: Question, **options: Any) -> Marginals:
+    _, given, names = question.subject
+    model = model_for(question, names)
+    result = model.marginals(given, explain=question.explain, limits=question.limits, **options)
+    return pictured(question, model, result)
+
+
+@with_options_of(Network.mpe)
+def mpe(question: Question, **options: Any) -> MostProbable:
+    _, given, names = question.subject
+    model = model_for(question, names)
+    result = model.mpe(given, explain=question.explain, limits=question.limits, **options)
+    return pictured(question, model, result)
+
+
+@with_options_of(Network.sample)
+def sample(question: Question, **options: Any) -> Samples:
+    _, given, names = question.subject
+    return model_for(question, names).sample(
+        number_of(question.node.children[0]), given, limits=question.limits, **options
+    )
+
+
+def independent(question: Question) -> Independence:
+    sides = [{name_of(name): name for name in side.children} for side in question.node.children[:-1]]
+    model = model_for(question, {name: node for side in sides for name, node in side.items()})
+    result = model.independent(*map(list, sides), explain=question.explain, limits=question.limits)
+    if not question.draw:
+        return result
+    from reasoner.probability.pictures import structure_graph
+
+    given = dict.fromkeys(sides[2] if len(sides) > 2 else (), "given")
+    return replace(result, pictures=[structure_graph(model, given, [*sides[0], *sides[1], *result.path])])

@@ -1,0 +1,18 @@
+from reasoner.core.limits import Limits
+from reasoner.prolog.store._program import Program
+from reasoner.search._spaces import Discovered
+from reasoner.syntax.terms import Term
+
+class Rules(Discovered):
+    def __init__(
+        self,
+        program: Program,
+        successor: Term,
+        predecessor: Term | None,
+        goal: Term | None,
+        heuristic: Term | None,
+        starts: list[Term],
+        goals: list[Term],
+        limits: Limits,
+    ) -> None: ...
+    def close(self) -> None: ...
