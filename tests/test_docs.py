@@ -61,3 +61,15 @@ def test_every_link_leads_to_a_file_and_a_heading():
                 assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings], (
                     page.name
                 )
+
+
+def test_the_index_of_algorithms_names_real_functions():
+    index = (ROOT / "docs" / "architecture.md").read_text("utf-8").partition("## Where each algorithm is")[2]
+    names = re.findall(r"`(\w+(?:\.\w+)+)`", index)
+    assert names
+    for name in names:
+        path, parts = ROOT / "reasoner", name.split(".")
+        while path.is_dir():
+            path /= parts.pop(0)
+        source = path.with_suffix(".py").read_text("utf-8")
+        assert all(re.search(rf"(def|class) {part}\b", source) for part in parts), name

@@ -22,7 +22,7 @@ OPPOSITES = {
 
 
 class Mismatch(ReasonerError):
-    """`entry` is the part of the declaration that is wrong."""
+    """An agent's declaration does not fit its environment. `entry` is the part of the declaration that is wrong."""
 
     def __init__(self, message: str, entry: str = "", hint: str | None = None) -> None:
         super().__init__(message, hint=hint)
@@ -30,6 +30,7 @@ class Mismatch(ReasonerError):
 
 
 def environment_of(thing: Any) -> Environment:
+    """An mdp or a Gymnasium environment as an `Environment`, which is itself returned as it is."""
     if isinstance(thing, Environment | MDP):
         return ModelEnvironment(thing) if isinstance(thing, MDP) else thing
     if not hasattr(thing, "observation_space"):
@@ -41,7 +42,10 @@ def environment_of(thing: Any) -> Environment:
 
 @dataclass(frozen=True)
 class Agent:
-    """None allows any percept or action. A percept may also be a list of declared ones."""
+    """What an agent perceives, can do and wants: the PEAS description.
+
+    None allows any percept or action. A percept may also be a list of declared ones.
+    """
 
     percepts: Sequence[Any] | None = None
     actions: Sequence[Any] | None = None
@@ -53,6 +57,7 @@ class Agent:
         return frozenset(self.percepts or ())
 
     def perceives(self, percept: Any) -> bool:
+        """Whether the declaration allows this percept."""
         if self.percepts is None or percept in self.senses:
             return True
         return isinstance(percept, Items) and all(item in self.percepts for item in percept)
@@ -66,6 +71,7 @@ class Agent:
             require(self.percepts, dict.fromkeys([*parts, *percepts]), "percept")
 
     def declared_traits(self) -> dict[str, Trait]:
+        """The properties that the declaration claims for its environment."""
         traits: dict[str, Trait] = {}
         for word in self.properties:
             name = next((name for name, opposite in OPPOSITES.items() if word in (name, opposite)), None)
@@ -85,7 +91,10 @@ def require(declared: Sequence[Any], known: Mapping[Any, None], what: str) -> No
 
 @dataclass(frozen=True, kw_only=True)
 class Description(Result):
-    """A property that is neither computed nor declared is None. `sources` says which each one was."""
+    """What kind of environment it is: observable, deterministic, episodic, static, discrete.
+
+    A property that is neither computed nor declared is None. `sources` says which each one was.
+    """
 
     kind: ClassVar[str] = "describe"
     percepts: Sequence[Any] | None

@@ -17,13 +17,17 @@ Outcome = tuple[Any, Any, bool, bool, Info]
 
 
 class Trait(NamedTuple):
+    """Whether an environment has a property, and how that is known."""
+
     holds: bool
     source: str
     why: str = ""
 
 
 class Environment:
-    """A subclass gives `begin` and `act`. `percepts` and `actions` list all that there are, or are None if endless.
+    """A world that an agent acts in.
+
+    A subclass gives `begin` and `act`. `percepts` and `actions` list all that there are, or are None if endless.
 
     `info["state"]` is the true state, which is for whoever watches and not for the agent.
     """
@@ -34,11 +38,13 @@ class Environment:
     state: Any = None
 
     def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Any, Info]:
+        """Begin an episode. Returns the first percept, and Gymnasium's `info`."""
         if seed is not None or not hasattr(self, "random"):
             self.random = Random(seed or 0)
         return self.begin((options or {}).get("start")), {"state": self.state}
 
     def step(self, action: Any) -> Outcome:
+        """Take an action. Returns the percept, the reward, whether it ended, whether it was cut short, and `info`."""
         if not hasattr(self, "random"):
             raise ReasonerError("an environment must be reset before its first step")
         percept, reward, ended = self.act(action)
@@ -59,6 +65,7 @@ class Environment:
         return self.actions
 
     def traits(self) -> dict[str, Trait]:
+        """What is known of its properties, for `describe`."""
         return {}
 
     def pictures(self, states: Sequence[Any]) -> list[Picture]:
@@ -73,7 +80,7 @@ class Environment:
 
 
 class ModelEnvironment(Environment):
-    """The percept is the state, or what `sensor` makes of it."""
+    """An mdp as a world to act in. The percept is the state, or what `sensor` makes of it."""
 
     def __init__(self, model: MDP, sensor: Callable[[Any], Any] | None = None) -> None:
         self.model, self.actions, self.chances = model, model.actions, model.floats[0]

@@ -13,7 +13,7 @@ from reasoner.decisions.labels import Items, hint_among
 
 
 class Foreign(Environment):
-    """An array that it observes is a list."""
+    """A Gymnasium environment as one of ours. An array that it observes is a list."""
 
     def __init__(self, inner: Any) -> None:
         self.inner = inner

@@ -15,7 +15,10 @@ except ImportError:
 
 
 class Numbered(gymnasium.Env[Any, Any]):
-    """An action that the state lacks stands for its first, which changes no best value. `info` has an `action_mask`."""
+    """Percepts and actions go by their places in the environment's lists.
+
+    An action that the state lacks stands for its first, which changes no best value. `info` has an `action_mask`.
+    """
 
     def __init__(self, inner: "Environment") -> None:
         if inner.percepts is None or inner.actions is None:

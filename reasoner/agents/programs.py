@@ -14,7 +14,7 @@ FINISHED = object()
 
 
 class Program:
-    """`choose` may return `FINISHED`, to end the episode."""
+    """What chooses an agent's actions. `choose` may return `FINISHED`, to end the episode."""
 
     memory: Any = None
 
@@ -26,6 +26,8 @@ class Program:
 
 
 class Reflex(Program):
+    """A simple reflex agent: its action is a function of the percept alone."""
+
     def __init__(self, function: Callable[[Any], Any]) -> None:
         self.function = function
 
@@ -34,7 +36,10 @@ class Reflex(Program):
 
 
 class Remembering(Program):
-    """`function(percept, memory)` returns (action, new memory). Each episode begins with `memory`."""
+    """A model-based agent: it carries a memory from step to step.
+
+    `function(percept, memory)` returns (action, new memory). Each episode begins with `memory`.
+    """
 
     def __init__(self, function: Callable[[Any, Any], tuple[Any, Any]], memory: Any = None) -> None:
         self.function, self.blank = function, memory
@@ -48,6 +53,8 @@ class Remembering(Program):
 
 
 class Following(Program):
+    """An agent that follows a policy."""
+
     def __init__(self, policy: Mapping[Any, Any]) -> None:
         self.policy = policy
 
@@ -59,7 +66,10 @@ class Following(Program):
 
 
 class Wandering(Program):
-    """It picks among the actions that are available and, if these are given, `allowed`."""
+    """An agent that acts at random.
+
+    It picks among the actions that are available and, if these are given, `allowed`.
+    """
 
     def __init__(self, allowed: Sequence[Any] | None = None) -> None:
         self.allowed = allowed
@@ -70,6 +80,8 @@ class Wandering(Program):
 
 
 class Plan(Program):
+    """An agent that takes a fixed list of actions."""
+
     def __init__(self, actions: Sequence[Any]) -> None:
         self.actions = actions
 
@@ -81,7 +93,10 @@ class Plan(Program):
 
 
 class Searching(Program):
-    """It searches for the fewest steps to the goal, taking each action's likeliest outcomes, and again if it strays."""
+    """A goal-based agent.
+
+    It searches for the fewest steps to the goal, taking each action's likeliest outcomes, and again if it strays.
+    """
 
     def __init__(self, model: MDP, goal: Any, limits: Limits | None = None) -> None:
         self.model, self.goal, self.limits = model, model.number(goal), limits

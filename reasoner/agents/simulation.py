@@ -20,13 +20,17 @@ from reasoner.decisions.labels import hint_among
 from reasoner.decisions.learning import check_counts
 from reasoner.decisions.results import MOST_ROWS, rest_of
 
+# About what the record of a step takes, for the memory limit.
 STEP_BYTES = 300
 ENDINGS = {"terminal": "the episode ended", "steps": "the steps ran out", "plan": "the plan was finished"}
 
 
 @dataclass
 class Episode:
-    """`percepts` and `states` have one more item than `actions`: the first, before any action."""
+    """The record of one life.
+
+    `percepts` and `states` have one more item than `actions`: the first, before any action.
+    """
 
     percepts: list[Any]
     states: list[Any]
@@ -37,7 +41,10 @@ class Episode:
 
 @dataclass(frozen=True, kw_only=True)
 class Simulated(Result):
-    """`reward` is an episode's undiscounted sum, or the mean of the `scores` of several. The rest is of the last."""
+    """What an agent did, and what it earned.
+
+    `reward` is an episode's undiscounted sum, or the mean of the `scores` of several. The rest is of the last.
+    """
 
     kind: ClassVar[str] = "simulate"
     actions: list[Any]
@@ -79,7 +86,10 @@ def simulate(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Simulated:
-    """Episode n has the seed `seed` + n, so different programs meet the same worlds, and any one can be run again."""
+    """Run an agent's program in an environment.
+
+    Episode n has the seed `seed` + n, so different programs meet the same worlds, and any one can be run again.
+    """
     limits = limits_for(timeout, limits)
     check_counts(seed, steps=steps, episodes=episodes)
     limits.require(episodes * 64, "the list of scores")
@@ -108,6 +118,7 @@ def simulate(
 
 
 def live(world: Environment, mind: Program, agent: Agent, start: Any, steps: int, seed: int, limits: Limits) -> Episode:
+    """One episode: perceive, choose and act, until it ends or `steps` have been taken."""
     percept, info = world.reset(seed=seed, options={"start": start})
     mind.begin(world, Random(f"program {seed}"))
     episode = Episode([percept], [info.get("state")])

@@ -20,7 +20,10 @@ STEPS = {"left": -1, "right": 1, "suck": 0, "wait": 0}
 
 
 class Vacuum(ModelEnvironment):
-    """`dirt` is the chance, at each step, that dirt falls on one of the squares."""
+    """The vacuum world of Russell and Norvig, chapter 2.
+
+    `dirt` is the chance, at each step, that dirt falls on one of the squares.
+    """
 
     def __init__(self, *, squares: int = 2, dirt: Fraction = Fraction(0)) -> None:
         if not 1 <= squares <= len(NAMES):

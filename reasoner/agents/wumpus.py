@@ -17,10 +17,13 @@ Square = tuple[int, int]
 SENSES = ("stench", "breeze", "glitter", "bump", "scream")
 PERCEPTS = {flags: Items(compress(SENSES, flags)) for flags in product((False, True), repeat=len(SENSES))}
 ACTIONS = ("forward", "turn_left", "turn_right", "grab", "shoot", "climb")
+# Where the agent starts, and the longest side that a cave may have.
 HOME, LARGEST = (1, 1), 100
 
 
 class Cave(NamedTuple):
+    """The whole state of a wumpus world, most of which the agent cannot perceive."""
+
     pits: frozenset[Square]
     wumpus: Square
     gold: Square
@@ -36,7 +39,10 @@ class Cave(NamedTuple):
 
 
 class Wumpus(Environment):
-    """`pits` lists their squares, or is each square's chance of one. What is not placed is drawn for each episode."""
+    """The wumpus world of Russell and Norvig, chapter 7.
+
+    `pits` lists their squares, or is each square's chance of one. What is not placed is drawn for each episode.
+    """
 
     percepts = tuple(PERCEPTS.values())
     actions = ACTIONS

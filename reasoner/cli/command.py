@@ -27,6 +27,7 @@ from reasoner.syntax.text import with_full_stop
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+# The shell's exit status for Ctrl-C.
 INTERRUPTED = 130
 
 
@@ -90,6 +91,8 @@ def main(**given: Any) -> None:
 
 
 class Options(NamedTuple):
+    """The command line, once it has been read."""
+
     files: tuple[str, ...]
     statements: tuple[str, ...]
     interactive: bool
@@ -134,6 +137,7 @@ def run_each(options: Options, executor: "Executor") -> int:
 
 
 def run_together(options: Options, executor: "Executor | None") -> int:
+    """Load all the files into one knowledge base, and then run the statements or the prompt."""
     knowledge = Knowledge(memory=options.memory, trusted=True, executor=executor)
     names = [os.path.basename(path) for path in options.files]
     printer = Printer(knowledge.prolog.streams, options.medium, names[-1] if names else "input")

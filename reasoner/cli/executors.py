@@ -9,6 +9,7 @@ from multiprocessing import active_children, get_context
 
 from reasoner.core.errors import ReasonerError, how_to_install
 
+# Long enough for a busy scheduler, and soon enough to report a mistyped address.
 SECONDS_TO_CONNECT = 10
 
 

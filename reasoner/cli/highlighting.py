@@ -22,6 +22,8 @@ STYLE = Style.from_dict(
 
 
 class Highlighter(Lexer):
+    """Gives each token of the text being typed its style."""
+
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         scanner = Driver("prolog", Source(document.text))
         fragments: StyleAndTextTuples = []

@@ -11,17 +11,20 @@ from reasoner.knowledge.runner import Runner
 from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
 
+# Of one query, as on the command line: it may have endlessly many.
 MOST_ANSWERS = 20
 
 
 class CellError(ReasonerError):
-    """It stops "Run all", and shows as its message alone."""
+    """A failed cell. It stops "Run all", and shows as its message alone."""
 
     def _render_traceback_(self) -> list[str]:
         return harmless(self.message).split("\n")
 
 
 class Cells:
+    """Runs cells in the notebook's knowledge bases. Running one again replaces what it defined."""
+
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.runs = 0
@@ -75,6 +78,7 @@ def warn(warning: ReasonerWarning) -> None:
 
 
 def register(shell: Any) -> None:
+    """Give an IPython shell the `kb` magic, and a knowledge base of that name."""
     from IPython.core.magic import no_var_expand
 
     cells = Cells(shell)

@@ -12,6 +12,7 @@ from reasoner.syntax.text import with_full_stop
 
 
 def run_piped(runner: Runner, printer: Printer) -> None:
+    """Run the statements on standard input, until it ends."""
     if isinstance(sys.stdin, io.TextIOWrapper) and not runner.knowledge.prolog.streams.input.text:
         sys.stdin.reconfigure(errors="replace")
     lines: list[str] = []

@@ -19,7 +19,10 @@ Medium = Literal["text", "json", "latex", "szs"]
 
 
 class Printer:
-    """With `echoes`, each answer comes after its question. SZS statuses name the `problem`."""
+    """Shows each result in the chosen medium.
+
+    With `echoes`, each answer comes after its question. SZS statuses name the `problem`.
+    """
 
     def __init__(self, streams: Streams, medium: Medium = "text", problem: str = "") -> None:
         self.problem = problem

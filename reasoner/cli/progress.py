@@ -13,6 +13,7 @@ from reasoner.prolog.builtins.streams import write_now
 from reasoner.prolog.engine import Engine
 
 PATIENCE = 0.6  # Seconds of silence before the line appears.
+# Seconds between two redraws of the line.
 PACE = 0.2
 DOINGS = {
     "load": "loading",
@@ -69,6 +70,8 @@ class StatusLine:
 
 
 class Progress(StatusLine):
+    """Knows which statement is running, and how to describe it."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.doings: list[tuple[str, float]] = []

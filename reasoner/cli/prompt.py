@@ -37,6 +37,8 @@ NEXT_KEYS = (";", " ", "n", "\t")
 
 
 class Names(Completer):
+    """Completes verbs, options, models and predicates."""
+
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
 
@@ -70,6 +72,8 @@ def history() -> History:
 
 
 class Prompt:
+    """Reads statements from a terminal, and gives a query's answers one at a time."""
+
     def __init__(self, runner: Runner, printer: Printer) -> None:
         self.runner = (
             replace(runner, converse=self.converse) if printer.medium == "text" and not printer.page else runner

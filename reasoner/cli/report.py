@@ -8,6 +8,8 @@ from reasoner.render import html
 
 
 class Report:
+    """The page that `--html` writes."""
+
     def __init__(self, path: str, title: str, streams: Streams) -> None:
         self.path = path
         self.title = title

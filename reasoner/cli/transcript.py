@@ -9,7 +9,7 @@ MOST_KEPT = 20_000  # Characters, for one answer.
 
 
 class Transcript:
-    """With `echoes`, the text also goes where it went before."""
+    """What the program has written since it was last taken. With `echoes`, the text also goes where it went before."""
 
     def __init__(self, streams: Streams, echoes: bool = False) -> None:
         self.streams = streams

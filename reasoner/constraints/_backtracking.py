@@ -1,8 +1,18 @@
-"""Backtracking, under each kind of inference and ordering.
+"""Backtracking search for a constraint problem, under each kind of inference and ordering.
 
 Every choice has two branches: X = v and X ≠ v, or the two halves of a domain. The textbook's inferences go straight
 from X ≠ v to X's next value, which makes it their loop over the values. For them a variable is open until it is
 assigned; for the strong inference, until it has one value.
+
+The textbook's methods are those of Russell and Norvig, chapter 6: forward checking, maintained arc consistency, MRV,
+degree and least-constraining value. `conflicts` is the dom/wdeg order (Boussemart and others, 2004), with restarts.
+
+The search is a stack of `Choice`s, each with the size of the trail when it was made. After X = 1 and Y = 3:
+
+    choices   | X, cut 0, mark 0 | Y, cut 2, mark 4 |        `cut` is the value's position in its domain
+    trail     | four changes, from X = 1 | the changes from Y = 3 |
+
+A failure undoes the trail to the top choice's mark, and takes that choice's other branch.
 """
 
 import cython
@@ -18,7 +28,13 @@ from cython.cimports.reasoner.core.native._meter import spend
 from cython.cimports.reasoner.core.native._types import Long, Longs
 
 
+# Once it has a solution, a batch looks only this long for more, so that the first is not kept waiting.
+STEPS_FOR_MORE = cython.declare(Long, 2000)
+
+
 class Search(Store):
+    """One backtracking search, which can be resumed for the next solution or with a lower bound on the cost."""
+
     def __init__(self, flat, test, limits, seed, inference: Long, ordering: Long):
         Store.__init__(self, flat, test, limits, seed, 1 << 16 if inference == Inference.STRONG else 1 << 62)
         self.inference, self.ordering = inference, ordering
@@ -63,7 +79,7 @@ class Search(Store):
                 if self.objective >= 0 and self.inference == Inference.STRONG:
                     variable.preferred = variable.low
             found += 1
-            until = self.steps + 2000 if until < 0 else until
+            until = self.steps + STEPS_FOR_MORE if until < 0 else until
         return found
 
     def count(self) -> int:
@@ -83,6 +99,7 @@ class Search(Store):
 
 @cfunc
 def begin(search: Search, fixed: Longs, count: Long) -> bint:
+    """Fix the given variables and propagate once, before any choice. False if that already fails."""
     stepwise: bint = search.inference < Inference.ARC_CONSISTENCY
     for number in range(search.variable_count):
         variable = search.variables + number
@@ -346,6 +363,7 @@ def least_constraining(search: Search, number: Long) -> Long:
 
 @cfunc
 def decide(search: Search, number: Long) -> bint:
+    """Make a choice about this variable, and take its first branch."""
     if search.depth == search.choice_room:
         search.choices = cast(Choices, grown(search, search.choices, sizeof(Choice) * search.choice_room))
         search.choice_room *= 2

@@ -1,7 +1,13 @@
-"""What both searches share: the constraints of each variable, and the value of an expression.
+"""The constraint network that both searches share: each variable's constraints, and the value of an expression.
 
 An expression is evaluated on intervals, `low[v]` to `high[v]` for each variable. Where those are points it is exact.
 Truth is 0 or 1. Division by zero gives 0: the comparison around it has a condition that then makes it false.
+
+This is interval arithmetic (Moore, 1966) over postfix code. A node's `span` counts it with all below it:
+
+    X + 1 ≤ Y     | VARIABLE X | SUM, argument 1 | VARIABLE Y | AT_MOST |      spans 1, 2, 1, 4
+
+With X in 2..3 and Y in 1..2, the nodes' intervals are 2..3, 3..4, 1..2 and 0..0, so the constraint cannot hold.
 """
 
 import cython
@@ -24,6 +30,8 @@ def allocate(network: Network, size: Long) -> Address:
 
 
 class Network:
+    """The variables and constraints of a flattened problem, as C arrays."""
+
     def __init__(self, flat, test, limits, seed):
         self.flat, self.test, self.arena = flat, test, Arena()
         self.heed(limits, POLL_INTERVAL)
@@ -48,6 +56,7 @@ class Network:
 
 @cfunc
 def read_constraints(network: Network) -> cython.int:
+    """Make a `Constraint` of each row, listing the distinct variables that its code mentions."""
     flat = network.flat
     rows = cast(Longs, address_of(flat.constraints))
     variables, offsets = cast(Ints, address_of(flat.variables)), cast(Longs, address_of(flat.offsets))

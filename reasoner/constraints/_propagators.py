@@ -3,6 +3,14 @@
 alldifferent   a fixed term's value leaves the others; within 64 values, so does any that no matching uses (Régin)
 linear         each term is bounded by what the others leave; a linear cost also by its sum with a constraint
 any other      intervals go up the expression and back down (HC4); with few values left, arcs are revised exactly
+
+Sources: Régin, 1994, for alldifferent; Benhamou and others, 1999, for HC4.
+
+A domain of up to 64 values is one word, so a matching is found with bit operations. In alldifferent(X, Y, Z):
+
+    X {1, 2} = 011     Y {1, 2} = 011     Z {1, 2, 3} = 111
+
+X and Y use up 1 and 2 between them, so no matching gives either to Z, which is left with 100.
 """
 
 import cython
@@ -19,12 +27,14 @@ from cython.cimports.reasoner.core.native._types import BitArray, Bits, Ints, Lo
 
 
 def schedule(store: Store, number: Long) -> cython.void:
+    """Put a constraint in the queue of those to be run."""
     if not store.states[number].queued:
         store.states[number].queued = True
         put(address(store.pending), number)
 
 
 def propagate(store: Store) -> bint:
+    """Run the waiting constraints until none narrows a domain: the fixpoint. False if a domain would be empty."""
     changed, pending = address(store.changed), address(store.pending)
     alive: bint = True
     while changed.head < changed.tail or pending.head < pending.tail:
@@ -316,6 +326,7 @@ def bound_cost(store: Store, limiter: States) -> bint:
 
 @cfunc
 def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
+    """Bounds consistency for a linear constraint: each term must fit in what the others' extremes leave."""
     low = high = state.constant
     divisor: Long = 0
     fixed: Long = state.constant
@@ -376,6 +387,7 @@ def confine(store: Store, at: Long, least: Long, most: Long) -> cython.void:
 
 @cfunc
 def bound_expression(store: Store, constraint: Constraints, state: States) -> bint:
+    """HC4-revise: evaluate the expression upwards on intervals, and then narrow each operand from its parent."""
     load(store, constraint)
     if not possible(store, constraint):
         return False

@@ -3,6 +3,12 @@
 An alldifferent counts as its pairs. A large one keeps a count for each value, so a value is judged in constant time.
 One with few values to spare also keeps a pool of the free ones: a value without conflicts can only be there, and if
 none is, the first value found with one conflict is as good as any. So a step need not look at a whole domain.
+
+The method is that of Minton and others, 1992. Each counted value has a `Cell`. With X₁ = X₂ = 5 and X₃ = 7:
+
+    value      5        6    7
+    count      2        0    1
+    holders    1 xor 2  0    3          so when a count falls to 1, `holders` names the variable that is left
 """
 
 import cython
@@ -16,7 +22,14 @@ from cython.cimports.reasoner.core.native._meter import spend
 from cython.cimports.reasoner.core.native._types import BitArray, Ints, Long, Longs
 
 
+# After this many moves with no gain, one move in so many is to a random value.
+STALLED = cython.declare(Long, 50)
+WANDERING = cython.declare(Long, 25)
+
+
 class Repair(Network):
+    """A whole assignment that is mended a variable at a time. `suspects` are the variables that may be in conflict."""
+
     def __init__(self, flat, test, limits, seed, assignment):
         Network.__init__(self, flat, test, limits, seed)
         self.assignment = assignment
@@ -53,6 +66,7 @@ class Repair(Network):
                 self.conflicts += 1
 
     def run(self, most_steps: Long) -> bool:
+        """Move variables until none is in conflict, or until `most_steps` moves have been made."""
         fewest, last_gain = self.conflicts, self.steps
         while self.conflicts and self.suspect_count and self.steps < most_steps:
             index = random_below(self, self.suspect_count)
@@ -67,7 +81,7 @@ class Repair(Network):
                 continue
             self.steps += 1
             # Greedy moves alone can circle for ever in a local minimum.
-            wanders: bint = self.steps - last_gain > 50 and not random_below(self, 25)
+            wanders: bint = self.steps - last_gain > STALLED and not random_below(self, WANDERING)
             domain = self.domains + self.domain_of[number]
             value = value_at(self, domain, random_below(self, domain.count)) if wanders else best_value(self, number)
             if self.recorder is not None:
@@ -84,6 +98,7 @@ class Repair(Network):
 
 @cfunc
 def make_tallies(repair: Repair) -> cython.int:
+    """Give each large alldifferent its count for each value."""
     repair.tallies = cast(Tallies, allocate(repair, sizeof(Tally) * repair.constraint_count))
     cells: Long = 0
     for number in range(repair.constraint_count):
@@ -196,6 +211,7 @@ def cost(repair: Repair, number: Long, value: Long, enough: Long) -> Long:
 
 @cfunc
 def place(repair: Repair, number: Long, value: Long) -> cython.int:
+    """Give a variable a value, and count the conflicts that this makes."""
     before = repair.conflicts
     for at in range(repair.first[number], repair.first[number + 1]):
         occurrence = repair.occurrences + at
@@ -282,6 +298,7 @@ def warm(repair: Repair, number: Long, value: Long) -> cython.void:
 
 @cfunc
 def best_value(repair: Repair, number: Long) -> Long:
+    """The value with the fewest conflicts, for a variable that has been lifted."""
     domain = repair.domains + repair.domain_of[number]
     floor: Long = 0
     for at in range(repair.first[number], repair.first[number + 1]):

@@ -1,6 +1,12 @@
 """The values that each variable may still take, with a trail to restore them, and the revision of one arc.
 
 A function that narrows a domain returns false rather than empty it, and leaves the variable in `emptied`.
+
+Revision is the step of AC-3 (Mackworth, 1977). A domain is a set of *positions* among its declared values:
+
+    X in {2, 4, 6, 8}, having lost 2 and 6:     low 1, high 3, size 2, bits 1010
+
+Before each change, the old ends and the one word that will change go on the trail as a `Change`.
 """
 
 import cython
@@ -15,6 +21,8 @@ from cython.cimports.reasoner.core.native._types import Address, BitArray, Bits,
 
 
 class Store(Network):
+    """The current domains. `changed` queues the variables that lost values, and `pending` the constraints to run."""
+
     def __init__(self, flat, test, limits, seed, widest: Long):
         Network.__init__(self, flat, test, limits, seed)
         self.high = cast(Longs, allocate(self, 8 * self.variable_count))
@@ -72,6 +80,7 @@ def make_queue(store: Store, queue: cython.pointer(Queue), most: Long) -> cython
 
 
 def reset(store: Store) -> cython.int:
+    """Give every variable its whole domain."""
     store.depth = store.trail_size = 0
     for number in range(store.variable_count):
         variable = store.variables + number
@@ -85,6 +94,7 @@ def reset(store: Store) -> cython.int:
 
 
 def grown(store: Store, old: Address, size: Long) -> Address:
+    """A copy of `size` bytes, in a block with twice the room."""
     return memcpy(allocate(store, 2 * size), old, size)
 
 
@@ -107,6 +117,7 @@ def save(store: Store, variable: Variables, position: Long) -> cython.int:
 
 
 def undo(store: Store, mark: Long) -> cython.void:
+    """Take back every change since the trail had this size."""
     while store.trail_size > mark:
         store.trail_size -= 1
         change = store.trail + store.trail_size
@@ -145,6 +156,7 @@ def wiped_out(store: Store, variable: Variables) -> bint:
 
 
 def remove(store: Store, variable: Variables, position: Long) -> bint:
+    """Take one value out of a domain."""
     if not has(variable, position):
         return True
     if variable.size == 1:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Column = NDArray[Any]
 Test = Callable[[Any, tuple[int, ...]], bool]
+# Beyond every number that a problem may hold, so it can start a minimum or a maximum.
 ENDLESS = 1 << 61
 
 # Those that take any number of operands, each with its value for none.

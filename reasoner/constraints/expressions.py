@@ -16,8 +16,11 @@ import numpy as np
 from reasoner.constraints.evaluation import Column, evaluate, widths
 from reasoner.core.errors import ReasonerError
 
+# Every value, even midway through an expression, is within this, so the kernels' 64 bits cannot overflow.
 LARGEST = 10**18
+# Values that are not numbers get codes from here up, which no number reaches.
 FIRST_NAME = 1 << 60
+# Expressions are walked by recursion, so their depth is bounded.
 DEEPEST = 100
 NUMBERS: Any = (int, Fraction, float, np.integer, np.floating, np.bool_)
 NO_VALUES = np.zeros((1, 0), np.int64)
@@ -56,7 +59,10 @@ def operator(op: str, reflected: bool = False) -> Callable[["Expression", Any], 
 
 
 class Expression:
-    """Python's operators build them; `&`, `|` and `~` are the connectives. `size` bounds the magnitude."""
+    """A term or a constraint over a problem's variables.
+
+    Python's operators build them; `&`, `|` and `~` are the connectives. `size` bounds the magnitude.
+    """
 
     __slots__ = ("args", "data", "depth", "guards", "kind", "names", "op", "rows", "scale", "size")
     __array_ufunc__ = None
@@ -103,9 +109,11 @@ class Expression:
         return f"<{self.op} of {self.rows:,} rows>"
 
     def implies(self, other: Any) -> "Expression":
+        """The constraint that `other` holds whenever this does."""
         return apply("implies", self, other)
 
     def among(self, values: Iterable[Any]) -> "Expression":
+        """The constraint that this is one of the values."""
         if isinstance(values, range) and values.step == 1:
             return (self >= values.start) & (self < values.stop)
         return apply("or", constant(np.zeros(self.rows, bool)), *(apply("=", self, value) for value in values))
@@ -207,6 +215,7 @@ def literal(values: Sequence[Any], names: Names | None) -> Expression:
 
 
 def expression(value: Any, names: Names | None = None) -> Expression:
+    """A Python value as an expression."""
     if isinstance(value, Expression):
         return value
     if isinstance(value, range) and max(abs(value.start), abs(value.stop)) <= LARGEST:
@@ -281,6 +290,7 @@ def node(
 
 
 def apply(op: str, *operands: Any) -> Expression:
+    """The expression that an operator makes of its operands, checked for their kinds and size."""
     names = shared_names(operands)
     args = aligned([expression(operand, names) for operand in operands])
     if op in ("and", "or", "not", "implies", "iff"):
@@ -366,18 +376,22 @@ def gathered(op: str, items: Iterable[Any]) -> Expression:
 
 
 def alldifferent(*items: Any) -> Expression:
+    """The constraint that no two of the terms are equal."""
     return gathered("alldifferent", items)
 
 
 def total(*items: Any) -> Expression:
+    """The sum of the terms."""
     return gathered("sum", items)
 
 
 def minimum(*items: Any) -> Expression:
+    """The least of the terms."""
     return gathered("min", items)
 
 
 def maximum(*items: Any) -> Expression:
+    """The greatest of the terms."""
     return gathered("max", items)
 
 

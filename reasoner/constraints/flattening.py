@@ -39,16 +39,22 @@ OPCODES = {
 }
 # Bytes, counting the expressions, these arrays while they are joined, and the solution as Python objects.
 VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 200
+# The kernels number terms in 32 bits.
 MOST_TERMS = 2_000_000_000
 
 
 class Stated(NamedTuple):
+    """A constraint, with the text that the working shows for it."""
+
     expression: Expression
     text: str
 
 
 class Flat(NamedTuple):
-    """A row of `constraints` says whether it is code, and where its code or its terms start and end."""
+    """The arrays that the kernels read.
+
+    A row of `constraints` says whether it is code, and where its code or its terms start and end.
+    """
 
     domain_of: Column
     domains: Column
@@ -69,6 +75,7 @@ class Flat(NamedTuple):
 
 
 def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits) -> Flat:
+    """Lower every constraint, and the objective, to those arrays."""
     builder = Builder(limits)
     builder.spend(VARIABLE_BYTES * variables.count)
     for expression, text in stated:
@@ -135,6 +142,8 @@ def as_group(operand: Expression) -> Expression:
 
 
 class Builder:
+    """Collects the arrays' rows, within the memory limit."""
+
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.runs: list[tuple[bool, int, int]] = []

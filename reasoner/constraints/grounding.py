@@ -57,12 +57,13 @@ OPERATORS = {
 FACTORS = {"×": "*", "·": "*", "div": "//"}
 AGGREGATES = {name: name for name in ("sum", "min", "max", "alldifferent")}
 AGGREGATES |= {"all_different": "alldifferent", "all": "and", "any": "or"}
+# A column holds one 64-bit number for each row.
 ROW_BYTES = 8
 LISTS = (list, tuple, range)
 
 
 class Scope(NamedTuple):
-    """A row for each combination of the enclosing loops' values."""
+    """The loop variables in force. A row for each combination of the enclosing loops' values."""
 
     rows: int
     columns: Mapping[str, Expression]
@@ -82,7 +83,7 @@ TOP = Scope(1, {})
 
 
 class Grounder:
-    """`size` estimates the bytes that have been used."""
+    """Expands a model's loops and arrays into expressions. `size` estimates the bytes that have been used."""
 
     def __init__(self, variables: Variables, predicates: Predicates | None, limits: Limits) -> None:
         self.variables, self.limits = variables, limits
@@ -173,6 +174,7 @@ class Grounder:
             self.depth -= 1
 
     def built(self, node: Node, scope: Scope) -> Expression:
+        """The expression that a node stands for, with a row for each row of the scope."""
         kind, children = node.kind, node.children
         if kind == "NUMBER":
             return literal([numeral(node)], None)

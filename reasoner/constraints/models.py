@@ -19,6 +19,7 @@ from reasoner.syntax.values import name_of
 
 # A model that needs more than this is checked when it is first asked about, rather than when it is read.
 CHECKED_BYTES = 32 << 20
+# More than a screenful are seldom independent.
 MOST_ERRORS = 20
 
 
@@ -31,7 +32,10 @@ def no_program(name: str, values: Sequence[Any]) -> bool:
 
 
 class Model:
-    """`model(n = 100)` is the `Problem` for those parameters. A default of None means that there is none."""
+    """A family of problems.
+
+    `model(n = 100)` is the `Problem` for those parameters. A default of None means that there is none.
+    """
 
     defaults: dict[str, Any]
     notes: Sequence[str] = ()
@@ -66,6 +70,8 @@ class Model:
 
 
 class Written(Model):
+    """A problem from a `csp` block."""
+
     def __init__(self, node: Node) -> None:
         self.defaults = parameters_of(node)
         self.entries = [child for child in node.children if child.kind in ("entry", "minimize", "maximize")]
@@ -102,6 +108,7 @@ def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:
 
 
 def parameters_of(statement: Node) -> dict[str, Any]:
+    """The parameters in a statement's brackets, each with its value's node or None."""
     found: dict[str, Any] = {}
     for parameter in (each for parameters in statement.all("parameters") for each in parameters.children):
         name, *value = parameter.children
@@ -153,7 +160,10 @@ def stated(grounder: Grounder, node: Node) -> list[Stated]:
 
 
 class Colouring(Model):
-    """`Colour[v]`, from 1 to `colours`, differs at the ends of each edge. Vertices are numbered from 1."""
+    """The problem of colouring a graph.
+
+    `Colour[v]`, from 1 to `colours`, differs at the ends of each edge. Vertices are numbered from 1.
+    """
 
     def __init__(self, vertices: int, edges: Sequence[tuple[int, int]], notes: Sequence[str] = ()) -> None:
         self.defaults = {"colours": None}

@@ -10,6 +10,7 @@ from reasoner.constraints.flattening import Flat
 from reasoner.constraints.variables import Variables
 from reasoner.core.views import Edge, Graph, Vertex
 
+# A larger graph could not be read, so only its beginning is made.
 MOST_VARIABLES, MOST_CONSTRAINTS = 200, 2000
 
 

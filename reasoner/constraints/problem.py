@@ -17,12 +17,16 @@ from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import entry_point, with_options_of
 from reasoner.core.views import Picture
 
+# A domain with more values than this is narrowed only at its ends, by default.
 WIDE = 1 << 16
 Given = Mapping[str, Any] | Sequence[Expression | Stated] | None
 
 
 class Problem:
-    """A question's `given` maps names to values, or lists more constraints. Its other `options` are a `Strategy`'s."""
+    """Variables with finite domains, constraints on them, and perhaps a cost to minimise.
+
+    A question's `given` maps names to values, or lists more constraints. Its other `options` are a `Strategy`'s.
+    """
 
     def __init__(self) -> None:
         self.variables = Variables()
@@ -33,11 +37,13 @@ class Problem:
         self.flattened: Flat | None = None
 
     def variable(self, name: str, domain: Iterable[Any]) -> Array:
+        """Declare a variable that takes one of these values."""
         return self.array(name, (), domain)
 
     def array(
         self, name: str, shape: int | Sequence[int], domain: Iterable[Any], limits: Limits | None = None
     ) -> Array:
+        """Declare an array of variables with one domain."""
         block = self.variables.declare(name, tuple(map(range, [shape] if isinstance(shape, int) else shape)), domain)
         (limits or Limits()).require(VARIABLE_BYTES * block.extent, f"`{name}`")
         self.flattened = None
@@ -57,6 +63,7 @@ class Problem:
             self.constraints.append(Stated(truth(self.own(constraint)), text or f"#{len(self.constraints) + 1}"))
 
     def minimize(self, cost: Any, text: str = "the bound on the cost") -> None:
+        """Make `solve` find the solution in which this is least."""
         made = number(self.own(cost))
         if self.objective:
             raise ReasonerError("a problem can have only one `minimize` or `maximize`")
@@ -66,15 +73,18 @@ class Problem:
         self.objective = Stated(made, text)
 
     def maximize(self, value: Any, text: str = "the bound on the value") -> None:
+        """Make `solve` find the solution in which this is greatest."""
         self.minimize(-self.own(value), text)
         self.sign = -1
 
     def flat(self, limits: Limits) -> Flat:
+        """The problem as the kernels' arrays. They are kept until it changes."""
         if self.flattened is None:
             self.flattened = flatten(self.variables, self.constraints, self.objective, limits)
         return self.flattened
 
     def extended(self, constraints: Iterable[Expression | Stated]) -> "Problem":
+        """A copy with more constraints."""
         twin = copy(self)
         twin.constraints = list(self.constraints)
         for constraint in constraints:
@@ -137,6 +147,7 @@ class Problem:
         limits: Limits | None = None,
         **options: Any,
     ) -> Count:
+        """How many solutions there are, whatever their cost."""
         limits = limits_for(timeout, limits)
         return self.run(given, limits, explain=explain).count(Strategy(**options))
 
@@ -161,6 +172,7 @@ class Problem:
         return self.run(given, limits, explain=explain).propagate(Strategy(inference=inference), draw)
 
     def pictures(self, limits: Limits | None = None, domains: bool = True) -> list[Picture]:
+        """The constraint graph."""
         notes: list[str] = []
         for block in self.variables.ordered[: pictures.MOST_VARIABLES]:
             domain = block.domain

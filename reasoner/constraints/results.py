@@ -7,6 +7,7 @@ from typing import Any
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 
+# Of an array's values, in the printed answer. The JSON has them all.
 MOST_SHOWN = 100
 
 
@@ -43,7 +44,10 @@ def set_text(values: Iterable[Any] | str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Solution(Result):
-    """`steps` counts choices, or min-conflicts' moves. If a limit stops an optimisation, this is the best so far."""
+    """A value for each variable.
+
+    `steps` counts choices, or min-conflicts' moves. If a limit stops an optimisation, this is the best so far.
+    """
 
     kind = "solve"
     solution: dict[str, Any] | None = None
@@ -71,6 +75,8 @@ class Solution(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Solutions(Result):
+    """The first solutions. `more` says that there are others."""
+
     kind = "solutions"
     solutions: list[dict[str, Any]]
     more: bool | None = None
@@ -83,6 +89,8 @@ class Solutions(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Count(Result):
+    """The number of solutions, with the choices made and dead ends met in counting them."""
+
     kind = "count"
     count: int | None = None
     steps: int = 0
@@ -96,7 +104,10 @@ class Count(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Domains(Result):
-    """`yes` says that inference met no dead end, not that there is a solution. `table` is the domains as shown."""
+    """The values that inference leaves to each variable.
+
+    `yes` says that inference met no dead end, not that there is a solution. `table` is the domains as shown.
+    """
 
     kind = "propagate"
     domains: dict[str, Any] | None = None

@@ -29,14 +29,20 @@ ValueOrder = Literal["declared", "least_constraining"]
 Predicates = Callable[[str, Sequence[Any]], bool]
 Assignment = Mapping[str, Any] | Sequence[Any]
 
+# Min-conflicts can never show that there is no solution, so by default it stops after about this many moves.
 STEPS = 100_000
+# A domain with more values is not listed one by one.
 MOST_LISTED = 1_000_000
+# Python refuses to print an integer that is much longer.
 MOST_DIGITS = 4000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Strategy:
-    """Without a `variable_order`, the strong inference takes `conflicts` and the others `declared`."""
+    """How a complete search goes.
+
+    Without a `variable_order`, the strong inference takes `conflicts` and the others `declared`.
+    """
 
     method: Complete = "backtracking"
     inference: Inference = "strong"
@@ -67,6 +73,8 @@ def tester(names: Names, predicates: Predicates | None) -> Callable[[Any, tuple[
 
 
 class Run:
+    """One question's search. Each solution is checked against the constraints as they were stated."""
+
     def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool) -> None:
         self.problem, self.variables = problem, problem.variables
         self.limits, self.seed, self.explain = limits, seed, explain
@@ -187,6 +195,7 @@ class Run:
         return Count(steps=search.steps, failures=search.failures, explanation=self.explanation(), **outcome)
 
     def propagate(self, strategy: Strategy, draw: bool) -> Domains:
+        """Run the inference alone, and report the domains that it leaves."""
         search = self.search(strategy)
         if self.opening:
             self.opening = [Text(f"Inference alone, by {strategy.inference.replace('_', ' ')}.")]
@@ -213,6 +222,7 @@ class Run:
         )
 
     def repair(self, start: Assignment | None, steps: int, draw: bool) -> Solution:
+        """Min-conflicts, from the assignment `start` or from a greedy one."""
         if not all(block.domain or not block.length for block in self.variables.ordered):
             return self.solution("no", draw)
         assignment = np.zeros(self.variables.count, np.int64)

@@ -11,6 +11,7 @@ from reasoner.constraints.evaluation import Column
 from reasoner.constraints.expressions import FIRST_NAME, LARGEST, Expression, Kind, Names, too_large
 from reasoner.core.errors import ReasonerError, did_you_mean
 
+# The kernels number variables in 32 bits.
 MOST_VARIABLES = 1_000_000_000
 
 
@@ -64,6 +65,8 @@ class Array(Expression):
 
 
 class Variables:
+    """A problem's variables, by name and by number."""
+
     def __init__(self) -> None:
         self.names = Names()
         self.blocks: dict[str, Block] = {}

@@ -10,7 +10,9 @@ from reasoner.constraints.results import set_text
 from reasoner.constraints.variables import Variables
 from reasoner.core.views import Step, Steps, Table, Text, View
 
+# The working is for problems of the size of an exercise; a table of domains has a column for each variable.
 MOST_VARIABLES, MOST_COLUMNS, MOST_VALUES = 100, 12, 1000
+# How much of a long search is kept.
 MOST_ROWS, MOST_STEPS = 100, 400
 TOO_LARGE = Text(f"The working is shown for up to {MOST_VARIABLES} variables of up to {MOST_VALUES:,} values.")
 
@@ -20,7 +22,7 @@ def is_small(flat: Flat) -> bool:
 
 
 class Trace:
-    """Of backtracking. With `arcs`, revisions that remove nothing are listed too."""
+    """The working of backtracking. With `arcs`, revisions that remove nothing are listed too."""
 
     def __init__(self, store: Store, variables: Variables, flat: Flat, arcs: bool) -> None:
         self.store, self.names, self.flat, self.arcs = store, variables.names, flat, arcs
@@ -110,7 +112,7 @@ class Trace:
 
 
 class Moves:
-    """Of min-conflicts."""
+    """The working of min-conflicts."""
 
     def __init__(self, repair: Repair, variables: Variables, assignment: Column) -> None:
         self.repair, self.variables = repair, variables

@@ -18,7 +18,7 @@ every_lock = weakref.WeakSet()
 
 
 class Lock:
-    """Its holder may take it again."""
+    """A lock whose wait can be timed and interrupted. Its holder may take it again."""
 
     def __init__(self):
         lock = threading.RLock()
@@ -55,6 +55,8 @@ class Lock:
 
 
 class Turn:
+    """The `with` block of a wait that has limits."""
+
     def __enter__(self):
         self.lock.take(self.limits)
 

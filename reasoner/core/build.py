@@ -9,6 +9,7 @@ REMEDY = "run `make build`, or install the package again"
 
 
 def check_build(package: str = PACKAGE) -> None:
+    """Raise `ImportError` unless every kernel was compiled from its source as that now is."""
     try:
         with open(os.path.join(package, "built.marshal"), "rb") as file:
             sums: dict[str, int] = marshal.loads(file.read())

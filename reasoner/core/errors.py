@@ -8,6 +8,7 @@ from reasoner.core.sources import Span
 if TYPE_CHECKING:
     from reasoner.core.results import Result
 
+# A longer line is cut to a window around the error.
 QUOTED_WIDTH = 100
 
 
@@ -104,19 +105,23 @@ def near(name: str, names: Iterable[str]) -> list[str]:
 
 
 def listed(items: Iterable[str], word: str = "or") -> str:
+    """ "a, b or c"."""
     *others, last = items
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def did_you_mean(name: str, names: Iterable[str]) -> str | None:
+    """A hint that names the likeliest of `names`, if any is close."""
     return next((f"did you mean `{other}`?" for other in near(name, names)), None)
 
 
 def counted(count: int, noun: str) -> str:
+    """ "1 row", "2,000 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def how_to_install(extra: str) -> str:
+    """A hint for a missing optional dependency."""
     return f"install the `{extra}` extra: run `pip install '.[{extra}]'` in reasoner's folder"
 
 

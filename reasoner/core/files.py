@@ -6,18 +6,20 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from importlib import import_module
 
 from reasoner.core.errors import ReadError, ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source, Span
 
+# A file is read whole, so a larger one is refused, even one that is small until it is decompressed.
 MAX_FILE_BYTES = 1 << 30
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Given the other one-byte encodings too, chardet takes short Western files for Czech, Russian or Greek ones.
-ENCODINGS = (*UNICODE, "cp1252", "cp1254", "gb18030", "cp950", "cp932", "euc-jp", "cp949")
+ENCODINGS = (*UNICODE, "ascii", "cp1252", "cp1254", "gb18030", "cp950", "cp932", "euc-jp", "cp949")
 # Control characters that real text has: a bell, a backspace, Ctrl-Z and a terminal's escape.
-HARMLESS = bytes.maketrans(b"\a\b\x1a\x1b", b"    ")
+HARMLESS = (b"\a", b"\b", b"\x1a", b"\x1b")
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 # For each byte of a file: itself, and its character.
 TEXT_BYTES = 2
@@ -58,6 +60,7 @@ def reason_for(error: Exception) -> str:
 
 
 def read_source(path: Path) -> Source:
+    """A file's text, with the name that messages give it."""
     return Source(read_text(path), os.fspath(path), os.path.abspath(path))
 
 
@@ -104,7 +107,8 @@ def decode(data: bytes, file: InputFile) -> str:
 def guess_encoding(data: bytes, file: InputFile) -> str:
     import chardet
 
-    guess = chardet.detect(data.translate(HARMLESS), max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+    sample = reduce(lambda text, control: text.replace(control, b" "), HARMLESS, data)
+    guess = chardet.detect(sample, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
     if guess is None:
         raise ReasonerError(f"cannot read {file}: it is not text (it holds control characters)")
     if (encoding := codecs.lookup(guess).name) not in UNICODE and not data.isascii():

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from reasoner.core.errors import LimitReached, ReasonerError
 
+# Enough for large problems, while a runaway recursion stops before a laptop begins to swap.
 DEFAULT_MEMORY = 2 << 30
 Item = TypeVar("Item")
 
@@ -79,6 +80,7 @@ def limits_for(timeout: float | None, limits: Limits | None) -> Limits:
 
 
 def bytes_text(size: int) -> str:
+    """ "1.5 GB"."""
     for unit, shift in ("TB", 40), ("GB", 30), ("MB", 20), ("kB", 10):
         if size >> shift:
             return f"{min(size, 1 << 900) / (1 << shift):.4g} {unit}"

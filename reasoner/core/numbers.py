@@ -7,10 +7,12 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 Number: TypeAlias = Any
+# Near the least float. A smaller number is reported by its logarithm too.
 TINY = 1e-300
 
 
 def is_symbolic(number: Number) -> bool:
+    """Whether it is a ratio of polynomials in a model's symbols."""
     return hasattr(number, "numer")
 
 
@@ -42,6 +44,7 @@ def wide(number: Number) -> Number:
 
 
 def scaled(number: Number, exponent: int) -> Number:
+    """number × 2 ** exponent, as a wide float if an ordinary one could not hold it."""
     if not exponent:
         return number
     return (
@@ -61,6 +64,7 @@ def public(number: Number) -> Number:
 
 
 def exact_text(number: Number) -> str | None:
+    """The number as a fraction or a formula, or None for a float."""
     number = public(number)
     if isinstance(number, Fraction) and number.denominator >> 10000:
         from gmpy2 import mpq  # Python refuses to print very long integers.
@@ -79,11 +83,13 @@ def logarithm(number: Number) -> float | None:
 
 
 def power_text(log: float) -> str:
+    """Scientific notation for the number with this natural logarithm."""
     exponent = math.floor(log / math.log(10))
     return f"{math.exp(log - exponent * math.log(10)):.6g}e{exponent}"
 
 
 def decimal(number: Number) -> str:
+    """The number to six significant digits, or as a formula."""
     if (log := logarithm(number)) is not None:
         return power_text(log)
     number = public(number)

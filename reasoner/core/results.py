@@ -15,10 +15,12 @@ MEDIA: dict[str, Callable[["Result"], str]] = {}
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """An engine subclasses this. Its fields are the keys of the JSON object, but for those marked `PRIVATE`.
+    """The answer to a question: its `status`, and whatever its kind adds.
 
-    `reason` says which limit made the status `unknown`. `explanation` is the working, when `explain` asked for it,
-    and `pictures` are there when `draw` did.
+    An engine subclasses this. Its fields are the keys of the JSON object, but for those marked `PRIVATE`.
+
+    `reason` says which limit made the status `unknown`. `explanation` is the working, when `explain` asked for it, and
+    `pictures` are there when `draw` did.
     """
 
     kind: ClassVar[str]
@@ -56,6 +58,7 @@ class Result:
         return [*self.explanation, *others, *self.summary()]
 
     def remarks(self) -> list[str]:
+        """The lines that follow the answer: the reason for `unknown`, and the notes."""
         return [*([f"({self.reason})"] if self.reason else []), *(f"note: {note}" for note in self.notes)]
 
     def to_json(self) -> dict[str, Any]:

@@ -10,11 +10,15 @@ Emphasis = Literal["", "main", "seen", "bad"]
 
 @dataclass(frozen=True, slots=True)
 class Text:
+    """Plain lines."""
+
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One line of working."""
+
     text: str
     reason: str = ""
     label: str = ""
@@ -30,6 +34,8 @@ class Steps:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """Rows of text under headings."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     title: str = ""
@@ -37,7 +43,10 @@ class Table:
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Tree:
-    """`branch` labels the edge from its parent. It may be very deep: walk it with a stack."""
+    """A proof, a parse or a decision tree.
+
+    `branch` labels the edge from its parent. It may be very deep: walk it with a stack.
+    """
 
     label: str
     children: Sequence["Tree"] = ()
@@ -51,7 +60,10 @@ class Tree:
 
 @dataclass(frozen=True, slots=True)
 class Vertex:
-    """Edges name it by `key`. `note` is smaller text below the label, and may have several lines."""
+    """A point of a `Graph`.
+
+    Edges name it by `key`. `note` is smaller text below the label, and may have several lines.
+    """
 
     key: str
     label: str
@@ -61,6 +73,8 @@ class Vertex:
 
 @dataclass(frozen=True, slots=True)
 class Edge:
+    """It joins two vertices, by their keys."""
+
     source: str
     target: str
     label: str = ""
@@ -70,7 +84,10 @@ class Edge:
 
 @dataclass(frozen=True, slots=True)
 class Graph:
-    """Edges run `down` or `across` the page, or the vertices are `spread`. Of a large one, the first are shown."""
+    """Vertices and edges.
+
+    Edges run `down` or `across` the page, or the vertices are `spread`. Of a large one, the first are shown.
+    """
 
     vertices: Sequence[Vertex]
     edges: Sequence[Edge]
@@ -80,7 +97,9 @@ class Graph:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """`rows` has a character for each cell: `#` blocked, `.` free, `o` seen, `+` good or `-` bad.
+    """A map of square cells.
+
+    `rows` has a character for each cell: `#` blocked, `.` free, `o` seen, `+` good or `-` bad.
 
     A place is (column, row), from the top left. A label may have two lines; the first is at most a few characters.
     """
@@ -94,6 +113,8 @@ class Grid:
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """A named curve; or, if it is not `joined`, a set of points."""
+
     name: str
     xs: Sequence[float]
     ys: Sequence[float]
@@ -112,7 +133,7 @@ class Series:
 
 @dataclass(frozen=True, slots=True)
 class Arc:
-    """It covers the words from `start` up to, but not including, `end`."""
+    """An entry of a chart. It covers the words from `start` up to, but not including, `end`."""
 
     start: int
     end: int
@@ -122,6 +143,8 @@ class Arc:
 
 @dataclass(frozen=True, slots=True)
 class Arcs:
+    """A chart, drawn as arcs over its words."""
+
     words: Sequence[str]
     arcs: Sequence[Arc]
     title: str = ""

@@ -4,6 +4,14 @@
 
 For Q-learning b is the best action in t, and for SARSA the one that is taken there. Outcomes are drawn by Walker's
 alias method, and each state's best pair is kept, so that few branches depend on a draw.
+
+Sources: Watkins, 1989, for Q-learning; Rummery and Niranjan, 1994, for SARSA; Walker, 1977, for the alias method.
+
+In the alias method each outcome of a row has a cell, with a share to keep and another outcome for the rest:
+
+    chances 3/4, 1/4      cell 0: keep 1      cell 1: keep 1/2, else outcome 0
+
+One random number picks a cell evenly, and then decides between those two.
 """
 
 from array import array
@@ -90,7 +98,10 @@ def rank(first: p_int, best: p_int, q: p_double, rivals: p_double, state: Size) 
 @cython.final
 @cclass
 class Learner:
-    """`rate` 0 is the schedule (patience + 1) / (patience + n) at a pair's nth update."""
+    """The Q table, and the count of each pair's updates.
+
+    `rate` 0 is the schedule (patience + 1) / (patience + n) at a pair's nth update.
+    """
 
     q = declare(object, visibility="readonly")
     visits = declare(object, visibility="readonly")
@@ -167,6 +178,7 @@ class Learner:
     @cfunc
     @cython.inline
     def loop(self, steps: Size, episodes: Size, epsilon: double, modelled: bint, on_policy: bint):
+        """Act ε-greedily and update Q after each step, until `steps` steps or `episodes` episodes have been taken."""
         first = cast(p_int, address_of(self.first))
         best = cast(p_int, address_of(self.policy))
         q = cast(p_double, address_of(self.q))

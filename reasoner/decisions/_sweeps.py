@@ -1,7 +1,14 @@
-"""Passes over a model's tables, in floats. A *pair* is a state with one of its actions, and a policy gives each state
-its pair, or -1 if it has none.
+"""The sweeps of value iteration (Bellman, 1957) and policy iteration (Howard, 1960), over a model's tables, in floats.
+A *pair* is a state with one of its actions, and a policy gives each state its pair, or -1 if it has none.
 
     Q(pair) = r(pair) + γ Σ P(t | pair) V(t)          V(s) = max Q(pair), or 0 where there is no action
+
+The tables are compressed rows. If state 0 can `play` (to 0 or 1) or `quit` (to 1), and state 1 is the end:
+
+    first     0 2 2          state s has the pairs first[s] up to first[s + 1]
+    offsets   0 2 3          pair p has the cells offsets[p] up to offsets[p + 1]
+    targets   0 1 1
+    chances   ⅔ ⅓ 1
 """
 
 from array import array
@@ -38,6 +45,8 @@ def expected_rewards(offsets, chances, payoffs):
 @cython.final
 @cclass
 class Sweeper:
+    """One model's tables, ready for sweeps."""
+
     tables = cython.declare(tuple, visibility="readonly")
     boosts: object
     screen: tuple

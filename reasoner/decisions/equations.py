@@ -16,12 +16,14 @@ from reasoner.core.numbers import Number
 from reasoner.decisions._sweeps import Sweeper
 from reasoner.decisions.model import MDP
 
+# The working shows the first rounds and the last.
 MOST_ROUNDS_KEPT = 12
+# Sweeps before a hurried improvement. They are cheap beside solving the equations again.
 LOOK_AHEAD = 40
 
 
 class Diverges(ReasonerError):
-    """`last` is the policy whose improvement showed it."""
+    """The values grow without bound. `last` is the policy whose improvement showed it."""
 
     last: "array[int] | None" = None
 
@@ -31,6 +33,8 @@ class TooLong(Exception):
 
 
 class Round(NamedTuple):
+    """A policy, with its values."""
+
     policy: "array[int]"
     values: Any
 
@@ -93,7 +97,10 @@ class Equations:
 
 
 class ExactEquations(Equations):
-    """In fractions, or in ratios of polynomials. `allowance` is roughly in operations on short fractions."""
+    """Bellman's equations for a policy, solved exactly.
+
+    In fractions, or in ratios of polynomials. `allowance` is roughly in operations on short fractions.
+    """
 
     def __init__(self, model: MDP, limits: Limits, allowance: float = float("inf")) -> None:
         self.model, self.limits, self.allowance = model, limits, allowance
@@ -156,7 +163,10 @@ class ExactEquations(Equations):
 
 
 class FloatEquations(Equations):
-    """With `hurried`, each improvement looks many steps ahead."""
+    """Bellman's equations for a policy, solved as a linear system in floats.
+
+    With `hurried`, each improvement looks many steps ahead.
+    """
 
     def __init__(self, model: MDP, limits: Limits, hurried: bool) -> None:
         self.model, self.limits, self.hurried = model, limits, hurried

@@ -14,7 +14,9 @@ from reasoner.decisions.model import MDP, Tables, common_kind
 
 MOVES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 SIDEWAYS = {"up": ("left", "right"), "down": ("left", "right"), "left": ("up", "down"), "right": ("up", "down")}
+# A larger grid is made in floats, since fractions would take much longer.
 MOST_EXACT_CELLS = 2500
+# About what a cell's transitions take, for the memory limit.
 CELL_BYTES = 700
 
 

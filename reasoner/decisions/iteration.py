@@ -13,13 +13,17 @@ from functools import partial
 from reasoner.core.limits import Limits
 from reasoner.decisions._sweeps import Sweeper, zeros
 
+# The relative error of one operation on floats.
 ROUNDING = 2.0**-53
+# In modified policy iteration: the cheap sweeps under one policy, between two full ones.
 POLICY_SWEEPS = 25
 # A policy's own sweeps bring the bounds at least this much nearer; and they are slow if they cannot do the second.
 NARROWING, SLOW = 0.25, 0.03
 
 
 class Iteration:
+    """Values that are improved sweep by sweep, with a bound on how far they can be from the best."""
+
     def __init__(self, sweeper: Sweeper, discount: float, limits: Limits) -> None:
         self.sweeper, self.discount, self.limits = sweeper, discount, limits
         self.largest_reward, self.longest_row = sweeper.extent()

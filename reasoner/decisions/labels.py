@@ -10,6 +10,7 @@ from reasoner.syntax.terms import Compound, String, Term, Variable, flatten
 from reasoner.syntax.text import write_term
 from reasoner.syntax.values import MAX_NESTING, term_of_value
 
+# A hint lists the alternatives only if they fit a line or two.
 MOST_LISTED = 12
 
 
@@ -34,6 +35,7 @@ class Items:
 
 
 def as_term(label: Any) -> Term:
+    """A state, action or percept as the term that a predicate is given."""
     term: Term = label.items if isinstance(label, Items) else label
     return term_of_value(tuple(map(as_term, label))) if isinstance(label, tuple) else term
 
@@ -79,6 +81,7 @@ def spelling(label: Any) -> str:
 
 
 def hint_among(label: Any, known: Iterable[Any], lead: str) -> str | None:
+    """A hint for an unknown label: the one that it is close to, or else all of them if they are few."""
     names = [str(other) for other in islice(known, 2000)]
     if similar := near(str(label), names):
         return f"did you mean `{similar[0]}`?"

@@ -8,6 +8,8 @@ WALL, FREE, START = "#", ".", "S"
 
 
 class Layout(NamedTuple):
+    """A grid's rows, the chance of slipping sideways, and what each mark pays."""
+
     rows: list[str]
     slip: Number
     rewards: dict[str, Number]

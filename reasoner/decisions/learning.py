@@ -21,8 +21,13 @@ from reasoner.decisions.results import Learned
 
 Rule = Literal["q_learning", "sarsa"]
 TARGETS = {"q_learning": "max Q(next, ·)", "sarsa": "Q(next, next action)"}
+# How long to learn by default: in a model, so many steps for each pair, within bounds; and fewer in an environment,
+# whose steps are Python's.
 STEPS_A_PAIR, FEWEST_STEPS, MOST_STEPS, WORLD_STEPS = 3000, 2_000_000, 200_000_000, 300_000
+# From this many steps, the kernel runs several episodes side by side, which is faster.
 FEWEST_INTERLEAVED = 100_000
+# A run is cut into stages, each a point on its curve. `ENDLESS` stands for no bound. The patience delays the fall of
+# the rate.
 STAGES, ENDLESS, MOST_PATIENCE = 100, 1 << 62, 1000
 
 
@@ -80,7 +85,10 @@ def learn(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Learned:
-    """`world` is an `MDP` or a discrete Gymnasium environment. `horizon` is the most steps in an episode."""
+    """Learn a policy by trial and error, with Q-learning or SARSA.
+
+    `world` is an `MDP` or a discrete Gymnasium environment. `horizon` is the most steps in an episode.
+    """
     limits = limits_for(timeout, limits)
     check(rate, seed, steps=steps, episodes=episodes, horizon=horizon)
     if epsilon is not None and not 0 <= epsilon <= 1:

@@ -8,6 +8,7 @@ from scipy.sparse import csgraph, linalg
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
 
+# A few seconds of factorising, during which no limit can be polled.
 MOST_OPERATIONS = 6e9
 
 

@@ -15,6 +15,7 @@ TOLERANCE = 1e-9
 
 
 def refuse_swinging_loop(model: MDP, values: Any, q: Any, limits: Limits) -> None:
+    """Raise if the best actions can keep to a loop whose total reward swings and has no limit."""
     if min(values, default=0) >= 0 or max(model.sweeper().tables[4], default=0) <= 0:
         return
     import numpy

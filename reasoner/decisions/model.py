@@ -21,6 +21,7 @@ from reasoner.decisions.layouts import Layout
 from reasoner.decisions.pictures import model_picture
 
 Row = tuple[Any, Any, Any, Number, Number]
+# Numbers are kept below this, so that sums and products of them are still floats.
 LARGEST = 1e100
 # Floats that sum to within this of 1 are divided by their sum. It admits single precision.
 ROW_TOLERANCE = 1e-6
@@ -33,7 +34,10 @@ class RowError(ReasonerError):
 
 
 class Tables(NamedTuple):
-    """`chances` and `payoffs` are arrays of floats, or else lists of exact or symbolic numbers."""
+    """The flat arrays that the top of this file describes.
+
+    `chances` and `payoffs` are arrays of floats, or else lists of exact or symbolic numbers.
+    """
 
     first: "array[int]"
     choices: "array[int]"
@@ -44,7 +48,9 @@ class Tables(NamedTuple):
 
 
 class MDP:
-    """Made from rows of (state, action, next state, probability, reward). `start` is a state, or gives each a weight.
+    """A Markov decision process: states, actions, the chances of their outcomes, rewards and a discount.
+
+    Made from rows of (state, action, next state, probability, reward). `start` is a state, or gives each a weight.
 
     With any float among the probabilities and rewards it computes in floats. Numbers may be SymPy expressions.
     """
@@ -103,23 +109,29 @@ class MDP:
 
     @cached_property
     def numbers(self) -> dict[Any, int]:
+        """Each state's place in `states`."""
         return {state: number for number, state in enumerate(self.states)}
 
     def number(self, state: Any) -> int:
+        """A state's place in `states`. An unknown state raises."""
         if state not in self.numbers:
             raise ReasonerError(f"there is no state `{state}`", hint=hint_among(state, self.states, "the states are"))
         return self.numbers[state]
 
     def pairs(self, state: int) -> range:
+        """The pairs of the state with this number, one for each of its actions."""
         return range(self.tables.first[state], self.tables.first[state + 1])
 
     def cells(self, pair: int) -> range:
+        """The cells of a pair, one for each of its outcomes."""
         return range(self.tables.offsets[pair], self.tables.offsets[pair + 1])
 
     def action(self, pair: int) -> Any:
+        """The action of a pair."""
         return self.actions[self.tables.choices[pair]]
 
     def pair(self, state: int, action: Any) -> int:
+        """The pair of the state with this number and this action."""
         for pair in self.pairs(state):
             if self.action(pair) == action:
                 return pair
@@ -139,6 +151,7 @@ class MDP:
         return sum(self.tables.chances[cell] * self.tables.payoffs[cell] for cell in self.cells(pair))
 
     def rows(self) -> Iterator[Row]:
+        """Every transition, as (state, action, next state, probability, reward)."""
         _, _, _, targets, chances, payoffs = self.tables
         for number, state in enumerate(self.states):
             for pair in self.pairs(number):
@@ -147,6 +160,7 @@ class MDP:
 
     @property
     def is_exact(self) -> bool:
+        """Whether its numbers are fractions or formulas, and not floats."""
         return isinstance(self.tables.chances, list)
 
     @property
@@ -172,6 +186,7 @@ class MDP:
         return Sweeper(first, offsets, targets, chances, rewards, float(self.discount))
 
     def q(self, values: "array[float]") -> "array[float]":
+        """Each pair's Q value, given the states' values."""
         return self.sweeper().q(values)
 
     def changed(self, change: Callable[[Number], Number], discount: Number) -> "MDP":
@@ -208,6 +223,7 @@ class MDP:
         return self if self.is_exact else self.changed(fraction, fraction(self.discount))
 
     def pictures(self) -> list[Picture]:
+        """The model as a grid or a graph."""
         return [model_picture(self)]
 
 

@@ -13,6 +13,7 @@ from reasoner.syntax.terms import Compound
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import MAX_NESTING, name_of, number_of, value_of
 
+# More than a screenful are seldom independent.
 MOST_ERRORS = 10
 Made = TypeVar("Made")
 SYNONYMS = {"γ": "discount", "gamma": "discount", "δ": "delta", "R": "r", "p": "P"}
@@ -41,6 +42,8 @@ WAYS = {
 
 
 class Entry(NamedTuple):
+    """One line of a model, with its value."""
+
     node: Node
     value: Any
 
@@ -82,6 +85,7 @@ def plain_value(node: Node, depth: int = 0) -> Any:
 
 
 def read_entry(node: Node, amounts: Amounts) -> tuple[str, tuple[Any, ...], Any]:
+    """What an entry sets, for which states and actions, and to what."""
     head, *groups, right = node.children
     word = SYNONYMS.get(head.text, head.text)
     if word not in FORMS:
@@ -110,6 +114,7 @@ def read_entry(node: Node, amounts: Amounts) -> tuple[str, tuple[Any, ...], Any]
 
 
 def read_mdp(model: Node) -> MDP | Recipe:
+    """The model that an `mdp` block states, or the recipe for one that predicates or Gymnasium will give."""
     amounts = Amounts(model)
     entries: Entries = {word: {} for word in FORMS}
     errors: list[ReasonerError] = []

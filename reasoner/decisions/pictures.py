@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from reasoner.decisions.model import MDP
 
 ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+# A larger grid has no text in its cells, and a larger graph is cut short.
 MOST_LABELS, MOST_VERTICES, MOST_EDGES = 2500, 100, 400
 
 
 def model_picture(
     model: "MDP", policy: "array[int] | None" = None, values: Any = None, title: str = ""
 ) -> Grid | Graph:
+    """The model, with the policy's moves stressed and each state's value."""
     if model.layout:
         return grid_picture(model, model.layout, policy, values, title)
     count = min(len(model.states), MOST_VERTICES)

@@ -23,7 +23,10 @@ def readable(number: Number) -> Number:
 
 
 class ByState(Mapping[Any, Any]):
-    """It has the states that have an action. `array` holds its numbers in the model's order."""
+    """A mapping from states, over one of a solver's arrays.
+
+    It has the states that have an action. `array` holds its numbers in the model's order.
+    """
 
     def __init__(self, model: MDP, numbers: Any) -> None:
         self.model, self.array = model, numbers
@@ -52,6 +55,8 @@ class ByState(Mapping[Any, Any]):
 
 
 class Values(ByState):
+    """V(state)."""
+
     def has(self, state: int) -> bool:
         return True
 
@@ -60,7 +65,10 @@ class Values(ByState):
 
 
 class QTable(ByState):
-    """`numbers` may be a function that computes them, for when they are first wanted."""
+    """Q(state, action), as a mapping of mappings.
+
+    `numbers` may be a function that computes them, for when they are first wanted.
+    """
 
     def __init__(self, model: MDP, numbers: Any) -> None:
         self.model, self.numbers = model, numbers
@@ -74,6 +82,8 @@ class QTable(ByState):
 
 
 class Policy(ByState):
+    """Each state's action."""
+
     def entry(self, state: int) -> Any:
         return self.model.action(self.array[state])
 

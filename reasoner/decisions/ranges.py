@@ -20,11 +20,12 @@ from reasoner.decisions.model import MDP
 from reasoner.decisions.policies import Policy, Values
 from reasoner.decisions.results import Range
 
+# An irrational root is held to this many, so that roots which are close still sort rightly.
 DIGITS = 60
 
 
 class Root(NamedTuple):
-    """`near` is the root itself if that is rational."""
+    """A value of the symbol at which the best policy may change. `near` is the root itself if that is rational."""
 
     near: Fraction
     is_rational: bool
@@ -38,6 +39,8 @@ class Root(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """An interval of the symbol, with the policy that is best all through it."""
+
     low: Root | None
     high: Root | None
     policy: "array[int] | None"
@@ -45,6 +48,8 @@ class Piece(NamedTuple):
 
 
 class Line:
+    """The symbol's values, cut into pieces."""
+
     def __init__(self, model: MDP, limits: Limits) -> None:
         self.model, self.limits, self.symbol = model, limits, model.symbols[0]
         self.equations = ExactEquations(model, limits)
@@ -121,6 +126,7 @@ def between(low: Root | None, high: Root | None) -> Fraction:
 
 
 def best_by_range(model: MDP, limits: Limits) -> list[Range]:
+    """The intervals of the symbol's values, each with its best policy."""
     if len(symbols := model.symbols) > 1:
         hint = f"add `with symbols = {{{', '.join(f'{symbol}: 1' for symbol in symbols[1:])}}}`"
         raise ReasonerError(

@@ -17,6 +17,7 @@ from reasoner.decisions.policies import Policy, QTable
 from reasoner.decisions.results import MOST_ROWS, Learned, Update, rest_of
 from reasoner.decisions.working import name_of
 
+# Each update lengthens the fractions, so a longer replay is in floats.
 MOST_EXACT_STEPS = 300
 
 
@@ -35,7 +36,10 @@ def replay(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Learned:
-    """`states` says where each action leads; otherwise that is drawn. Each new episode begins at `start`."""
+    """Take these actions in turn, and show each update of Q.
+
+    `states` says where each action leads; otherwise that is drawn. Each new episode begins at `start`.
+    """
     limits = limits_for(timeout, limits)
     check(rate, seed)
     moves = walk(model, actions, start, states, Random(seed), limits)

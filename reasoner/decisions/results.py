@@ -9,6 +9,7 @@ from reasoner.core.numbers import in_full, short
 from reasoner.core.results import Result
 from reasoner.core.views import Table, Text, View
 
+# Of the states and actions in a printed table. The JSON has them all.
 MOST_ROWS, MOST_ACTIONS = 200, 30
 
 
@@ -22,6 +23,7 @@ def by_state(values: Mapping[Any, Any], policy: Mapping[Any, Any] | None, headin
 
 
 def q_table(q: Mapping[Any, Mapping[Any, Any]], policy: Mapping[Any, Any] | None = None) -> list[View]:
+    """Q as a table, with each state's best action if there is a policy."""
     shown = {state: q[state] for state in islice(q, MOST_ROWS)}
     actions = list(dict.fromkeys(action for own in shown.values() for action in own))[:MOST_ACTIONS]
     rows = [
@@ -32,6 +34,7 @@ def q_table(q: Mapping[Any, Mapping[Any, Any]], policy: Mapping[Any, Any] | None
 
 
 def rest_of(count: int, most: int = MOST_ROWS, what: str = "states") -> list[View]:
+    """A line that says how many were left out, if any were."""
     return [Text(f"… and {count - most:,} more {what}")] if count > most else []
 
 
@@ -48,7 +51,10 @@ class Range:
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluated(Result):
-    """`exact` has the values as fractions or formulas. `error` bounds how far any float value is from the truth."""
+    """The values of a policy.
+
+    `exact` has the values as fractions or formulas. `error` bounds how far any float value is from the truth.
+    """
 
     kind: ClassVar[str] = "evaluate"
     values: Mapping[Any, Any] | None = None
@@ -62,7 +68,10 @@ class Evaluated(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Solved(Evaluated):
-    """`error` also bounds what the policy loses. A model with a symbol has `ranges` in place of one policy."""
+    """The best policy, with its values.
+
+    `error` also bounds what the policy loses. A model with a symbol has `ranges` in place of one policy.
+    """
 
     kind: ClassVar[str] = "solve"
     method: str
@@ -85,6 +94,8 @@ class Solved(Evaluated):
 
 @dataclass(frozen=True)
 class Update:
+    """One step of a replay, with the value that Q then has."""
+
     state: Any
     action: Any
     reward: Any
@@ -94,7 +105,10 @@ class Update:
 
 @dataclass(frozen=True, kw_only=True)
 class Learned(Result):
-    """`curve` has points (episodes so far, mean reward of those since the last point). A replay has `updates`."""
+    """The policy and Q table that trial and error found.
+
+    `curve` has points (episodes so far, mean reward of those since the last point). A replay has `updates`.
+    """
 
     kind: ClassVar[str] = "learn"
     method: str

@@ -21,14 +21,18 @@ from reasoner.decisions.policies import Choice, Policy, QTable, Values, choices_
 from reasoner.decisions.results import Evaluated, Solved, q_table
 
 Method = Literal["value_iteration", "policy_iteration", "modified_policy_iteration"]
+# A model this small is tried in fractions by default, for about so many operations, and then in floats.
 MOST_EXACT_STATES, MOST_EXACT_CELLS, EXACT_ALLOWANCE = 100, 3000, 150_000
 # Past this many sweeps, solving each policy's equations outright is likely to be quicker.
 MOST_SWEEPS = 3000
+# The default bound on the values' error. A small model gets the tighter one, since it costs nothing to notice.
 ERROR, SMALL_ERROR, SMALL_CELLS = 1e-6, 1e-10, 20_000
 
 
 @dataclass
 class Outcome:
+    """What a method found, in the model's own numbering."""
+
     method: str
     policy: "array[int]"
     values: Any
@@ -182,6 +186,7 @@ def optimum(
     start: "array[int] | None",
     limits: Limits,
 ) -> Outcome:
+    """Choose the method and the kind of number, and find the best policy with them."""
     if method in (None, "policy_iteration") and (equations := exact_equations(model, exact, limits)):
         try:
             return by_policies(equations, start)

@@ -13,6 +13,7 @@ from reasoner.decisions.iteration import Iteration
 from reasoner.decisions.model import MDP
 from reasoner.decisions.results import q_table, rest_of
 
+# How much of the working is shown: about what an exercise would write out.
 MOST_EQUATIONS, MOST_TERMS, MOST_COLUMNS, FIRST_SWEEPS, MOST_SWEEPS = 30, 8, 12, 6, 100
 
 

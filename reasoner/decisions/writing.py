@@ -36,6 +36,7 @@ def polynomial(terms: Any) -> str:
 
 
 def write_mdp(model: MDP, name: str) -> str:
+    """The model as an `mdp` block."""
     head = [f"symbols {', '.join(map(str, symbols))}"] if (symbols := model.symbols) else []
     starts = [f"start({spelling(model.states[state])}) = {amount(share)}" for state, share in model.starts.items()]
     body = grid_entries(model.layout) if model.layout else written_entries(model)
@@ -51,6 +52,7 @@ def grid_entries(layout: Layout) -> Iterator[str]:
 
 
 def written_entries(model: MDP) -> Iterator[str]:
+    """The lines of an `mdp` block for this model."""
     _, _, _, targets, chances, payoffs = model.tables
     names = [spelling(state) for state in model.states]
     exactly: Any = (lambda number: number) if model.is_exact else fraction
@@ -77,6 +79,8 @@ def written_entries(model: MDP) -> Iterator[str]:
 
 
 def write_policy(policy: Mapping[Any, Any], name: str) -> str:
+    """The policy as a `policy` block."""
+
     def choice(action: Any) -> str:
         if not isinstance(action, Mapping):
             return spelling(action)

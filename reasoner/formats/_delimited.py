@@ -1,6 +1,12 @@
 """Cuts delimited text into cells, and turns each straight into a number or the code of its text.
 
 A cell is quoted only if its closing quote is followed by a separator or the line's end. Other quotes are plain text.
+
+The syntax is RFC 4180's, loosened as above. It is one pass, which fills an array for each column:
+
+    ann,3      text column     codes 0 1 0     with the texts ["ann", "bob"]
+    bob,4.5    number column   3.0 4.5 NaN
+    ann,
 """
 
 import cython
@@ -143,10 +149,12 @@ def read_number(at: Bytes, mark: uchar, out: cython.p_double, decimals: cython.p
 @cython.final
 @cclass
 class Scanner:
-    """`data` is UTF-8 that ends in a newline. Rows with nothing in them are passed over.
+    """Reads rows from one text.
 
-    After `fill`, `last` is where the last row read begins, and `ragged` its number of cells if that was wrong.
-    `gaps` are the columns in which a word stood for a missing number.
+    `data` is UTF-8 that ends in a newline. Rows with nothing in them are passed over.
+
+    After `fill`, `last` is where the last row read begins, and `ragged` its number of cells if that was wrong. `gaps`
+    are the columns in which a word stood for a missing number.
     """
 
     data: bytes

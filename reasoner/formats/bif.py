@@ -11,6 +11,7 @@ from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax.diagnosis import expectation
 from reasoner.syntax.tree import Node
 
+# A few lines can declare a table that would fill the memory, and this refuses it first.
 MOST_CELLS = 1 << 25
 PLAIN = re.compile(r'[^\s,;{}()|"/](?:/?[^\s,;{}()|"/*]|\*)*')
 WORDS = re.compile(r'"[^"]*"|[^\s,"]+')
@@ -19,6 +20,7 @@ COMMENT_OR_TEXT = re.compile(r'"[^"]*"|/\*.*?\*/', re.DOTALL)
 
 
 def read_bif(source: Source) -> Network:
+    """The network in a BIF text. Each fault has the place of its block."""
     try:
         blocks = Driver("bif", source).tree(0)
     except UnexpectedToken as error:

@@ -29,6 +29,7 @@ INFINITE = re.compile(r"(?i)[-+−]?(inf|infinity|∞)")
 # A spreadsheet runs a cell that begins with one of these signs, unless an apostrophe comes first.
 RUNNABLE = re.compile(r"'*[\s\ufeff]*[-=+@＝＋－＠]|'*[\t\r]")
 PLAIN_NUMBER = re.compile(r"[-+]?[0-9]*\.?[0-9]*(e[-+]?[0-9]+)?")
+# A wide file would otherwise have one for every column.
 MOST_WARNINGS = 5
 # With more different texts than this among its numbers, a column is simply text.
 MOST_SLIPS = 10
@@ -79,7 +80,9 @@ def looks_numeric(text: str) -> bool:
 
 @dataclass
 class Reading:
-    """`mark` is the decimal mark, if the file or the user has made it clear. `place` finds a row in the text.
+    """Decides what the columns of one file mean.
+
+    `mark` is the decimal mark, if the file or the user has made it clear. `place` finds a row in the text.
 
     `warnings` are for guesses that may be wrong, and `notes` for the rest of what was inferred.
     """
@@ -151,6 +154,7 @@ class Reading:
             self.warn(message, codes, odd[0][0], hint)
 
     def numbers(self, name: str, codes: Array, values: list[str], insist: bool) -> Sequence[float | None] | None:
+        """The column as numbers, if its texts spell them."""
         if not insist and sum(not looks_numeric(value) for value in values[:200]) > 2 * MOST_SLIPS:
             return None
         gaps = {code for code, value in enumerate(values) if value == MISSING or NO_NUMBER.fullmatch(value)}

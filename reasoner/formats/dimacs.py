@@ -11,15 +11,20 @@ from reasoner.core.sources import Source, Span
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax.tree import Node
 
+# The solver takes memory for each that the header declares, whether or not a clause has it.
 MOST_VARIABLES = 50_000_000
 
 
 class Cnf(NamedTuple):
+    """Clauses as lists of signed variable numbers."""
+
     variables: int
     clauses: list[list[int]]
 
 
 class Graph(NamedTuple):
+    """A graph to colour. Vertices are numbered."""
+
     vertices: int
     edges: list[tuple[int, int]]
     notes: list[str]

@@ -8,12 +8,15 @@ from typing import NamedTuple
 from reasoner.formats._delimited import Scanner
 from reasoner.formats.cells import NO_NUMBER, cleaned, looks_numeric, number_of
 
+# Enough to get past a title and see the pattern.
 SAMPLE_ROWS = 30
 # When two fit equally well the earlier wins: a file of semicolons may well have a comma in every row.
 SEPARATORS = "\t;,|"
 
 
 class Row(NamedTuple):
+    """A row's cells, and where it lies in the text."""
+
     start: int
     end: int
     cells: list[str]

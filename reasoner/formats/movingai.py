@@ -37,5 +37,6 @@ def read_map(path: str | os.PathLike[str]) -> Map:
 
 
 def write_map(grid: Map) -> str:
+    """The map as the text of a `.map` file."""
     rows = "\n".join(grid.rows).replace("#", "@")
     return f"type octile\nheight {grid.height}\nwidth {grid.width}\nmap\n{rows}\n"

@@ -12,6 +12,7 @@ from reasoner.syntax.tree import Node
 
 
 def read_grammar(source: Source) -> Grammar:
+    """The grammar in a `.cfg` or `.pcfg` text."""
     with collector_paused():
         return Grammar(*read_rules(source))
 

@@ -26,6 +26,7 @@ State = dict[str, Any]
 
 
 def kind_of(model: Any) -> str:
+    """The kind that a model has in a knowledge base."""
     if isinstance(model, Learner):
         return model.method
     for shape, kind in (MultiLabel, "multilabel"), (Neurons, "neurons"), (HiddenMarkovModel, "hmm"):
@@ -39,6 +40,7 @@ def checksum(state: Any) -> int:
 
 
 def save_model(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a learned model to a `.model` file."""
     kind = kind_of(model)
     state = WRITERS.get(kind, learner_state)(model)
     document = {"format": FORMAT, "version": VERSION, "kind": kind, "checksum": checksum(state), "model": state}
@@ -46,6 +48,7 @@ def save_model(model: Any, path: str | os.PathLike[str]) -> None:
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:
+    """The learned model in a `.model` file."""
     name = os.fspath(path)
     try:
         document = json.loads(read_text(path))
@@ -112,6 +115,7 @@ def cells_of(array: Any) -> list[Any]:
 
 
 def learner_from(state: State) -> Learner:
+    """The learned model that saved JSON describes, checked so that a damaged file cannot reach a kernel."""
     model = LEARNERS[state["method"]](**state["options"])
     target = state["target"]
     model.target_, model.place_, model.numeric_ = str(target["name"]), int(target["place"]), bool(target["numeric"])

@@ -24,6 +24,7 @@ from reasoner.syntax.tree import Node
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+# A large file's first rows are read alone, to learn which columns hold text.
 PROBE_ROWS = 256
 QUOTED = re.compile(r""""([^"\\]|""|\\.)*"|'([^'\\]|''|\\.)*'""")
 TOTAL = re.compile(rb'(?i)[\s",;|]*(grand |sub)?(totals?|sum)\b')
@@ -33,6 +34,8 @@ INDEX_NAMES = ("", "Unnamed: 0")
 
 
 class Loaded(NamedTuple):
+    """A table, with the doubts that its reader had."""
+
     table: Table
     warnings: list[ReasonerWarning]
 
@@ -60,6 +63,7 @@ def read_table(path: Path, *, encoding: str | None = None, limits: Limits | None
 
 
 def load_table(file: InputFile, format: str | None, options: Options, limits: Limits) -> Loaded:
+    """The table in a file of the format "csv", "tsv" or "xlsx"."""
     suffix = f".{format}" if format else name_parts(file)[1]
     if suffix in WORKBOOKS:
         if options.separator or file.encoding or options.quotes is not None:
@@ -169,6 +173,7 @@ class Delimited:
         return [" ".join(unescaped(cleaned(cell)).split()) if header else "" for cell in first.cells[:width]], header
 
     def read(self) -> Loaded:
+        """Find the layout, and then read every row into columns."""
         options, reading = self.options, self.reading
         written, header = self.heading()
         names = distinct_names(options.columns or written, reading.notes)

@@ -42,7 +42,9 @@ CONNECTIVES: dict[str, Callable[[Formula, Formula], Formula]] = {
     "~|": lambda left, right: Not(Or((left, right))),
     "~&": lambda left, right: Not(And((left, right))),
 }
+# Distinct objects need an inequation for each pair.
 MOST_DISTINCT = 1000
+# Files nested deeper than this are taken for a circle.
 MOST_INCLUDES = 50
 # In TPTP the quoted '=' is an ordinary predicate, and so needs a name other than equality's.
 QUOTED_EQUALS = "＝"
@@ -50,7 +52,7 @@ QUOTED_EQUALS = "＝"
 
 @dataclass
 class TptpProblem:
-    """Several conjectures must all be proved."""
+    """The premises and conjectures of a file and of those that it includes. Several conjectures must all be proved."""
 
     premises: list[Premise] = field(default_factory=list)
     conjectures: list[Formula] = field(default_factory=list)
@@ -99,6 +101,8 @@ def find_include(token: Node) -> str:
 
 
 class TptpReader:
+    """Turns the nodes of `grammars/tptp.lark` into formulas."""
+
     def __init__(self, permit: Callable[[str], None], path: Path) -> None:
         self.permit, self.file = permit, input_file(path)
         self.problem = TptpProblem()

@@ -96,6 +96,7 @@ def tstp_lines(proof: Sequence[Line]) -> Iterator[str]:
 
 
 def szs_lines(status: str, problem: str, proof: Sequence[Line] | None) -> Iterator[str]:
+    """The SZS status line, and then the proof in TSTP's syntax if there is one."""
     yield f"% SZS status {status} for {problem}"
     if proof:
         yield f"% SZS output start CNFRefutation for {problem}"

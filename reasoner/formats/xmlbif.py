@@ -14,6 +14,8 @@ from reasoner.probability.network import Network, TableError
 
 @dataclass(eq=False, repr=False)
 class Element:
+    """An XML element, with its place for errors."""
+
     tag: str
     attributes: dict[str, str]
     line: int
@@ -44,6 +46,7 @@ def read_xml_source(path: Path) -> Source:
 
 
 def read_elements(source: Source) -> Element:
+    """The document's tree."""
     parser = expat.ParserCreate()
     parser.SetParamEntityParsing(expat.XML_PARAM_ENTITY_PARSING_NEVER)
     stack = [Element("", {}, 1, 0)]
@@ -71,6 +74,8 @@ def read_elements(source: Source) -> Element:
 
 
 def read_xmlbif(source: Source) -> Network:
+    """The network in an XMLBIF text."""
+
     def fail(message: str, element: Element) -> NoReturn:
         raise ReadError(message, place(source, element.line, element.column))
 

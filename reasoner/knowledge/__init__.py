@@ -1,1 +1,1 @@
-"""The knowledge base: loading, and the table from each verb and model kind to its engine."""
+"""The host of the topics: the knowledge base, reading and running statements, and the table of verbs."""

@@ -7,6 +7,8 @@ from reasoner.core.limits import Limits
 
 
 class Checker:
+    """The compiled base of `KnowledgeBase`."""
+
     def __init__(self, program: Program, lock, memory):
         self.program, self.turns, self.unlimited = program, lock, Limits(memory=memory)
 

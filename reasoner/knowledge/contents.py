@@ -62,7 +62,10 @@ class Model(NamedTuple):
 
 
 class Knowledge:
-    """Everything defined has an *origin*, its file's place in `files`, so that loading that again can replace it."""
+    """The contents of one knowledge base.
+
+    Everything defined has an *origin*, its file's place in `files`, so that loading that again can replace it.
+    """
 
     def __init__(self, memory: int = DEFAULT_MEMORY, trusted: bool = False, executor: "Executor | None" = None) -> None:
         self.executor = executor
@@ -113,6 +116,7 @@ class Knowledge:
         return entry.kind if entry else None
 
     def define(self, name: str, kind: str, model: Any) -> None:
+        """Name a model. It belongs to the file now being loaded."""
         self.models[name] = Model(kind, model, self.origin)
 
     def remember(self, topic: str, item: Any) -> None:
@@ -120,6 +124,7 @@ class Knowledge:
         self.items.setdefault(topic, []).append((self.origin, item))
 
     def remembered(self, topic: str) -> list[Any]:
+        """All that has been kept under this heading, in order."""
         return [item for _, item in self.items.get(topic, ())]
 
     def make_waiting_facts(self, limits: Limits) -> None:
@@ -131,12 +136,14 @@ class Knowledge:
         return self.files[origin].name
 
     def warn(self, warning: ReasonerWarning) -> None:
+        """Tell whoever is running the statement, or else Python's `warnings`."""
         if self.runner:
             self.runner.warn(warning)
         else:
             warnings.warn(warning, stacklevel=2)
 
     def origin_of(self, path: Path, includer: int | None = None) -> int | None:
+        """The origin of this file, if it has been loaded."""
         wanted = os.path.realpath(path), includer
         return next((origin for origin, file in enumerate(self.files) if (file.path, file.includer) == wanted), None)
 
@@ -156,6 +163,7 @@ class Knowledge:
             file.loading, self.origin = False, outer
 
     def begin(self, name: str, identity: str, includer: int | None) -> int:
+        """The origin for a file that is about to be run, with all that it defined before removed."""
         path = identity or name
         changed = os.stat(path).st_mtime_ns if os.path.exists(path) else 0
         file = File(name, os.path.realpath(path), changed, includer=includer)
@@ -226,11 +234,13 @@ class Knowledge:
                 again(self.runner) if self.runner else self.collect(again)
 
     def ask_for_program(self, template: str, values: list[Term]) -> Term:
+        """The work of ask/2 and ask/3."""
         from reasoner.knowledge.asking import answer_term
 
         return answer_term(self.ask, template, values, self.prolog.limits)
 
     def explain_unknown(self, name: str, arity: int) -> str | None:
+        """A topic's hint about a predicate that does not exist."""
         hints = (function(row.run)(self, name, arity) for row in rows(Hook, "unknown_predicate"))
         return next(filter(None, hints), None)
 

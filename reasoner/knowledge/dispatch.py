@@ -51,11 +51,13 @@ def chosen(readings: list[Reading], knowledge: "Knowledge") -> Reading:
 
 
 def check_using(row: Verb, statement: Node) -> None:
+    """Refuse a `using` that the verb would ignore."""
     if not row.using and (using := using_in(statement)):
         raise ReadError(f"`{row.name}` takes no `using` here", using.span)
 
 
 def check_drawable(row: Verb, manner: Manner, span: Span) -> None:
+    """Refuse `draw` before a verb that has no answer."""
     if manner.draw and function(row.run).__annotations__.get("return", Result) is None:
         raise ReadError(f"`{row.name}` has no answer to draw", span)
 

@@ -28,6 +28,7 @@ class Opening(NamedTuple):
 
 
 def opening_at(source: Source, position: int) -> Opening | None:
+    """How the text goes on from this position, or None if no word stands there."""
     try:
         node = Driver("opening", source).tree(position)
     except UnexpectedToken:

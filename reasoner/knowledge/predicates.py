@@ -25,6 +25,7 @@ Clause = tuple[Term, Term]
 # The lists of arguments that a predicate may have in some role, the fullest first: (("State", "Next", "Cost"), …).
 Shapes = Sequence[Sequence[str]]
 
+# The machine has this many argument registers.
 MAX_ARITY = 1024
 
 
@@ -49,6 +50,7 @@ class Predicates:
         return self.engine.modules.qualified(goal)
 
     def holds(self, goal: Term, limits: Limits) -> bool:
+        """Whether the goal has an answer."""
         return self.engine.holds(goal, {}, limits)
 
     def solutions(self, goal: Term, values: dict[str, Term], limits: Limits) -> Iterator[dict[str, Term]]:
@@ -56,6 +58,7 @@ class Predicates:
         return self.engine.solutions(goal, values, limits)
 
     def first(self, goal: Term, values: dict[str, Term], limits: Limits) -> dict[str, Term] | None:
+        """The goal's first answer, if it has one."""
         with closing(self.engine.open(goal, values, limits)) as query:
             return query.values() if query.next() else None
 
@@ -87,6 +90,7 @@ class Predicates:
         return [(name, arity) for module, name, arity in self.engine.predicates() if module == "user"]
 
     def arities(self, name: str) -> list[int]:
+        """Those with which the program has a predicate of this name."""
         return [arity for own, arity in self.own() if own == name]
 
     def clauses(self, name: str, arity: int) -> list[Clause]:
@@ -96,6 +100,7 @@ class Predicates:
         return _catalogue.clause_count(self.engine.program, ("user", name, arity))
 
     def is_python(self, name: str, arity: int) -> bool:
+        """Whether it is a Python function, and so has no clauses."""
         return self.engine.has(("user", name, arity), Flag.FOREIGN)
 
     def is_provided(self, name: str, arity: int) -> bool:
@@ -111,6 +116,7 @@ class Predicates:
         embedding.define(self.engine, function)
 
     def starts_with_made(self, name: str, arity: int) -> bool:
+        """Whether its first clause is one that a topic made."""
         first = _catalogue.clauses_of(self.engine.program, ("user", name, arity), True)
         return any(origin and not line for _, _, origin, line in first)
 
@@ -120,6 +126,7 @@ class Predicates:
         add_clauses(self.engine.program, ("user", name, arity), made, are_data)
 
     def remove_made(self, name: str, arity: int) -> None:
+        """Remove the clauses that topics made, and keep the user's own."""
         program, key = self.engine.program, ("user", name, arity)
         clauses = self.engine.clauses(key) if arity <= MAX_ARITY else []
         for origin in {origin for _, _, origin, line in clauses if origin and not line}:
@@ -130,6 +137,7 @@ class Predicates:
     def replace_made(
         self, name: str, arity: int, clauses: Iterable[Clause], origin: int, are_data: bool = False
     ) -> None:
+        """Put these clauses in place of those that were made before. A built-in's name is refused."""
         if not 0 < arity <= MAX_ARITY:
             raise ReasonerError(f"a predicate has from 1 to {MAX_ARITY} arguments")
         try:

@@ -40,10 +40,12 @@ class Question:
 
     @property
     def predicates(self) -> "Predicates":
+        """The Prolog program."""
         return self.knowledge.predicates
 
     @property
     def using(self) -> Node | None:
+        """The name after `using`, if there is one."""
         return using_in(self.node)
 
     @property

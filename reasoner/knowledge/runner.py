@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 
 @dataclass
 class Runner:
-    """`report` gets every result, failures too. `most` bounds a query's answers; `converse` takes queries over.
+    """Runs texts in a knowledge base, for one caller.
+
+    `report` gets every result, failures too. `most` bounds a query's answers; `converse` takes queries over.
 
     Each statement runs inside `watch(its kind)`. With `illustrates`, answers have their pictures without a `draw`.
     """

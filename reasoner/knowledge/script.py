@@ -36,7 +36,7 @@ from reasoner.knowledge.statements import (
     Reading,
     Statement,
 )
-from reasoner.knowledge.table import find_outside_topics, keywords, rows
+from reasoner.knowledge.table import find_outside_topics, keywords, rows, table
 from reasoner.knowledge.topic import Format, ModelKind, Verb, function
 from reasoner.prolog.builtins.declarations import define_operators, unqualified
 from reasoner.prolog.builtins.flags import set_syntax_flag
@@ -52,12 +52,14 @@ from reasoner.syntax.terms import Compound, Term, operands
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
+# A file in another language would otherwise have one on every line.
 MAX_ERRORS = 50
 ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
 LOADERS = ("consult", "ensure_loaded", "use_module", "include")
 
 
 def is_prolog_file(path: str | None) -> bool:
+    """Whether the file's suffix says that it is pure Prolog, with no models or questions."""
     return name_parts(path or "")[1] in PROLOG_SUFFIXES
 
 
@@ -80,7 +82,10 @@ def read_program(file: InputFile) -> Source:
 
 
 class Script:
-    """With `conversational`, as at the prompt, bare text is a query and not a fact."""
+    """One text, as it is read into statements.
+
+    With `conversational`, as at the prompt, bare text is a query and not a fact.
+    """
 
     def __init__(
         self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None
@@ -89,7 +94,7 @@ class Script:
         self.source = source
         self.conversational = conversational
         self.is_prolog = is_prolog_file(source.path)
-        self.verbs = frozenset(() if self.is_prolog else (row.name for row in rows(Verb)))
+        self.verbs = frozenset() if self.is_prolog else table().verbs
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
         # The files that have been looked into, each with the operators that it exports.
         self.seen: dict[str | None, list[Compound]] = outer.seen if outer else {}
@@ -162,13 +167,16 @@ class Script:
         return max(resume_after(error, start), start + 1)
 
     def prolog_statement(self) -> int | None:
+        """Take the term just read as a query, a directive or a clause. Returns where the next begins."""
         reader = self.reader
         start, end = reader.start, reader.position
-        opening = None if self.is_prolog else opening_at(self.source, start)
+        term = reader.term()
+        may_be_bare = not self.is_prolog and (isinstance(term, str) or getattr(term, "name", "") == "|")
+        opening = opening_at(self.source, start) if may_be_bare else None
         if opening and opening.is_bare_question and (other_end := self.other_statement(start, start)) is not None:
             return other_end
         span = Span(self.source, start, reader.full_stop + 1)
-        match term := reader.term():
+        match term:
             case "end_of_file":
                 return None
             case Compound("?-", (goal,)):
@@ -250,6 +258,7 @@ class Script:
         return None
 
     def question(self, verbs: list[Verb], start: int, position: int, manner: Manner) -> int:
+        """Read a question with the grammar of each topic that has its verb. Returns where it ends."""
         trees: dict[str, Node] = {}
         failures: list[UnexpectedToken] = []
         for grammar in dict.fromkeys(row.grammar for row in verbs):

@@ -10,10 +10,14 @@ from reasoner.syntax.tree import Node
 
 
 class Clauses(NamedTuple):
+    """A run of Prolog clauses."""
+
     batch: Batch
 
 
 class Directive(NamedTuple):
+    """`:- Goal.`"""
+
     span: Span
     goal: Term
 
@@ -29,7 +33,7 @@ PLAINLY = Manner()
 
 
 class Query(NamedTuple):
-    """`node` holds the options of a query that is drawn."""
+    """`?- Goal.` `node` holds the options of a query that is drawn."""
 
     span: Span
     goal: Term
@@ -38,18 +42,24 @@ class Query(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """A question as one topic's grammar has read it."""
+
     row: Verb
     node: Node
     subject: Any
 
 
 class Ask(NamedTuple):
+    """A question, with a reading from each topic that might answer it."""
+
     span: Span
     readings: list[Reading]
     manner: Manner
 
 
 class Definition(NamedTuple):
+    """A model's block."""
+
     span: Span
     row: ModelKind
     node: Node

@@ -34,6 +34,7 @@ class Table:
     def __init__(self) -> None:
         self.index: dict[tuple[type, str | None], list[Any]] = {}
         self.keywords = {"explain", "tell"}
+        self.verbs: frozenset[str] = frozenset()
         self.is_complete = False
         self.lock = threading.RLock()
         for package in BUILT_IN:
@@ -41,6 +42,7 @@ class Table:
 
     def add(self, topic: Topic) -> None:
         self.keywords |= {row.name for row in topic.rows if isinstance(row, Verb | ModelKind)}
+        self.verbs |= {row.name for row in topic.rows if isinstance(row, Verb)}
         for row in topic.rows:
             for name in row.name, None:
                 self.index.setdefault((type(row), name), []).append(row)
@@ -82,10 +84,12 @@ def table() -> Table:
 
 
 def rows(shape: type[Shape], name: str | None = None) -> list[Shape]:
+    """The rows of this type, with this name if one is given."""
     return table().index.get((shape, name), [])
 
 
 def find_outside_topics() -> None:
+    """Add the installed packages' topics to the table, unless that has been done."""
     if not table().is_complete:
         table().complete()
 

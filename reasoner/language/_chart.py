@@ -8,6 +8,14 @@ An arc is a state of its category's automaton, so it stands for every rule that 
 `left_corner` uses the bottom-up rule only for a category that the top-down rule would have predicted, and drops what
 the next word cannot follow. A category that can begin with something empty always gets its top-down arc, so the
 bottom-up rule looks only at columns whose predictions are finished.
+
+The rules are those of Earley, 1970, and Kay, 1980. For "Tom sleeps", with S → NP V, the chart has among its vertices:
+
+    [S → NP • V, 0, 1]     an arc, whose link is (none, the NP)
+    [S → NP V •, 0, 2]     an arc, whose link is (the arc above, the V)
+    [S, 0, 2]              a constituent, whose link is (that finished arc, the rule)
+
+A second way to make a vertex is only a second link, so the chart stays cubic however many trees it holds.
 """
 
 import cython
@@ -20,6 +28,7 @@ from cython.cimports.reasoner.core.native._types import Bits, Bytes, Int, Ints, 
 
 from reasoner.core.errors import LimitReached
 
+# The look-ahead sets of this many words are remembered, which covers most of a text.
 SIGHTS_KEPT = 4096
 # Vertices and links between two polls: about a fifth of a millisecond.
 POLL_INTERVAL = cython.declare(Size, 1 << 14)
@@ -36,7 +45,10 @@ def zeros(count: Size) -> Ints:
 
 
 class Tables:
-    """See `automaton.Automaton` for the arrays. In one of rows, row n lies between the offsets in cells n and n + 1."""
+    """A grammar's automata, as C arrays.
+
+    See `automaton.Automaton` for the arrays. In one of rows, row n lies between the offsets in cells n and n + 1.
+    """
 
     def __init__(self, categories: Size, symbols: Size, arrays: dict):
         self.arrays = arrays
@@ -74,7 +86,9 @@ class Tables:
 
 
 class Chart:
-    """`waiting` has a row a column: for each category, then for the next word, the list of arcs that wait for it.
+    """The chart of one sentence, which is filled as it is made.
+
+    `waiting` has a row a column: for each category, then for the next word, the list of arcs that wait for it.
 
     There 0 means not predicted, and 1 ends a list. With `open_ended`, any word may come after the last.
     """
@@ -257,6 +271,7 @@ class Chart:
         return self.add_link(self.add_vertex(target, variant, start), arc, child)
 
     def enter_arc(self, arc: Size) -> cython.int:
+        """Complete the arc if its rule may end here, and let it wait for each symbol that may come next."""
         tables = self.tables
         state: Size = vertex_at(self, arc).key
         start: Size = vertex_at(self, arc).start

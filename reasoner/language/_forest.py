@@ -1,4 +1,10 @@
-"""Counts and walks the trees that a chart has packed."""
+"""Counts and walks the trees that a chart has packed.
+
+The chart is a shared packed forest (Billot and Lang, 1989). Both the count and the likeliest tree are one pass from the
+leaves up, with sums of products for the one and least sums for the other (Viterbi).
+
+    VP over "saw a man with a hat"   link 1: 1 × 1 trees   link 2: 1 × 1 trees    so 2, and 2 in every S above it
+"""
 
 import cython
 from cython import bint, cast, cfunc, inline
@@ -8,6 +14,7 @@ from cython.cimports.reasoner.core.native._memory import Vector, pop, push, rese
 from cython.cimports.reasoner.core.native._types import Bits, Bytes, Size
 from cython.cimports.reasoner.language._chart import NONE, Chart, link_at, vertex_at, vertex_count
 
+# The colours of a depth-first search. Meeting an open vertex again shows a cycle.
 NEW = cython.declare(cython.int, 0)
 OPEN = cython.declare(cython.int, 1)
 DONE = cython.declare(cython.int, 2)
@@ -139,10 +146,12 @@ class Packed:
 
 
 class Walk:
-    """A tree is the links chosen on the way down. Like an odometer, the next changes the last choice that it can.
+    """Goes through the trees one at a time.
 
-    What follows that choice takes first links, which always lead to an end. `events` is the tree from left to right:
-    a word, a constituent that opens, or NONE where one closes.
+    A tree is the links chosen on the way down. Like an odometer, the next changes the last choice that it can.
+
+    What follows that choice takes first links, which always lead to an end. `events` is the tree from left to right: a
+    word, a constituent that opens, or NONE where one closes.
     """
 
     def __init__(self, chart: Chart):
@@ -164,6 +173,7 @@ class Walk:
         return True
 
     def descend(self) -> cython.int:
+        """Finish the current tree from the choices made so far, taking the first link at each new vertex."""
         chart = self.chart
         pending = self.pending
         self.events.size = pending.size = 0

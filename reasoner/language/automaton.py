@@ -20,6 +20,8 @@ SPARE_STATES = 50_000
 
 
 class Automaton:
+    """The rules of a grammar with their common beginnings merged, and the tables that the chart needs."""
+
     def __init__(self, rules: Sequence[Rule], start: str) -> None:
         self.rules = rules
         self.categories = {name: number for number, name in enumerate({rule.head.name: 0 for rule in rules})}

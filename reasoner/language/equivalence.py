@@ -12,11 +12,13 @@ from reasoner.core.limits import Limits
 from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, children
 from reasoner.syntax.terms import Compound, Term, Variable
 
+# Formulas are first evaluated in this many random worlds, a bit for each. Most that differ show it there.
 WORLDS = 6144
 EVERYWHERE = (1 << WORLDS) - 1
 THINGS = (0, 1)
 # Evaluation doubles with each nested quantifier.
 MAX_QUANTIFIERS = 10
+# For the prover, on two formulas that no world has told apart.
 SECONDS_A_PAIR = 2.0
 
 
@@ -26,7 +28,10 @@ def quantifier_depth(formula: Formula) -> int:
 
 
 class Worlds:
-    """They share their things and functions. Facts are rare in a third of them, and common in another."""
+    """Small random interpretations, evaluated all at once.
+
+    They share their things and functions. Facts are rare in a third of them, and common in another.
+    """
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
@@ -70,7 +75,10 @@ class Worlds:
 
 
 class Classes:
-    """`undecided` are the pairs that were kept apart only because the prover could not tell."""
+    """Formulas grouped by equivalence.
+
+    `undecided` are the pairs that were kept apart only because the prover could not tell.
+    """
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits

@@ -9,12 +9,16 @@ from reasoner.language.automaton import NONE, Automaton
 from reasoner.language.forest import Forest
 from reasoner.language.rules import rule_text
 
+# Of the words or categories that could have come next.
 SHOWN = 12
 
 
 @dataclass(frozen=True)
 class Obstacle:
-    """`reached` is the number of words that begin some sentence, and `expected` what could come after them."""
+    """Where parsing stopped.
+
+    `reached` is the number of words that begin some sentence, and `expected` what could come after them.
+    """
 
     unknown: Sequence[str] = ()
     reached: int | None = None
@@ -28,6 +32,7 @@ def few(names: Sequence[str], word: str) -> str:
 
 
 def unknown_words(words: Sequence[str], automaton: Automaton) -> Obstacle | None:
+    """The obstacle, if the grammar lacks any of the words."""
     unknown = list(dict.fromkeys(word for word in words if word not in automaton.words))
     if not unknown:
         return None
@@ -38,6 +43,7 @@ def unknown_words(words: Sequence[str], automaton: Automaton) -> Obstacle | None
 
 
 def obstacle(forest: Forest) -> Obstacle:
+    """Find the longest beginning of the sentence that some sentence has."""
     automaton, words = forest.automaton, forest.words
 
     def chart(length: int, features: bool, open_ended: bool) -> Chart:

@@ -19,6 +19,7 @@ Values = tuple[Term, ...]
 Item = tuple[int, Values]
 # A cycle of rules can build features for ever.
 MAX_SIZE = 500
+# Rules can build ever larger features without taking a word, and this stops them.
 MAX_VARIANTS = 200_000
 
 
@@ -46,6 +47,8 @@ def written(terms: Sequence[Term]) -> list[str]:
 
 
 class Features:
+    """The feature structures met in one parse, each with its number."""
+
     def __init__(self, automaton: Automaton) -> None:
         self.automaton = automaton
         self.variants: list[Any] = [()]

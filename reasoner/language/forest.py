@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class Forest:
-    """Iterating gives its trees, each made when it is asked for. `count` is `math.inf` if a cycle can be used."""
+    """A parsed sentence.
+
+    Iterating gives its trees, each made when it is asked for. `count` is `math.inf` if a cycle can be used.
+    """
 
     def __init__(self, grammar: "Grammar", words: list[str], strategy: str, limits: Limits) -> None:
         self.grammar = grammar
@@ -42,6 +45,7 @@ class Forest:
 
     @cached_property
     def count(self) -> int | float:
+        """The number of trees."""
         return math.inf if self.packed.cyclic else self.packed.count(self.limits)
 
     def __iter__(self) -> Iterator[Tree]:
@@ -56,6 +60,7 @@ class Forest:
             yield self.text(walk)
 
     def first(self, most: int) -> list[str]:
+        """The first trees, in brackets."""
         texts, size = [], 0
         for text in islice(self.bracketed(), min(most, sys.maxsize)):
             texts.append(text)
@@ -100,9 +105,11 @@ class Forest:
         return {vertex: suffix for group in alike.values() if len(group) > 1 for vertex, suffix in group.items()}
 
     def text(self, walk: Walk) -> str:
+        """The walk's current tree, in brackets."""
         return walk.bracketed(self.grammar.openings, self.distinctions)
 
     def tree(self, walk: Walk, note: Callable[[int], str] = lambda _: "") -> Tree:
+        """The walk's current tree, as a view."""
         unfinished: list[list[Tree]] = [[]]
         for vertex in walk.visits():
             if vertex == NONE:

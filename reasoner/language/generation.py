@@ -17,10 +17,13 @@ from reasoner.language.features import Features
 Phrase = tuple[int, ...]
 # As in the chart: a state or ~symbol, and the variant that numbers its features.
 Key = tuple[int, int]
+# About what an entry of the agenda takes, for the memory limit.
 BYTES_AN_ENTRY = 300
 
 
 class Generator:
+    """Iterating gives the sentences, as tuples of words."""
+
     def __init__(self, automaton: Automaton, features: Features | None, most: int, limits: Limits) -> None:
         self.automaton = automaton
         self.features = features

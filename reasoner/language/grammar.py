@@ -25,13 +25,16 @@ if TYPE_CHECKING:
 
 Strategy = Literal["bottom_up", "top_down", "left_corner"]
 Sentence = str | Sequence[str]
+# How many trees an answer lists by default. There may be millions.
 TREES = 20
 # The cost of a rule of weight 0: more than any tree of other rules, but finite, so that some tree is the best.
 NEVER = 1e12
 
 
 class Grammar:
-    """The start is the first rule's head, unless it is given. A sentence is a text or a list of words.
+    """A context-free grammar, perhaps with features, weights and meanings.
+
+    The start is the first rule's head, unless it is given. A sentence is a text or a list of words.
 
     `doubts` are the warnings of whatever read the rules.
     """
@@ -170,6 +173,7 @@ class Grammar:
 
     @cached_property
     def costs(self) -> "array[float]":
+        """Each rule's negative log weight, so that the likeliest tree is the cheapest."""
         weights = map(self.automaton.weight, range(len(self.rules)))
         return array("d", [-math.log(weight) if weight else NEVER for weight in weights])
 

@@ -35,11 +35,15 @@ CONNECTIVES: dict[str, Any] = {"¬": Not, "∧": And, "∨": Or, "→": Implies,
 TRUTHS = {"⊤": True, "⊥": False}
 BINDERS = (LAMBDA, *QUANTIFIERS)
 MAX_DEPTH = formulas.MAX_DEPTH - 10
+# A λ-term may reduce for ever, and this stops it.
 MAX_STEPS = 1_000_000
 
 
 class Expression(NamedTuple):
-    """A binder, a variable and a constant have a `name`. A child's is its number, and a stored phrase's its span."""
+    """A λ-term.
+
+    A binder, a variable and a constant have a `name`. A child's is its number, and a stored phrase's its span.
+    """
 
     operator: str
     name: Any = None
@@ -54,10 +58,11 @@ class Closure(NamedTuple):
 
 
 class NotFirstOrder(Exception):
-    pass
+    """The reduced term is not a formula."""
 
 
 def apply(function: Expression, argument: Expression) -> Expression:
+    """The λ-term for a function applied to an argument, not yet reduced."""
     return Expression(APPLY, None, (function, argument))
 
 

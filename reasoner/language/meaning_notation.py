@@ -23,6 +23,7 @@ SIGNS: dict[type, str] = {kind: sign for sign, kind in (CONNECTIVES | QUANTIFIER
 
 
 def read_meaning(node: Node, most_children: float) -> Expression:
+    """The λ-term after a rule's colon."""
     reader = MeaningReader(most_children)
     reader.free_names(node, 0)
     return reader.expression(node, frozenset(), 0)
@@ -41,6 +42,8 @@ def from_formula(formula: Any) -> Expression:
 
 
 class MeaningReader(FormulaReader):
+    """Reads the meaning of one rule."""
+
     def __init__(self, most_children: float) -> None:
         super().__init__("model")
         self.most_children = most_children

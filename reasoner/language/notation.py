@@ -43,6 +43,8 @@ def longest(items: Sequence[Item]) -> float:
 
 
 class RuleReader:
+    """Reads the rules of one `grammar` block."""
+
     def __init__(self, heads: set[str]) -> None:
         self.heads = heads
         self.arities: dict[str, int] = {}

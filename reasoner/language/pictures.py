@@ -5,6 +5,7 @@ from itertools import islice
 from reasoner.core.views import Arc, Arcs, Picture, Tree
 from reasoner.language.results import Parse
 
+# How many trees are drawn, and how much of the chart is looked through for arcs.
 MOST_TREES = 4
 MOST_VERTICES = 20_000
 

@@ -14,10 +14,12 @@ from reasoner.language.storage import MISSING, Interpreter
 from reasoner.syntax.formulas import Formula
 
 Refuter = Callable[[Formula, Limits], bool | None]
+# How many trees the working shows with their meanings.
 DRAWN_TREES = 4
 
 
 def interpret(parsed: Meaning, forest: Forest, contradicts: Refuter | None, explain: bool) -> Meaning:
+    """Add a parsed sentence's readings to its result."""
     interpreter = Interpreter(forest)
     classes = Classes(forest.limits)
     texts: list[str] = []

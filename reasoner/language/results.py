@@ -32,7 +32,10 @@ def numbered(texts: Sequence[str]) -> list[View]:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Result):
-    """With no parse, `message` says why: `unknown` words, or what was `expected` when `reached` words had been read."""
+    """What `parse` and `meaning` both report.
+
+    With no parse, `message` says why: `unknown` words, or what was `expected` when `reached` words had been read.
+    """
 
     count: int | float
     words: Sequence[str]
@@ -53,7 +56,10 @@ class Analysis(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Parse(Analysis):
-    """`trees` are the first few; `forest` gives them all. With weights, `best` is first, and `value` is its weight."""
+    """A sentence's trees.
+
+    `trees` are the first few; `forest` gives them all. With weights, `best` is first, and `value` is its weight.
+    """
 
     kind = "parse"
     best: str | None = None
@@ -75,7 +81,9 @@ class Parse(Analysis):
 
 @dataclass(frozen=True, kw_only=True)
 class Meaning(Analysis):
-    """`count` is the number of `readings`. `contradictory` numbers, from 1, those that the axioms rule out.
+    """A sentence's readings.
+
+    `count` is the number of `readings`. `contradictory` numbers, from 1, those that the axioms rule out.
 
     `formulas` has each reading as a formula, or None where it is a λ-term that is not one.
     """
@@ -98,7 +106,7 @@ class Meaning(Analysis):
 
 @dataclass(frozen=True, kw_only=True)
 class Generated(Result):
-    """`complete` says that the grammar has no other sentence."""
+    """Sentences of a grammar. `complete` says that the grammar has no other sentence."""
 
     kind = "generate"
     sentences: Sequence[str]

@@ -18,11 +18,13 @@ MAX_DEPTH = 100
 
 
 class Word(NamedTuple):
+    """A terminal symbol."""
+
     text: str
 
 
 class Category(NamedTuple):
-    """Without features it fits a constituent that has any."""
+    """A non-terminal symbol, such as `NP`. Without features it fits a constituent that has any."""
 
     name: str
     features: tuple[Term, ...] = ()
@@ -40,6 +42,8 @@ Item: TypeAlias = Word | Category | Group
 
 
 class Rule(NamedTuple):
+    """`head → body`, perhaps with a probability and a meaning."""
+
     head: Category
     body: tuple[Item, ...]
     weight: "Fraction | float | None" = None
@@ -48,6 +52,7 @@ class Rule(NamedTuple):
 
 
 def leaves(body: Sequence[Item]) -> Iterator[Word | Category]:
+    """The words and categories in a rule's body, however they are grouped."""
     for item in body:
         if isinstance(item, Group):
             for alternative in item.alternatives:

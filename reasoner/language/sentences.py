@@ -15,7 +15,10 @@ def fold(word: str) -> str:
 
 
 class Lexicon:
-    """A word matches exactly where it can, and otherwise whatever its case and however its accents are encoded."""
+    """A grammar's words.
+
+    A word matches exactly where it can, and otherwise whatever its case and however its accents are encoded.
+    """
 
     def __init__(self, words: Collection[str]) -> None:
         self.words = words

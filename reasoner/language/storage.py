@@ -28,13 +28,14 @@ from reasoner.language.lambdas import (
 )
 from reasoner.language.rules import rule_text
 
+# Scopings grow as the factorial of the number of quantifiers, and this stops them.
 MAX_SENSES = 20_000
 # Stands for the meaning of a phrase whose rule gives none. Its name is the rule's number and the child that it lacks.
 MISSING = "missing"
 
 
 class Sense(NamedTuple):
-    """`store` pairs each stored quantifier with its z."""
+    """One meaning of a phrase. `store` pairs each stored quantifier with its z."""
 
     core: Expression
     store: tuple[tuple[Expression, Expression], ...] = ()

@@ -12,6 +12,7 @@ from reasoner.language.automaton import NONE
 from reasoner.language.forest import Forest
 from reasoner.language.rules import rule_text
 
+# How much of a chart is written out, and how many ways of making one entry.
 MAX_ENTRIES = 5000
 MAX_REASONS = 4
 
@@ -33,6 +34,8 @@ def summarised(reasons: list[str]) -> str:
 
 
 class Working:
+    """Numbers the chart's entries, and says which rule made each."""
+
     def __init__(self, forest: Forest) -> None:
         self.forest = forest
         self.chart = forest.chart

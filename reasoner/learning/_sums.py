@@ -1,6 +1,11 @@
 """Sums over encoded rows (see `inputs.py`): counts, linear scores, the perceptron's passes, a network's first layer.
 
 Weights have a row for each slot. A negative code, and a number that is NaN, add nothing.
+
+The perceptron is Rosenblatt's, 1958. A row is a sparse vector over *slots*: one for each number, each value of a
+category, and each word.
+
+    Wind = 3, Sky = rain      slots Wind, Sky=sun, Sky=rain      active: (0, 3.0), (2, 1.0)
 """
 
 import cython
@@ -31,7 +36,10 @@ def add_scaled(out: p_float, source: p_float, amount: cython.float, size: Size) 
 @cython.final
 @cclass
 class Rows:
-    """`active` lists one row's slots and their amounts, so that each job is written once for every kind of input."""
+    """Encoded rows, as sparse vectors.
+
+    `active` lists one row's slots and their amounts, so that each job is written once for every kind of input.
+    """
 
     numbers: cython.const[double][:, :]
     codes: cython.const[cython.int][:, ::1]

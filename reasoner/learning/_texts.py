@@ -1,4 +1,9 @@
-"""Numbers for texts, in the order of their first appearance, and the words of documents."""
+"""Numbers for texts, in the order of their first appearance, and the words of documents.
+
+It is a hash table with linear probing, over the texts' UTF-8 bytes, so a text that has been seen makes no object.
+
+    "to be or not to be"      numbers 0 1 2 3 0 1      texts ["to", "be", "or", "not"]
+"""
 
 import unicodedata
 

@@ -1,7 +1,14 @@
-"""Grows, prunes and applies decision trees.
+"""Grows, prunes and applies decision trees: ID3 (Quinlan, 1986), with C4.5's thresholds for numbers (Quinlan, 1993).
 
 With f(n) = n log₂ n, rows with the class counts cᵢ hold f(Σ cᵢ) − Σ f(cᵢ) bits, so moving a threshold past one row
 changes two terms. Numbers are sorted once: a node owns the same range of every order, and a split keeps each sorted.
+
+A tree is an array with a row for each node, and a node's children are adjacent:
+
+    node   TESTED   FIRST   CHILDREN
+    0      Sky      1       2
+    1      -1                          the leaf for Sky = sun
+    2      Wind     3       2          for Sky = rain; nodes 3 and 4 are the two sides of its threshold
 """
 
 import cython
@@ -13,13 +20,16 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.reasoner.core.native._types import Size
 
 Items = cython.typedef(cython.pointer[Item])
+# Gains that differ by less are equal, so that the earlier column wins and not the rounding.
 TIE = declare(double, 1e-9)
 
 
 @cython.final
 @cclass
 class Grower:
-    """An attribute's `source` is its row of `numbers`, or the complement of its row of `codes`.
+    """Grows one tree.
+
+    An attribute's `source` is its row of `numbers`, or the complement of its row of `codes`.
 
     For the first nodes, `records` gets each attribute's gain, threshold and score. `errors` are static and backed-up.
     `savings` are the bits that a subtree gains beyond what chance would give it.
@@ -170,6 +180,7 @@ class Grower:
         return found > 1
 
     def grow(self, criterion: cython.int, deepest: Size, records: double[:, :, ::1], limits):
+        """Split each node in turn on its best attribute, until it is pure, too deep, or has none left to test."""
         split, best = declare(Split), declare(Split)
         self.count = 0
         self.add(-1, 0, self.labels.shape[0], 0)
@@ -227,6 +238,7 @@ class Grower:
 
     @cfunc
     def divide(self, node: Size, chosen: Size, start: Size, size: Size, split: cython.pointer[Split]) -> cython.int:
+        """Give a node its children, and share its rows out among them in every order."""
         source: Size = self.sources[chosen]
         own: p_int = address(self.nodes[node, 0])
         rows: p_int = address(self.rows[start])

@@ -29,12 +29,17 @@ from reasoner.learning.tables import Array, DataError, Table
 
 # Of the largest variance, this share is added to each, so that none is 0.
 VARIANCE_FLOOR = 1e-9
+# A model with no more counts than this answers in fractions, as an exercise would.
 MOST_EXACT = 400
+# Of a larger model's factors, in the working.
 MOST_EXPLAINED = 60
 
 
 class Factor(NamedTuple):
-    """A fraction or a density for each class, to be raised to the `power`."""
+    """What one feature contributes to the scores.
+
+    A fraction or a density for each class, to be raised to the `power`.
+    """
 
     name: str
     values: list[Any]
@@ -43,7 +48,10 @@ class Factor(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class NaiveBayes(Learner):
-    """For categorical and numeric columns. Prose, or the columns that `words` names, are counted as `Multinomial`."""
+    """The naive Bayes classifier.
+
+    For categorical and numeric columns. Prose, or the columns that `words` names, are counted as `Multinomial`.
+    """
 
     method = "naive_bayes"
     arrays = {"sizes_": float, "counts_": float, "moments_": float}
@@ -81,6 +89,7 @@ class NaiveBayes(Learner):
         vars(self).pop("linear_", None)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Learn more rows, and keep what was learned before."""
         return self.fit_more(X, y, classes)
 
     def is_sound(self) -> bool:
@@ -156,9 +165,11 @@ class NaiveBayes(Learner):
         return sums
 
     def predict_proba(self, X: Any) -> Array:
+        """Each row's probability for each class, in the order of `classes_`."""
         return softmax(self.sorted_scores(X))
 
     def predict_log_proba(self, X: Any) -> Array:
+        """The natural logarithms of `predict_proba`."""
         scores = self.sorted_scores(X)
         logs: Array = scores - numpy.logaddexp.reduce(scores, axis=1, keepdims=True)
         return logs
@@ -192,6 +203,7 @@ class NaiveBayes(Learner):
         return found, len(slots) == len(present)
 
     def details(self, rows: Encoded, example: Table, explain: bool, limits: Limits) -> dict[str, Any]:
+        """One example's scores, exact if the model is small, and the product written out."""
         logs, labels = self.joint(rows, limits)[0].tolist(), self.labels_
         scores: list[Any] = [math.exp(min(log, 700)) for log in logs]
         shares = softmax(self.scores(rows, limits))[0].tolist()
@@ -224,6 +236,7 @@ class NaiveBayes(Learner):
         return found
 
     def tables(self) -> list[View]:
+        """The priors and the conditional probabilities, for the working."""
         names, gaussian = self.inputs.slot_names(), self.method == "naive_bayes"
         lines = [("prior", *(f"{size:.0f}/{self.sizes_.sum():.0f}" for size in self.sizes_))]
         for slot in range(len(self.inputs.numeric) if gaussian else 0):
@@ -243,7 +256,10 @@ class NaiveBayes(Learner):
 
 @dataclass(eq=False, kw_only=True)
 class Multinomial(NaiveBayes):
-    """Text columns are cut into words, and a numeric column counts a word of its own."""
+    """Naive Bayes for documents, by how often each word occurs.
+
+    Text columns are cut into words, and a numeric column counts a word of its own.
+    """
 
     method = "multinomial"
 
@@ -340,7 +356,7 @@ def powered(value: Any, power: Any) -> str:
 
 @entry_point
 def bag(text: str, *, timeout: float | None = None, limits: Limits | None = None) -> Bag:
-    """The words of a text, in any case, and cut at everything that is not a letter or a digit."""
+    """Count a bag of words. The words of a text, in any case, and cut at everything that is not a letter or a digit."""
     limits = limits_for(timeout, limits)
     _, numbers, words = words_of([text], numpy.zeros(1, numpy.int32), limits)
     return Bag(status="yes", counts=dict(zip(words, numpy.bincount(numbers).tolist(), strict=True)))

@@ -29,6 +29,8 @@ Job = tuple[Learner | MultiLabel, Table, Target, Any]
 
 
 class Outcome(NamedTuple):
+    """How often each (right, given) pair of labels came up."""
+
     pairs: Counter[Pair]
     notes: list[str]
 
@@ -53,6 +55,7 @@ def target_in(table: Table, model: Model, target: Target) -> list[str]:
 
 
 def outcome(model: Model, table: Table, target: Target, limits: Limits) -> Outcome:
+    """Classify a table's rows, and tally the answers against its target."""
     targets = target_in(table, model, target)
     if len(targets) != 1 and not (targets and isinstance(model, MultiLabel)):
         raise ReasonerError(f"`target` names {len(targets)} columns, and this model needs one")
@@ -83,6 +86,7 @@ def outcome(model: Model, table: Table, target: Target, limits: Limits) -> Outco
 
 
 def measures(found: Outcome) -> dict[str, Any]:
+    """Accuracy, precision, recall, F1 and the confusion matrix."""
     if not found.pairs:
         raise DataError("there are no rows with a class to score")
     names = {side: ", ".join(side) or "(none)" for side in sorted({side for pair in found.pairs for side in pair})}
@@ -128,6 +132,7 @@ def evaluate(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Evaluation:
+    """Score a learned model on a table whose classes are known."""
     limits = limits_for(timeout, limits)
     found = outcome(model, as_table(table), target, limits)
     return Evaluation(**measures(found), explanation=mistakes(found) if explain else ())
@@ -179,7 +184,10 @@ def crossvalidate(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> CrossValidation:
-    """A row's fold is its number modulo `folds`. With a `seed`, the rows are shuffled first."""
+    """Score a learner by k-fold cross-validation: on each fold, having learned from the others.
+
+    A row's fold is its number modulo `folds`. With a `seed`, the rows are shuffled first.
+    """
     limits = limits_for(timeout, limits)
     table = as_table(table)
     check_range("folds", folds, 2)

@@ -28,14 +28,19 @@ from reasoner.learning.tables import (
 )
 
 Role = Literal["number", "category", "words"]
+# The codes for a value that learning never met, and for a missing one.
 UNSEEN, ABSENT = -1, -2
 NO_STARTS, NO_WORDS, NO_AMOUNTS = numpy.zeros(0, numpy.int64), numpy.zeros(0, numpy.int32), numpy.zeros(0)
+# A text column whose cells average this many words is prose, and not a category.
 PROSE_WORDS = 6
+# Numbers are kept below this, so that their squares and sums are still floats.
 LARGEST = 1e100
 
 
 class Encoded(NamedTuple):
-    """`numbers` and `codes` have a row for each column. A row's words begin at its place in `starts`.
+    """Rows as arrays for the kernels.
+
+    `numbers` and `codes` have a row for each column. A row's words begin at its place in `starts`.
 
     Unless they are for learning, `numbers` may be the user's own array. Without `amounts` each word counts once.
     Without `starts` there are no words.
@@ -50,6 +55,8 @@ class Encoded(NamedTuple):
 
 @dataclass
 class Input:
+    """A column that a model uses: as a number, a category or words."""
+
     name: str
     role: Role
     slots: dict[str, int] = field(default_factory=dict)
@@ -57,7 +64,9 @@ class Input:
 
 @dataclass
 class Inputs:
-    """`columns` are all those of the table, used or not. With `gaps`, being missing is a categorical value.
+    """How a model reads a table.
+
+    `columns` are all those of the table, used or not. With `gaps`, being missing is a categorical value.
 
     `sparse` is the number of columns of the matrix, for a model that was learned from one.
     """
@@ -97,6 +106,7 @@ class Inputs:
         return {own.name: found.get(own.name) or table[own.name] for own in self.used}
 
     def encode(self, table: Table, limits: Limits, learning: bool = False) -> Encoded:
+        """The table's rows as arrays, with the slots that were fixed when the model learned."""
         if self.sparse:
             return self.encode_matrix(table)
         columns = self.columns_in(table.dense())

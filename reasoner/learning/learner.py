@@ -31,6 +31,7 @@ from reasoner.learning.tables import (
 
 # A table of up to this many rows is treated exactly as a textbook would treat it.
 COURSE_ROWS = 100
+# With more, the target is almost surely an identifier or a measurement.
 MOST_CLASSES = 10_000
 
 
@@ -40,7 +41,9 @@ class NotLearned(DataError, AttributeError):
 
 @dataclass(eq=False, kw_only=True)
 class Learner:
-    """The fields are the options, and what is learned ends in `_`. `labels_` are the classes in order of appearance.
+    """A classifier that learns from a table.
+
+    The fields are the options, and what is learned ends in `_`. `labels_` are the classes in order of appearance.
 
     `learn` and `classify` answer the questions of the same names. The rest is scikit-learn's interface.
     """
@@ -50,6 +53,7 @@ class Learner:
     arrays: ClassVar[Mapping[str, type]] = {}
 
     def choose(self, table: Table, notes: list[str]) -> Inputs:
+        """Decide which columns to use, and how. A subclass gives this."""
         raise NotImplementedError
 
     def train(self, table: Table, labels: Array, explain: bool, limits: Limits) -> dict[str, Any]:
@@ -57,9 +61,11 @@ class Learner:
         raise NotImplementedError
 
     def train_more(self, table: Table, labels: Array, explain: bool, limits: Limits) -> dict[str, Any]:
+        """Learn from more rows, for a learner that can."""
         raise DataError(f"a {self.method} cannot learn an example at a time: naive Bayes and perceptrons can")
 
     def describe(self) -> dict[str, Any]:
+        """The fields of the result that say what was learned."""
         raise NotImplementedError
 
     def scores(self, rows: Encoded, limits: Limits) -> Array:
@@ -75,6 +81,7 @@ class Learner:
         raise NotImplementedError
 
     def pictures(self) -> list[Picture]:
+        """The learned model, for `draw`."""
         return []
 
     @entry_point
@@ -89,7 +96,7 @@ class Learner:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Learned:
-        """The target is the last column unless it is named."""
+        """Learn from a table, in place of anything learned before. The target is the last column unless it is named."""
         limits = limits_for(timeout, limits)
         table = as_table(table)
         target = len(table.columns) if target is None else target
@@ -113,6 +120,7 @@ class Learner:
         classes: Sequence[str] = (),
         ignore: Sequence[str] = (),
     ) -> dict[str, Any]:
+        """Find the classes and the inputs, and train from nothing."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         self.notes_: list[str] = []
@@ -164,7 +172,10 @@ class Learner:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Learned:
-        """The result's model is a copy that has also learned this example, which may hold its own class."""
+        """Learn one more example.
+
+        The result's model is a copy that has also learned this example, which may hold its own class.
+        """
         limits = limits_for(timeout, limits)
         if isinstance(example, dict) and self.target_ in example:
             example = dict(example)
@@ -178,11 +189,13 @@ class Learner:
 
     @property
     def inputs(self) -> Inputs:
+        """How it reads a table. It raises before anything has been learned."""
         if not hasattr(self, "inputs_"):
             raise NotLearned(f"this {type(self).__name__} is not fitted yet: call `fit` or `learn` first")
         return self.inputs_
 
     def decide(self, rows: Encoded, limits: Limits) -> Array:
+        """Each row's class, by its place in `labels_`."""
         return highest(self.scores(rows, limits))
 
     def answers(self, table: Table, limits: Limits) -> tuple[Array, list[str]]:
@@ -199,7 +212,10 @@ class Learner:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Classified:
-        """The example is a text, a dictionary of some of the columns, or a list of all of them."""
+        """An example's class, with the scores behind it.
+
+        The example is a text, a dictionary of some of the columns, or a list of all of them.
+        """
         limits = limits_for(timeout, limits)
         inputs = self.inputs
         if isinstance(example, dict) and self.target_ not in inputs.columns:
@@ -219,6 +235,7 @@ class Learner:
 
     @entry_point
     def fit(self, X: Any, y: Any, *, timeout: float | None = None, limits: Limits | None = None) -> Self:
+        """`learn`, as scikit-learn spells it: from the rows `X` and their classes `y`."""
         limits = limits_for(timeout, limits)
         target = target_column(y)
         self.start(as_table(X), target, False, limits)
@@ -255,6 +272,7 @@ class Learner:
 
     @property
     def classes_(self) -> Array:
+        """The classes, sorted, as scikit-learn has them."""
         return numpy.sort(self.classes())
 
     @property
@@ -268,6 +286,7 @@ class Learner:
         return numpy.array(self.inputs.columns, object)
 
     def predict(self, X: Any) -> Array:
+        """Each row's class."""
         classes = self.classes()
         return (classes.astype(object) if classes.dtype.kind == "U" else classes).take(
             self.answers(as_table(X), Limits())[0]
@@ -279,14 +298,17 @@ class Learner:
         return scores.take(self.classes().argsort(), axis=1)
 
     def score(self, X: Any, y: Any) -> float:
+        """The accuracy on these rows."""
         given = Column("", *self.answers(as_table(X), Limits())).texts()
         pairs = [pair for pair in zip(target_column(y).texts(), given, strict=True) if pair[0] != MISSING]
         return sum(right == answer for right, answer in pairs) / max(1, len(pairs))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The options, by name."""
         return {option.name: getattr(self, option.name) for option in fields(self)}
 
     def set_params(self, **options: Any) -> Self:
+        """Change some options. They take effect when it next learns."""
         known = self.get_params()
         if unknown := [name for name in options if name not in known]:
             raise DataError(f"`{unknown[0]}` is not an option of {self.method}, which has {listed(known, 'and')}")
@@ -324,6 +346,7 @@ def target_column(y: Any) -> Column:
 
 
 def softmax(scores: Array) -> Array:
+    """Each row of scores as probabilities, in proportion to their exponentials."""
     shares: Array = numpy.exp(scores - scores.max(1, keepdims=True))
     shares /= shares.sum(1, keepdims=True)
     return shares

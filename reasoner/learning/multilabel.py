@@ -14,12 +14,15 @@ from reasoner.learning.learner import Learner, NotLearned
 from reasoner.learning.results import Classified, Learned
 from reasoner.learning.tables import Array, Column, DataError, Table, as_table, some, truth_of
 
+# Each label costs a whole model.
 MOST_LABELS = 1000
 
 
 @dataclass(eq=False)
 class MultiLabel:
-    """The labels are the columns that `target` lists, each true or false; or with a `separator`, one column's parts.
+    """A classifier that gives any number of labels (binary relevance).
+
+    The labels are the columns that `target` lists, each true or false; or with a `separator`, one column's parts.
 
     For `fit`, `y` is a matrix of 0 and 1 with a column for each label.
     """
@@ -58,6 +61,7 @@ class MultiLabel:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Learned:
+        """Learn a model for each label."""
         limits = limits_for(timeout, limits)
         table = as_table(table)
         names = target if isinstance(target, list | tuple) else [len(table.columns) if target is None else target]
@@ -90,6 +94,7 @@ class MultiLabel:
 
     @property
     def models(self) -> dict[str, Learner]:
+        """Each label's own model."""
         if not hasattr(self, "models_"):
             raise NotLearned("this MultiLabel is not fitted yet: call `fit` or `learn` first")
         return self.models_
@@ -108,6 +113,7 @@ class MultiLabel:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Classified:
+        """The labels that an example has."""
         limits = limits_for(timeout, limits)
         each = {label: model.classify(example, explain=explain, limits=limits) for label, model in self.models.items()}
         labels = [label for label, own in each.items() if own.label == "yes"]
@@ -122,12 +128,14 @@ class MultiLabel:
         )
 
     def fit(self, X: Any, y: Any) -> Self:
+        """`learn`, as scikit-learn spells it."""
         targets = as_table(y).dense()
         self.targets_ = targets.names
         self.start(as_table(X), self.marks(targets, self.targets_), False, Limits())
         return self
 
     def predict(self, X: Any) -> Array:
+        """For each row, a 1 or a 0 for each label."""
         return numpy.stack(list(self.given(as_table(X), Limits()).values()), 1).astype(int)
 
     def score(self, X: Any, y: Any) -> float:

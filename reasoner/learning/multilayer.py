@@ -23,17 +23,22 @@ from reasoner.learning.neurons import unit_graph
 from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import Array, DataError, Table
 
+# One hidden layer of this size, unless the user says otherwise.
 HIDDEN = (100,)
+# Weight decay, which keeps the weights small so that the network generalises.
 DECAY = 0.01
 # From this many rows, a tenth is held back to say when to stop.
 HELD_BACK_FROM = 300
+# Rows that are kept out of training, to tell when to stop. More would not tell it better.
 MOST_HELD_BACK = 20_000
+# Training stops after so many rounds, or at so small a loss, if nothing has stopped it before.
 MOST_ROUNDS = 500
 # The loss is looked at after a pass, but never sooner or later than these numbers of steps.
 ROUND_STEPS = 10, 250
 # Steps without a clearly lower loss that count as a stall.
 PATIENCE = 200
 SMALL_LOSS = 0.003
+# Rows that are scored at once, so that the layers' values stay in the cache.
 BLOCK = 512
 Layers = list[tuple[Array, Array]]
 
@@ -54,7 +59,10 @@ class Batches:
 
 @dataclass(eq=False, kw_only=True)
 class MultiLayer(Learner):
-    """`hidden` has the size of each hidden layer. Unless `epochs` is given, it stops when the loss stops falling."""
+    """A multi-layer perceptron.
+
+    `hidden` has the size of each hidden layer. Unless `epochs` is given, it stops when the loss stops falling.
+    """
 
     method = "mlp"
     arrays = {"weights_": numpy.float32, "widths_": int, "scaling_": float, "curve_": float}
@@ -126,6 +134,7 @@ class MultiLayer(Learner):
         return sums
 
     def loss(self, data: Batches, rows: Array, labels: Array, limits: Limits) -> float:
+        """The cross-entropy on these rows."""
         shares = softmax(self.outputs(data, rows, limits))[numpy.arange(len(rows)), labels.take(rows)]
         return float(-numpy.log(shares + 1e-30).mean())
 
@@ -205,6 +214,7 @@ class MultiLayer(Learner):
         return self.outputs(data, numpy.arange(data.size), limits)
 
     def predict_proba(self, X: Any) -> Array:
+        """Each row's probability for each class, in the order of `classes_`."""
         return softmax(self.sorted_scores(X))
 
     def details(self, rows: Encoded, example: Table, explain: bool, limits: Limits) -> dict[str, Any]:

@@ -25,6 +25,7 @@ def sigmoid(total: Any) -> float:
     return (1 if total >= 0 else power) / (1 + power)
 
 
+# With more edges, their labels would cover each other.
 MOST_WEIGHTS_DRAWN = 16
 ACTIVATIONS: dict[str, Callable[[Any], Any]] = {
     "step": lambda total: int(total >= 0),
@@ -33,10 +34,13 @@ ACTIVATIONS: dict[str, Callable[[Any], Any]] = {
     "relu": lambda total: max(total, 0),
     "linear": lambda total: total,
 }
+# A fraction doubles in length at each layer. Past this it becomes a float.
 LARGEST_BITS = 4000
 
 
 class Unit(NamedTuple):
+    """activation(bias + Σ weight × input)."""
+
     name: str
     activation: str
     bias: Fraction
@@ -45,7 +49,10 @@ class Unit(NamedTuple):
 
 @dataclass(frozen=True)
 class Neurons:
-    """The last unit is the output. As a label, a sigmoid's value is rounded to 0 or 1, and a tanh's to -1 or 1."""
+    """A network whose weights are written, not learned.
+
+    The last unit is the output. As a label, a sigmoid's value is rounded to 0 or 1, and a tanh's to -1 or 1.
+    """
 
     columns: Sequence[str]
     units: Sequence[Unit]
@@ -99,6 +106,7 @@ class Neurons:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Classified:
+        """The output for these inputs, with each unit's value."""
         limits = limits_for(timeout, limits)
         if isinstance(example, dict):
             given = {place_of(name, self.columns): value for name, value in example.items()}
@@ -156,6 +164,7 @@ def check_unit(unit: Unit, known: set[str]) -> None:
 
 
 def read_neurons(node: Node) -> Neurons:
+    """The network that a `neurons` block states."""
     inputs = list(dict.fromkeys(name_of(name) for entry in node.all("inputs") for name in entry.children))
     known, units = set(inputs), []
     for entry in node.all("unit"):

@@ -20,18 +20,22 @@ from reasoner.learning.neurons import unit_graph
 from reasoner.learning.results import MOST_SHOWN, shown
 from reasoner.learning.tables import FALSE, TRUE, Array, DataError, Table, as_table, recoded, some, text_of
 
+# On rows that no line separates, the perceptron would never stop.
 MOST_EPOCHS = 1000
 # A large table is given up after this many rows, and three passes, without clearly fewer mistakes.
 PATIENCE = 10_000
 # Sums that are 0 in decimals may fall this far below it in floats, for each unit of the rate.
 ROUNDING = 1e-11
+# How many steps the working shows, and how many points the picture.
 EXPLAINED_STEPS = 200
 MOST_POINTS = 1000
 
 
 @dataclass(eq=False, kw_only=True)
 class Perceptron(Learner):
-    """`weights` are the first ones, bias first. A sum of 0 or more gives the `positive` class.
+    """A linear classifier.
+
+    `weights` are the first ones, bias first. A sum of 0 or more gives the `positive` class.
 
     By default a table of over 100 rows is scaled and shuffled, and if no pass is clean its weights are averaged.
     """
@@ -72,6 +76,7 @@ class Perceptron(Learner):
         return numpy.asarray(labels == side, numpy.int32)
 
     def prepare(self, table: Table, labels: Array, limits: Limits, large: bool) -> tuple[Encoded, Array]:
+        """Encode the rows, and set the first weights."""
         for name, least in ("epochs", 1), ("seed", 0):
             check_range(name, getattr(self, name), least)
         check_range("rate", self.rate, 0, above=True)
@@ -123,6 +128,7 @@ class Perceptron(Learner):
         patience: int | None = None,
         average: bool = False,
     ) -> dict[str, Any]:
+        """Pass over the rows until one pass makes no mistake, or the epochs or the patience run out."""
         kernel, size, weights = Rows(rows), len(labels), self.weights_
         lag = numpy.zeros_like(weights)
         lines: list[tuple[str, ...]] = []
@@ -297,6 +303,7 @@ class Perceptron(Learner):
         ]
 
     def boundary(self) -> Series:
+        """The examples and the separating line, for two numeric inputs."""
         xs, ys, labels = self.points_[:, ~numpy.isnan(self.points_).any(0)]
         names = [self.labels_[side] for side in self.sides_] or self.labels_
         lines = [

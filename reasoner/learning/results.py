@@ -9,6 +9,7 @@ from reasoner.core.errors import counted
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 
+# Of the classes, words or rows in a printed answer. The JSON has them all.
 MOST_SHOWN = 30
 
 
@@ -21,7 +22,7 @@ def shown(number: Any) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Learned(Result):
-    """`steps` are a perceptron's updates, or a network's mini-batches."""
+    """A model that has just been learned. `steps` are a perceptron's updates, or a network's mini-batches."""
 
     kind = "learn"
     model: Any = field(metadata=PRIVATE, repr=False)
@@ -38,6 +39,8 @@ class Learned(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Gains(Result):
+    """The target's entropy, and each attribute's information gain, in bits."""
+
     kind = "gains"
     entropy: float
     gains: Mapping[str, float]
@@ -53,6 +56,8 @@ class Gains(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Bag(Result):
+    """How often each word occurs."""
+
     kind = "bag"
     counts: Mapping[str, int]
 
@@ -62,7 +67,10 @@ class Bag(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Classified(Result):
-    """`scores` are the model's own: joint probabilities, class counts, weighted sums or the values of units."""
+    """An example's class.
+
+    `scores` are the model's own: joint probabilities, class counts, weighted sums or the values of units.
+    """
 
     kind = "classify"
     label: str
@@ -82,7 +90,7 @@ class Classified(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(Result):
-    """`confusion[right][given]` is a count. A ratio with nothing to divide by is 0."""
+    """How well a model did on a table. `confusion[right][given]` is a count. A ratio with nothing to divide by is 0."""
 
     kind = "evaluate"
     accuracy: float

@@ -15,6 +15,7 @@ from reasoner.learning._texts import first_seen, renumber
 Array: TypeAlias = numpy.ndarray[Any, Any]
 MISSING = "?"
 TRUE, FALSE = ("1", "true", "+", "yes", "t", "y"), ("0", "false", "-", "no", "f", "n", "-1")
+# Beyond this, floats skip whole numbers.
 LARGEST_EXACT = 2**53
 # Text that a number would be written as.
 NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,999})(\.[0-9]*[1-9])?")
@@ -25,7 +26,9 @@ class DataError(ReasonerError, ValueError):
 
 
 class Column(NamedTuple):
-    """Numbers, with NaN for a missing one; or with `values`, the place of each row's text there, and -1.
+    """One attribute of every row.
+
+    Numbers, with NaN for a missing one; or with `values`, the place of each row's text there, and -1.
 
     A `literal` column's values are text even where they look like numbers. An index only numbers the rows.
     """
@@ -77,10 +80,12 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`notes` say what a reader inferred. Unless `named`, the columns' names were made up.
+    """Named columns of one length.
 
-    In place of columns it may have a SciPy `matrix` of sparse counts. `block` is an array of floats whose rows
-    are the columns, if it was made from one.
+    `notes` say what a reader inferred. Unless `named`, the columns' names were made up.
+
+    In place of columns it may have a SciPy `matrix` of sparse counts. `block` is an array of floats whose rows are the
+    columns, if it was made from one.
     """
 
     columns: Sequence[Column]
@@ -99,6 +104,7 @@ class Table:
 
     @property
     def names(self) -> list[str]:
+        """The columns' names."""
         return [column.name for column in self.columns]
 
     def __getitem__(self, name: str | int) -> Column:
@@ -111,11 +117,13 @@ class Table:
         return Table(columns, len(rows), self.notes, self.named, None if self.matrix is None else self.matrix[rows])
 
     def without(self, *names: str | int) -> "Table":
+        """The table less these columns."""
         own = self.names
         gone = {place_of(name, own) for name in names}
         return replace(self, columns=[column for at, column in enumerate(self.columns) if at not in gone], block=None)
 
     def where(self, conditions: Mapping[str, Any]) -> "Table":
+        """The rows that have these values."""
         chosen = numpy.ones(self.size, bool)
         for name, value in conditions.items():
             column, text = self[name], text_of(value)
@@ -133,6 +141,7 @@ class Table:
         return self if self.matrix is None else as_table(self.matrix.toarray())
 
     def rows(self) -> Iterator[tuple[str, ...]]:
+        """Each row, as texts."""
         return zip(*(column.texts() for column in self.columns), strict=True)
 
 
@@ -149,6 +158,7 @@ def place_of(name: str | int, names: Sequence[str]) -> int:
 
 
 def some(names: Sequence[str], most: int = 12) -> str:
+    """The first few names, for a message."""
     shown = [f"`{name:.40}`" for name in names[:most]]
     return listed([*shown, *[f"{len(names) - most:,} more"] * (len(names) > most)] or ["none"], "and")
 
@@ -169,6 +179,7 @@ def text_of(value: Any) -> str:
 
 
 def truth_of(text: str) -> bool | None:
+    """What a usual spelling of true or false means, or None for any other text."""
     return True if text.lower() in TRUE else False if text.lower() in FALSE else None
 
 
@@ -186,6 +197,7 @@ def number_in(text: str, column: str) -> float:
 
 
 def made_up_names(count: int) -> list[str]:
+    """Names for columns that have none."""
     return [f"c{number}" for number in range(1, count + 1)]
 
 

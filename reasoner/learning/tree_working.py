@@ -16,11 +16,13 @@ from reasoner.learning.tables import MISSING, Array, Table
 if TYPE_CHECKING:
     from reasoner.learning.trees import DecisionTree
 
+# The gains are recorded for this many nodes, from the root down.
 EXPLAINED_NODES = 150
 SCORES = {"corrected": "corrected for chance", "gain_ratio": "gain ratio"}
 
 
 def entropy(counts: Array) -> float:
+    """−Σ p log₂ p, in bits, for the shares that these counts make."""
     total = int(counts.sum())
     return math.fsum(count / total * math.log2(total / count) for count in counts.tolist() if count)
 
@@ -45,6 +47,7 @@ def counts_at(tree: "DecisionTree", grower: Grower, labels: Array, node: int) ->
 
 
 def growth(tree: "DecisionTree", grower: Grower, labels: Array, records: Array, criterion: str) -> list[View]:
+    """The gains at each node that was split."""
     working: list[View] = []
     for node, place in places(tree, grower).items():
         counts = counts_at(tree, grower, labels, node)
@@ -64,6 +67,7 @@ def growth(tree: "DecisionTree", grower: Grower, labels: Array, records: Array, 
 
 
 def pruning(tree: "DecisionTree", grower: Grower, labels: Array, classes: int) -> list[View]:
+    """The errors that decided whether each node was pruned."""
     rows = []
     for node, place in reversed(places(tree, grower).items()):
         counts = counts_at(tree, grower, labels, node)
@@ -80,6 +84,7 @@ def pruning(tree: "DecisionTree", grower: Grower, labels: Array, classes: int) -
 
 
 def route(tree: "DecisionTree", example: Table, end: int) -> Steps:
+    """The tests that take an example down to its leaf."""
     inner = numpy.flatnonzero(tree.nodes_[:, TESTED] >= 0)
     path = [end]
     while path[-1]:

@@ -22,11 +22,15 @@ from reasoner.learning.tree_working import EXPLAINED_NODES, entropy, growth, pru
 CRITERIA = {"gain": Criterion.GAIN, "corrected": Criterion.CORRECTED, "gain_ratio": Criterion.GAIN_RATIO}
 # An attribute with more values than this has its gain corrected for chance.
 FEW_VALUES = 10
+# Of a printed tree.
 SHOWN_NODES = 100
 
 
 class Branch(NamedTuple):
-    """`value` is a categorical one, or for a number `≤` or `>`. A value that no row had there has no `child`."""
+    """An edge from a node to a child.
+
+    `value` is a categorical one, or for a number `≤` or `>`. A value that no row had there has no `child`.
+    """
 
     value: str
     child: int | None
@@ -35,7 +39,10 @@ class Branch(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class DecisionTree(Learner):
-    """The criterion is plain `gain` for a table of up to 100 rows, and `corrected` for a larger one."""
+    """A decision tree, learned by ID3 and pruned.
+
+    The criterion is plain `gain` for a table of up to 100 rows, and `corrected` for a larger one.
+    """
 
     method = "tree"
     arrays = {"nodes_": numpy.int32, "thresholds_": float, "counts_": numpy.int32}
@@ -91,6 +98,7 @@ class DecisionTree(Learner):
         return bool((adjacent & branching).all() and children.sum() == size - 1)
 
     def ends(self, rows: Encoded, limits: Limits) -> Array:
+        """The node at which each row comes to rest."""
         gaps = numpy.array([own.slots.get(MISSING, ABSENT) for own in self.inputs.categorical], numpy.int32)
         return descend(self.nodes_, self.thresholds_, self.sources(), gaps, rows.numbers, rows.codes, limits)
 
@@ -103,11 +111,13 @@ class DecisionTree(Learner):
         return highest(self.counts_.astype(float)).take(self.ends(rows, limits))
 
     def predict_proba(self, X: Any) -> Array:
+        """The classes' shares at each row's leaf, in the order of `classes_`."""
         counts = self.sorted_scores(X)
         shares: Array = counts / counts.sum(1, keepdims=True)
         return shares
 
     def majority(self, node: int) -> str:
+        """The commonest class among a node's rows."""
         return self.labels_[int(self.counts_[node].argmax())]
 
     def tally(self, counts: Array) -> str:

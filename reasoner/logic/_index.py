@@ -1,7 +1,13 @@
 """Discrimination trees: terms filed under their symbols in prefix order.
 
-An `exact` tree tells variables apart, and finds just the generalisations of a term. The other kind files only the
-first few symbols, and finds candidates for unification. Entries of dead clauses are dropped as they are met.
+An `exact` tree tells variables apart, and finds just the generalisations of a term. The other kind files only the first
+few symbols, and finds candidates for unification. Entries of dead clauses are dropped as they are met.
+
+The structure is McCune's, 1992. Retrieval walks the tree and the query together, so one walk serves many terms:
+
+    f(a, x), f(a, b), f(x, b)      f ─┬─ a ─┬─ x
+                                      │     └─ b
+                                      └─ x ─── b
 """
 
 from cython import NULL, address, bint, cast, declare, sizeof
@@ -10,12 +16,15 @@ from cython.cimports.reasoner.core.native._memory import Arena, release, zeroed
 from cython.cimports.reasoner.core.native._types import Int, Size
 from cython.cimports.reasoner.logic._terms import MAX_SIZE, Bank, Stack, TermArray, Terms, push
 
+# The symbols filed in a tree that is not exact. Deeper ones seldom rule out a candidate.
 PREFIX = declare(Size, 14)
 # A node with more children than this finds them through the hash table.
 FEW = declare(Size, 4)
 
 
 class Index:
+    """One discrimination tree."""
+
     def __init__(self, bank: Bank, exact: bint):
         self.bank, self.exact = bank, exact
         self.arena, self.found = Arena(), Stack()
@@ -68,6 +77,7 @@ class Index:
         return found
 
     def add(self, term, clause, literal, side):
+        """File a term, with the clause, literal and side that it comes from."""
         entry = cast(Entries, self.arena.take(sizeof(Entry)))
         self.stamp += 1
         entry.clause, entry.term, entry.literal, entry.side, entry.stamp = clause, term, literal, side, self.stamp

@@ -5,6 +5,12 @@ factoring             C ∨ A ∨ B               ⇒  (C ∨ A)σ              
 superposition         C ∨ l = r,  D[u]        ⇒  (C ∨ D[r])σ              σ unifies l and u; every uσ is replaced
 equality resolution   C ∨ s ≠ t               ⇒  Cσ                       σ unifies s and t
 equality factoring    C ∨ s = t ∨ u = v       ⇒  (C ∨ t ≠ v ∨ u = v)σ     σ unifies s and u
+
+The calculus is Bachmair and Ganzinger's, 1994. A clause is an array of literals after the `Step` that made it:
+
+    ¬man(x) ∨ mortal(x)      | step: INPUT | count 2 | man(x), negative | mortal(x), positive |
+
+A conclusion is drawn up in `draft`, and copied to the arena only if it is kept.
 """
 
 from cython import NULL, address, bint, cast, declare, sizeof
@@ -19,7 +25,10 @@ MAX_ATTEMPTS = declare(Size, 3000)
 
 
 class Calculus:
-    """`lost` says that a conclusion was too large to keep, so that saturation no longer shows satisfiability."""
+    """Makes the conclusions of inferences, and tests subsumption.
+
+    `lost` says that a conclusion was too large to keep, so that saturation no longer shows satisfiability.
+    """
 
     def __init__(self, bank: Bank, ordering: Ordering, max_variables: Size):
         self.bank, self.ordering, self.max_variables = bank, ordering, max_variables
@@ -156,6 +165,7 @@ class Calculus:
         return self.embeds(general, 0, special, opposable)
 
     def embeds(self, general, at, special, opposable):
+        """Whether the general clause's literals from `at` on each match one of the special clause's."""
         if at == general.count:
             return opposable < 0 or self.opposed == opposable
         bank = self.bank

@@ -1,6 +1,11 @@
 """Term orderings (Knuth-Bendix and lexicographic path), and which literals of a clause inferences may use.
 
 Those are one selected negative literal, or else the maximal ones. Answer literals never are.
+
+Sources: Knuth and Bendix, 1970; Kamin and Lévy, 1980. Each term keeps its weight, so most comparisons are quick:
+
+    f(g(x)) > f(x)      it is heavier, and has each variable at least as often
+    f(x) ? g(y)         neither is greater, for either may become the heavier
 """
 
 from cython import bint
@@ -9,12 +14,16 @@ from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SA
 
 
 class Ordering:
-    """With `by_predicate`, atoms are compared by their predicates' ranks before their weights."""
+    """One term ordering, with one way of selecting literals.
+
+    With `by_predicate`, atoms are compared by their predicates' ranks before their weights.
+    """
 
     def __init__(self, bank: Bank, by_paths: bint, by_predicate: bint, selection: Int):
         self.bank, self.by_paths, self.by_predicate, self.selection = bank, by_paths, by_predicate, selection
 
     def greater(self, left, right):
+        """Whether `left` is greater than `right` under every substitution."""
         if self.by_paths:
             return self.path_greater(left, right)
         bank = self.bank

@@ -1,9 +1,16 @@
-"""Finds, by unit propagation, the resolutions behind each clause that a SAT solver learned."""
+"""Finds, by unit propagation, the resolutions behind each clause that a SAT solver learned.
+
+Each learned clause follows by reverse unit propagation (Goldberg and Novikov, 2003): assume it false, propagate to a
+conflict, and resolve backwards along the reasons.
+
+    to derive Q from P ∨ Q and ¬P ∨ Q:     assume ¬Q;  P ∨ Q gives P;  ¬P ∨ Q is false;  so resolve those two on P
+"""
 
 import cython
 from cython import bint
 from cython.cimports.reasoner.core.native._types import Size
 
+# Unit clauses are taken a few at a time, between rounds of propagation.
 UNITS_A_STEP = cython.declare(Size, 32)
 
 

@@ -1,6 +1,9 @@
 """Makes the steps of a refutation again, to learn the substitutions that the search did not keep.
 
 A clause is named by its handle, which is valid while its `Saturation` lives.
+
+    the search kept      RESOLUTION, of clause 3's literal 0 with clause 7's literal 1
+    the replay adds      x/socrates for clause 3, and nothing for clause 7
 """
 
 from cython import NULL, bint, cast, cfunc

@@ -1,4 +1,11 @@
-"""The given-clause loop. Passive clauses wait in several queues; only active ones simplify others or are indexed."""
+"""The given-clause loop. Passive clauses wait in several queues; only active ones simplify others or are indexed.
+
+This is the DISCOUNT loop (Denzinger and others, 1997), as in E. The queues take turns by weight and by age:
+
+    passive ──choose──→ given ──simplify──→ active ──infer, with the given clause──→ new clauses ──→ passive
+
+It ends with the empty clause, or with no passive clause left.
+"""
 
 from cython import NULL, address, bint, cast
 from cython.cimports.reasoner.core.native._types import Bits, Int, Long, Size
@@ -59,7 +66,10 @@ def cheapen(term, cost):
 
 
 class Saturation:
-    """Each clause is given as (literals, whether it comes from the goal), in the form of `clauses.py`."""
+    """One search for a refutation, which can be run a little at a time.
+
+    Each clause is given as (literals, whether it comes from the goal), in the form of `clauses.py`.
+    """
 
     def __init__(self, symbols: list, clauses: list, variables: Size, has_equality: bint, strategy, limits):
         variables = max(variables, 60)
@@ -277,6 +287,7 @@ class Saturation:
         return 0
 
     def activate(self, clause):
+        """Index the given clause, and make every inference between it and the active ones."""
         self.given += 1
         self.calculus.size_limit = self.size_limit()
         self.calculus.ordering.mark(clause)

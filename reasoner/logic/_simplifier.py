@@ -1,8 +1,13 @@
 """Simplification by the active clauses: rewriting, subsumption, and cutting off literals.
 
 A term keeps a link to what it was rewritten to, so each is rewritten once. When a rule is retired, the links that it
-made from variants of its own sides move to `history`: its successor would otherwise be rewritten away by them.
-For the same reason an equation has no link of its own.
+made from variants of its own sides move to `history`: its successor would otherwise be rewritten away by them. For the
+same reason an equation has no link of its own.
+
+Rewriting is Wos's demodulation. Subsumption is first tried on feature vectors (Schulz, 2004), two words a clause:
+
+    p(f(x))            counts  p: 1, f: 1
+    p(a) ∨ q(b)        counts  p: 1, f: 0, …      it has fewer f, so the first cannot subsume it
 """
 
 from cython import NULL, address, bint, cast, declare
@@ -16,6 +21,7 @@ from cython.cimports.reasoner.logic._ordering import (
 )  # fmt: skip
 from cython.cimports.reasoner.logic._terms import EQUALITY, MAX_SIZE, Stack, Terms, bit, push, undo
 
+# In the bank's units of work, each about one term visited.
 POLL_INTERVAL = declare(Long, 1 << 20)
 # Associativity and commutativity need their equations in three variables to sort sums, so those are kept.
 SORTING_SIZE = declare(Size, 11)
@@ -44,7 +50,10 @@ def features_of(clause):
 
 
 class Simplifier:
-    """`units` and `others` hold the `Features` of the active clauses. `changed` are those to be processed again."""
+    """The active clauses, as a means of simplifying others.
+
+    `units` and `others` hold the `Features` of the active clauses. `changed` are those to be processed again.
+    """
 
     def __init__(self, calculus: Calculus, limits):
         self.calculus, self.bank, self.ordering = calculus, calculus.bank, calculus.ordering

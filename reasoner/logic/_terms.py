@@ -2,6 +2,10 @@
 
 Equal terms are one object, so comparing them is comparing addresses. A variable has two *sides*, which keep the two
 premises of an inference apart without copying. Bindings are undone by a trail.
+
+Sharing is by hash-consing, and unification is Robinson's, 1965, with the occurs check. In f(g(x), g(x)):
+
+    f ══→ g ──→ x        three `Term`s; both arguments of f are one address
 """
 
 from cython import NULL, address, cast, declare, sizeof
@@ -14,6 +18,8 @@ PLAIN_STEPS = declare(Size, 256)
 
 
 class Stack:
+    """A growing stack of addresses."""
+
     def grow(self):
         self.items = cast(Addresses, resized(self.items, (2 * self.capacity + 32) * sizeof(Address)))
         self.capacity = 2 * self.capacity + 32
@@ -24,7 +30,10 @@ class Stack:
 
 
 class Bank:
-    """Each symbol is (arity, weight, rank, cost, other cost, whether it is associative and commutative)."""
+    """All the terms of one search, with their variables' bindings.
+
+    Each symbol is (arity, weight, rank, cost, other cost, whether it is associative and commutative).
+    """
 
     def __init__(self, symbols: list, variables: Size, variable_costs: tuple = (1, 1)):
         self.arena = Arena()

@@ -12,7 +12,10 @@ from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Flat, Input, Litera
 
 
 class Inference(NamedTuple):
-    """`parents` are earlier places in the proof, each with its substitution. An input has a `source` instead."""
+    """One line of a proof.
+
+    `parents` are earlier places in the proof, each with its substitution. An input has a `source` instead.
+    """
 
     clause: Clause
     rule: str
@@ -22,10 +25,12 @@ class Inference(NamedTuple):
 
 
 class FaultyProof(InternalError):
-    """The prover is at fault, not its user."""
+    """A proof has failed its check. The prover is at fault, not its user."""
 
 
 class Checker:
+    """Checks each line of a proof against its parents."""
+
     def __init__(self, arities: Sequence[int]) -> None:
         self.arities = arities
 
@@ -39,6 +44,7 @@ class Checker:
             raise FaultyProof("the proof does not end in the empty clause")
 
     def follows(self, proof: Sequence[Inference], place: int) -> bool:
+        """Whether the line at this place follows from its parents by the rule that it names."""
         step = proof[place]
         values = [value for substitution in step.substitutions for value in substitution.values()]
         if not all(0 <= parent < place for parent in step.parents) or any(self.end(v, 0) != len(v) for v in values):
@@ -102,6 +108,7 @@ class Checker:
 
 
 def instance(clause: Clause, substitution: Mapping[int, Flat]) -> Clause:
+    """The clause under a substitution."""
     if not substitution:
         return clause
     return tuple(

@@ -13,11 +13,15 @@ from reasoner.syntax.terms import Compound, Term, Variable
 Flat = tuple[int, ...]
 Literal = tuple[bool, Flat]
 Clause = tuple[Literal, ...]
+# The numbers of the two symbols that every signature has.
 EQUALITY, ANSWER = 0, 1
 
 
 class Premise(NamedTuple):
-    """Its free variables are universal. `from_goal` marks the negated goal, and what a file gives as such."""
+    """A formula that is assumed.
+
+    Its free variables are universal. `from_goal` marks the negated goal, and what a file gives as such.
+    """
 
     formula: Formula
     name: str = ""

@@ -12,6 +12,7 @@ from reasoner.core.limits import Limits
 from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, normalised
 from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth
 
+# A disjunction is multiplied out only while that gives few clauses. Otherwise a part gets a name (Tseitin).
 LONG_ROW = 16
 MOST_DISTRIBUTED = 16
 ATOM, ALL_OF, SAME, EVERY = range(4)
@@ -69,6 +70,8 @@ class Variables(dict[str, int]):
 
 
 class Clausifier:
+    """Turns premises into clauses, with Skolem functions for ∃ and new names for large parts."""
+
     def __init__(self, signature: Signature, limits: Limits) -> None:
         self.signature = signature
         self.limits = limits

@@ -22,6 +22,7 @@ NAMES: dict[int, str] = {
 def extract(
     search: Saturation, refutation: int, inputs: Sequence[Input], signature: Signature, limits: Limits
 ) -> list[Inference]:
+    """The inferences behind a refutation, parents first."""
     proof: list[Inference] = []
     places: dict[int, int] = {}
     pending = [refutation]

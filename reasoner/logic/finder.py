@@ -16,9 +16,12 @@ from reasoner.logic.sorts import Sorts
 
 # (positive, relation, variables)
 Shallow = tuple[bool, int, tuple[int, ...]]
+# About what the solver takes for a ground clause. A size that would not fit is not tried.
 BYTES_PER_INSTANCE = 200
 MOST_LITERALS_OF_ONE = 1 << 22
+# Ground clauses given to the solver between two chances for the other searches.
 BATCH = 4096
+# What preparing a clause counts as, in the prover's units, so that the turns are fair.
 WORK_PER_SYMBOL = 2000
 
 
@@ -80,6 +83,8 @@ def column(start: int, steps: Sequence[int], size: int) -> list[int]:
 
 
 class Finder:
+    """Looks for a model of some clauses, with one individual, then two, and so on."""
+
     def __init__(self, clauses: Sequence[Clause], signature: Signature, limits: Limits) -> None:
         self.given, self.signature, self.limits = clauses, signature, limits
         used = dict.fromkeys(s for clause in clauses for _, atom in clause for s in atom if s > EQUALITY)
@@ -122,6 +127,7 @@ class Finder:
         return None
 
     def encoding(self, size: int, families: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
+        """The propositional clauses that say that there is a model of this size."""
         end = 1
         for symbol, width in self.widths.items():
             self.starts[symbol], end = end, end + size**width

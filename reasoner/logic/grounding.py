@@ -15,7 +15,10 @@ Origin = tuple[int, dict[int, Flat]]
 
 
 class Grounding:
-    """`clauses` are numbered as in DIMACS. `origins` has each one's input and substitution."""
+    """All the ground instances of some clauses (Herbrand).
+
+    `clauses` are numbered as in DIMACS. `origins` has each one's input and substitution.
+    """
 
     def __init__(self, inputs: Sequence[Input], signature: Signature) -> None:
         self.inputs = inputs

@@ -26,12 +26,16 @@ from reasoner.syntax.terms import Compound, Term, Variable
 Row = tuple[int, ...]
 Values = dict[str, int | None]
 Test = Callable[[Values], bool | None]
+# A larger relation is shown by its true rows alone.
 MOST_FALSE_ROWS = 16
 
 
 @dataclass(frozen=True)
 class Model:
-    """Its individuals are 0 to `size` - 1. Tables are keyed by name and arity; what they lack is 0, or false."""
+    """A finite interpretation.
+
+    Its individuals are 0 to `size` - 1. Tables are keyed by name and arity; what they lack is 0, or false.
+    """
 
     size: int
     functions: dict[tuple[Term, int], dict[Row, int]]

@@ -39,6 +39,7 @@ from reasoner.syntax.formulas import (
 )
 from reasoner.syntax.terms import Compound, Term, Variable
 
+# Distribution can be exponential, and this stops it.
 MOST_LITERALS = 1_000_000
 Form = Literal["nnf", "cnf", "dnf"]
 Junction = type[And] | type[Or]
@@ -248,6 +249,7 @@ def normal_form(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> NormalForm:
+    """An equivalent formula in negation, conjunctive or disjunctive normal form: "nnf", "cnf" or "dnf"."""
     limits = limits_for(timeout, limits)
     steps, rows = transform(formula, form, simplify, limits)
     written = cache(str)

@@ -13,6 +13,7 @@ from reasoner.syntax.formulas import Atom, Not, Or, joined
 
 
 def as_premises(clauses: Sequence[Sequence[int]]) -> list[Premise]:
+    """Numbered clauses as formulas, for the prover."""
     return [Premise(joined(Or, [Atom(f"x{n}") if n > 0 else Not(Atom(f"x{-n}")) for n in row])) for row in clauses]
 
 

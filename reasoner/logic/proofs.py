@@ -14,7 +14,10 @@ LETTERS = "xyzuvw"
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`substitution` is written over the parents' variables. Primes mark the second's, where the two share a name."""
+    """A numbered line of a proof.
+
+    `substitution` is written over the parents' variables. Primes mark the second's, where the two share a name.
+    """
 
     id: int
     clause: str
@@ -30,6 +33,7 @@ def letter(number: int) -> str:
 
 
 def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequence[Premise]) -> list[Line]:
+    """The checked inferences as lines of text."""
     order = {id(premise): number for number, premise in enumerate(premises)}
     sources = [(p, step.source.premise) for p, step in enumerate(proof) if step.source]
     places = [place for place, premise in sorted(sources, key=lambda s: (s[1].from_goal, order[id(s[1])]))]
@@ -86,6 +90,8 @@ def name_variables(
 
 
 def as_steps(lines: Sequence[Line]) -> Steps:
+    """A proof as a view."""
+
     def reason(line: Line) -> str:
         name = line.premise.name if line.premise and line.rule == "Premise" else ""
         return " ".join(filter(None, [", ".join(map(str, line.parents)), line.rule, line.substitution or name]))

@@ -26,12 +26,15 @@ from reasoner.syntax.formulas import (
     write_argument,
 )
 
+# First-order entailment is undecidable, so a search always has a time limit.
 DEFAULT_TIMEOUT = 10.0
 # With more premises than this, the relevant ones are tried before the rest are even made into clauses.
 MANY_PREMISES = 1000
+# For the relevance filter: a narrow selection of the premises is tried, and then a wide one.
 TOLERANCES = (1.5, 5.0)
 # A propositional refutation that took more conflicts is written out only on request.
 FEW_CONFLICTS = 1000
+# A problem this small gets the extra work that makes its answer easier to read.
 FEW_CLAUSES = 200
 # The work spent on a better answer once the status is known: a counter-model, a short proof, a definite value.
 POLISH = 25 * TURN
@@ -41,6 +44,7 @@ Method = Literal["auto", "sld"]
 
 
 def with_default_timeout(limits: Limits | None) -> Limits:
+    """The limits, with a timeout if they have none."""
     limits = limits or Limits()
     return limits if limits.timeout is not None else limits.within(DEFAULT_TIMEOUT)
 
@@ -182,6 +186,7 @@ class Attempt:
             self.best = Proof(status="not_entailed", model=model, szs=szs, notes=notes)
 
     def record_proof(self, problem: Problem, steps: list[Inference] | None) -> None:
+        """Keep a refutation, with the values that it gives to the goal's variables."""
         szs = "Theorem" if self.has_goal else "Unsatisfiable"
         if steps is None:
             self.best = Proof(status="proved", szs=szs, notes=[UNWRITTEN])
@@ -248,18 +253,20 @@ def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:
 
 @entry_point
 def valid(formula: Formula, *, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
-    """Free variables are universal."""
+    """Whether the formula is true in every interpretation. Free variables are universal."""
     limits = limits_for(timeout, limits)
     return as_verdict("valid", prove(closure(formula), limits=limits))
 
 
 @entry_point
 def satisfiable(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
+    """Whether some interpretation makes all the formulas true. A `yes` comes with the model."""
     limits = limits_for(timeout, limits)
     return as_verdict("satisfiable", prove(None, formulas, limits=limits))
 
 
 @entry_point
 def equivalent(left: Formula, right: Formula, *, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
+    """Whether the two formulas are true in just the same interpretations."""
     limits = limits_for(timeout, limits)
     return as_verdict("equivalent", prove(closure(Iff(left, right)), limits=limits))

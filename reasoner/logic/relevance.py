@@ -6,12 +6,11 @@ A premise is *triggered* by its rarest symbols. The goal's symbols trigger premi
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
-from numbers import Rational
 from typing import Protocol
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import Premise
-from reasoner.syntax.formulas import EQUALS, Atom, Formula, children
+from reasoner.syntax.formulas import EQUALS, Atom, Formula, Printable, children
 from reasoner.syntax.terms import Compound, String, Term, Variable
 
 # A symbol in no more premises than this triggers them all.
@@ -35,15 +34,17 @@ def symbols_of(formula: Formula) -> set[Hashable]:
         if isinstance(part, (Atom, Compound)):
             found.add((part.name, len(part.args)))
             pending += part.args
-        elif isinstance(part, (str, int, float, String, Rational)):
-            found.add(part)
+        elif isinstance(part, Printable):
+            pending += children(part)
         elif not isinstance(part, Variable):
-            pending += children(part)  # type: ignore[arg-type]
+            found.add(part)
     found.discard((EQUALS, 2))
     return found
 
 
 class Relevance:
+    """Links each symbol to the premises that it triggers: those in which it is among the rarest."""
+
     def __init__(self, premises: Sequence[Premise], limits: Limits, facts: Sequence[Facts] = ()) -> None:
         self.premises, self.limits, self.facts = premises, limits, facts
         self.symbols = []

@@ -11,6 +11,7 @@ from reasoner.syntax.formulas import Formula
 
 # A longer proof is shown only by `explain`, and a larger model only in JSON and Python.
 MOST_LINES = 40
+# Of a printed model.
 MOST_ENTRIES = 200
 
 
@@ -26,7 +27,10 @@ def model_text(title: str, model: Mapping[str, object]) -> Text:
 
 @dataclass(frozen=True, kw_only=True)
 class Proof(Result):
-    """`proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words."""
+    """Whether the premises entail the goal, with the proof or a counter-model.
+
+    `proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words.
+    """
 
     kind: ClassVar[str] = "prove"
     answers: Sequence[Mapping[str, str]] | None = None
@@ -46,7 +50,10 @@ class Proof(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict(Result):
-    """`yes`, `no` or `unknown`. The model shows a `yes` to `satisfiable`, and a `no` to the others."""
+    """The answer to `valid`, `satisfiable` or `equivalent`.
+
+    `yes`, `no` or `unknown`. The model shows a `yes` to `satisfiable`, and a `no` to the others.
+    """
 
     verb: str = field(metadata=PRIVATE)
     model: Mapping[str, object] | None = None
@@ -63,7 +70,7 @@ class Verdict(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class NormalForm(Result):
-    """`clauses` are a CNF's disjunctions, or a DNF's conjunctions."""
+    """A formula in a normal form. `clauses` are a CNF's disjunctions, or a DNF's conjunctions."""
 
     verb: str = field(metadata=PRIVATE)
     status: str = "yes"
@@ -81,6 +88,8 @@ class NormalForm(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class TruthTable(Result):
+    """A row for each assignment to the atoms."""
+
     kind: ClassVar[str] = "truthtable"
     status: str = "yes"
     columns: Sequence[str]
@@ -92,7 +101,7 @@ class TruthTable(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Unifier(Result):
-    """`reason` says why there is none."""
+    """The most general unifier of two terms. `reason` says why there is none."""
 
     kind: ClassVar[str] = "unify"
     unifier: Mapping[str, str] | None = None
@@ -103,6 +112,8 @@ class Unifier(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Composition(Result):
+    """The one substitution that does what several do in turn."""
+
     kind: ClassVar[str] = "compose"
     status: str = "yes"
     substitution: Mapping[str, str]
@@ -113,7 +124,10 @@ class Composition(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Generality(Result):
-    """`substitution` is the θ that takes the more general one to the other."""
+    """Whether one substitution is more general than another.
+
+    `substitution` is the θ that takes the more general one to the other.
+    """
 
     kind: ClassVar[str] = "moregeneral"
     substitution: Mapping[str, str] | None = None

@@ -14,6 +14,8 @@ WORK_PER_CLAUSE, WORK_PER_PROPAGATION, WORK_PER_CONFLICT = 110, 11, 700
 
 
 class SatSolver:
+    """A solver that works in short turns, so that limits and Ctrl-C are heeded."""
+
     def __init__(self, with_proof: bool = False) -> None:
         from pysat.solvers import Cadical195
 

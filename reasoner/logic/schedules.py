@@ -218,6 +218,7 @@ EQUATIONAL = (
 
 
 def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:
+    """The strategies that suit these clauses, in the order in which they start."""
     if all(len(item.clause) == 1 and item.clause[0][1][0] == EQUALITY for item in inputs):
         return EQUATIONAL
     return (*GENERAL, LINEAR) if all(map(suits_linear, inputs)) else GENERAL

@@ -23,24 +23,33 @@ from reasoner.logic.schedules import schedule
 from reasoner.logic.strategies import Strategy, symbol_table
 from reasoner.syntax.formulas import Atom, atoms, evaluate
 
+# A search's work at a turn. It is counted and not timed, so an answer does not depend on the machine's speed.
 TURN = 2_000_000
 # The share of the work for each search that uses the SAT solver, where each strategy has 1.
 FINDER_SHARE = 4.0
+# Up to this many, the SAT solver is given them all.
 MOST_GROUND_INSTANCES = 100_000
 WORK_PER_INSTANCE = 12 * WORK_PER_CLAUSE
+# What setting a search up counts as, for each clause.
 WORK_PER_INPUT = 2500
 
 
 @dataclass(frozen=True)
 class Refuted:
-    """The proof has been checked. It is None only for a propositional problem, when none was wanted."""
+    """The clauses contradict each other.
+
+    The proof has been checked. It is None only for a propositional problem, when none was wanted.
+    """
 
     proof: list[Inference] | None
 
 
 @dataclass(frozen=True)
 class Satisfied:
-    """The model has been evaluated. It is None when a complete search ran out of inferences."""
+    """The clauses have a model.
+
+    The model has been evaluated. It is None when a complete search ran out of inferences.
+    """
 
     model: Model | dict[Atom, bool] | None
 

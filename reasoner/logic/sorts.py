@@ -6,7 +6,9 @@ from reasoner.logic.clauses import EQUALITY, Clause, Signature
 
 
 class Sorts:
-    """A *position* is (symbol, index), where a function's result comes after its arguments.
+    """Argument positions, grouped by union-find.
+
+    A *position* is (symbol, index), where a function's result comes after its arguments.
 
     Variable v of clause c is the position (v, c).
     """

@@ -8,15 +8,18 @@ from reasoner.logic._ordering import Selection
 from reasoner.logic._saturation import Preference
 from reasoner.logic.clauses import ANSWER, EQUALITY, Input, Signature
 
+# What an ordinary symbol weighs. It is not 1, so that a goal's symbols can weigh less.
 SYMBOL_COST = 10
 PLAIN, GOAL_DIRECTED = 0, 1
 
 
 class Queue(NamedTuple):
-    """It has `turns` in each round. Preferred clauses go first, then the lightest, then the oldest.
+    """One order in which to take passive clauses.
 
-    A clause's weight is the sum of its literals' costs, each times the factor for its sign, plus `heaviest` times
-    its dearest atom or side of an equation. `GOAL_DIRECTED` costs favour the goal's symbols and terms.
+    It has `turns` in each round. Preferred clauses go first, then the lightest, then the oldest.
+
+    A clause's weight is the sum of its literals' costs, each times the factor for its sign, plus `heaviest` times its
+    dearest atom or side of an equation. `GOAL_DIRECTED` costs favour the goal's symbols and terms.
     """
 
     turns: int
@@ -32,7 +35,9 @@ def oldest(turns: int = 1, preference: int = Preference.NONE) -> Queue:
 
 
 class Strategy(NamedTuple):
-    """`tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
+    """The settings of one search.
+
+    `tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
 
     `eliminates` removes x ≠ t from the inputs. Those of up to `extensionality` literals are tried on goals s = t.
     `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.

@@ -56,6 +56,7 @@ def from_sympy(expression: Any) -> Formula:
 
 
 def formula_of(expression: Any, names: dict[Any, str], depth: int) -> Formula:
+    """The formula for a SymPy expression."""
     import sympy
 
     if depth > MAX_DEPTH:

@@ -18,11 +18,13 @@ from reasoner.syntax.formulas import (
     is_propositional,
 )
 
+# Each atom doubles the rows.
 MOST_ATOMS = 16
 
 
 @entry_point
 def truth_table(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> TruthTable:
+    """The truth of the formulas and of their parts, under every assignment to their atoms."""
     limits = limits_for(timeout, limits)
     if not all(is_propositional(check_depth(formula)) for formula in formulas):
         raise ReasonerError("a formula with variables or equations has no truth table", hint="`valid` takes them")

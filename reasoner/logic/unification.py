@@ -14,7 +14,9 @@ Pair = tuple[Term, Term]
 
 
 class Attempt(NamedTuple):
-    """`disagreements` are the pairs met that differed. If they did not unify, the last is why.
+    """What came of unifying two terms.
+
+    `disagreements` are the pairs met that differed. If they did not unify, the last is why.
 
     `bindings` is triangular: its values may mention its variables.
     """

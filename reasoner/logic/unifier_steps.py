@@ -10,10 +10,12 @@ from reasoner.syntax.terms import Compound, Term, Variable
 
 # Terms that share structure can be exponentially long when written out.
 MOST_SYMBOLS = 100_000
+# Substituting can make a term exponentially long. One with more symbols than this is shown without.
 MOST_SHOWN = 200
 
 
 def written(substitution: Mapping[Variable, Term]) -> dict[str, str]:
+    """A substitution as text, by its variables' names."""
     return {variable.name: write_argument(value) for variable, value in substitution.items()}
 
 
@@ -31,6 +33,7 @@ def why_not(pair: Pair, bindings: Substitution) -> str:
 
 
 def unification_result(left: Term, right: Term, *, explain: bool = False) -> Unifier:
+    """The answer to `unify`."""
     unified, disagreements, bindings = attempt([(left, right)])
     steps: list[Step] = []
     so_far: Substitution = {}

@@ -2,6 +2,12 @@
 
 The order is greedy. Trial 0 takes the variable that adds the fewest edges (min-fill), and trial 1 the one with the
 smallest table. Later trials are min-fill with noise, so that a costly problem can keep the best of several plans.
+
+Min-fill is from Kjærulff, 1990. Eliminating a variable joins its neighbours, and makes a clique of it and them:
+
+    A ─ B ─ C      eliminate A: clique {B | A}       then B: clique {C | B}       separator | eliminated
+
+The first clique's parent is the second, which eliminates a variable of its separator.
 """
 
 import cython
@@ -29,7 +35,10 @@ def ancestors(scopes: list, variables) -> list:
 @cython.final
 @cclass
 class Graph:
-    """Each vertex has a row of bits for its neighbours. The row after the last is scratch."""
+    """The moral graph, as variables are eliminated from it.
+
+    Each vertex has a row of bits for its neighbours. The row after the last is scratch.
+    """
 
     storage: bytearray
     count: Size
@@ -140,7 +149,9 @@ class Graph:
 @cython.final
 @cclass
 class Plan:
-    """Cliques, each before its parent. The last is the root, whose scope is `kept`.
+    """A junction tree.
+
+    Cliques, each before its parent. The last is the root, whose scope is `kept`.
 
     A clique's table ranges over its separator and then its eliminated variables. With `merged`, no clique lies within
     another; without it each eliminates one variable, as textbooks do.

@@ -4,6 +4,14 @@ Going up, a clique multiplies its factors and its children's messages, and sums 
 elimination. Coming down, it is multiplied by its parent's belief over the separator, divided by what it sent (Hugin).
 
 Float tables are kept near 1 by powers of two, which lose nothing. If one underflows all the same, the caller is told.
+
+Sources: Zhang and Poole, 1994, for variable elimination; Jensen, Lauritzen and Olesen, 1990, for Hugin's passes.
+
+A table is one flat array. Over (A, B), with two and three values:
+
+    a₀b₀ a₀b₁ a₀b₂ a₁b₀ a₁b₁ a₁b₂
+
+To multiply it by a table over (B), a `Walk` steps through that one with the strides 0 for A and 1 for B.
 """
 
 import cython
@@ -14,6 +22,8 @@ from cython.cimports.reasoner.core.native._types import Size
 
 
 class Floats:
+    """A table of floats."""
+
     def __init__(self, values: list):
         self.size = len(values)
         self.cells = allocate(self.size)
@@ -31,6 +41,8 @@ class Floats:
 
 
 class Objects:
+    """A table of fractions, formulas, or any other Python numbers."""
+
     def __init__(self, values: list):
         self.size = len(values)
         self.cells = values
@@ -202,6 +214,7 @@ class Propagation:
 
 @cfunc
 def collect(model: Table, run: Propagation, scopes: list, factors: list, observed: dict, operation: Operation):
+    """The upward pass: each clique gathers its factors and messages, and sends its own to its parent."""
     walk = declare(Walk)
     separators: list = run.plan.separators
     eliminated: list = run.plan.eliminated
@@ -237,6 +250,7 @@ def collect(model: Table, run: Propagation, scopes: list, factors: list, observe
 
 @cfunc
 def distribute(model: Table, run: Propagation) -> dict:
+    """The downward pass, after which each clique's table is the joint distribution of its variables."""
     walk = declare(Walk)
     separators: list = run.plan.separators
     eliminated: list = run.plan.eliminated

@@ -1,11 +1,15 @@
 """The trellis of a hidden Markov model: Viterbi with `maximise`, and otherwise the forward algorithm.
 
-A word's *column* is the tags that can emit it and their emission probabilities. A word has a
-cell for each of its tags, or in a trigram model for each pair of the previous word's tag and its own:
+A word's *column* is the tags that can emit it and their emission probabilities. A word has a cell for each of its tags,
+or in a trigram model for each pair of the previous word's tag and its own:
 
     cell[i, j] = emission[j] × max or Σ over h of  previous[h, i] × P(j | h, i)
 
 Each word's floats are scaled by a power of two. If one underflows all the same, the caller is told.
+
+Sources: Viterbi, 1967; Rabiner, 1989, for the forward and backward passes. Only tags that can emit a word have cells:
+
+    birds: N        fly: N V          cells | N | N V |       starts 0 1 3       backs | – | 0 0 |
 """
 
 import cython
@@ -17,12 +21,15 @@ from cython.cimports.reasoner.probability._tables import (
     FE_UNDERFLOW, Floats, Objects, Table, feclearexcept, fetestexcept,
 )  # fmt: skip
 
+# An unknown word is judged by up to this many of its last letters.
 LONGEST_SUFFIX = 6
 
 
 @cython.final
 @cclass
 class Column:
+    """The tags that can emit one word, each with the probability that it does."""
+
     packed: bytearray
     numbers: p_int
     size: Size
@@ -88,7 +95,10 @@ def columns_of(words: list, known: dict, folded: dict, suffixes: dict, otherwise
 @cython.final
 @cclass
 class Trellis:
-    """`columns` begins with `order - 1` columns for the start. The answer is `value` times 2 ** `exponent`."""
+    """The filled trellis of one sentence.
+
+    `columns` begins with `order - 1` columns for the start. The answer is `value` times 2 ** `exponent`.
+    """
 
     columns: list
     order: Size
@@ -181,6 +191,7 @@ def kept(trellis: Trellis, at: Size) -> Size:
 
 @cfunc
 def forward(table: Table, trellis: Trellis, maximise: bint, limits):
+    """Fill the cells word by word, keeping a back pointer for each if `maximise`."""
     transitions: Table = trellis.transitions
     cells, moves = table.cells, transitions.cells
     width: Size = trellis.width

@@ -22,7 +22,9 @@ def fit_network(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Network:
-    """`cases` has each variable's state in each case, by its number, or -1 where it is missing.
+    """Estimate each table by counting, with `smoothing` added to every count (Laplace).
+
+    `cases` has each variable's state in each case, by its number, or -1 where it is missing.
 
     A table is counted from the cases that have its variable and all the parents. A row with none is uniform.
     """

@@ -17,6 +17,7 @@ from reasoner.probability._tables import Floats, Objects
 from reasoner.probability._trellis import Column, Trellis, best_paths, columns_of
 from reasoner.probability.results import START, Valued, valued
 
+# Fractions grow with each word, so a longer sentence is in floats by default.
 EXACT_WORDS = 200
 PUNCTUATED = re.compile(r"""([("“]*)(.*?\w)([.,;:!?)"”]*)""")
 Words = str | Sequence[str]
@@ -24,7 +25,7 @@ Words = str | Sequence[str]
 
 @dataclass(frozen=True, kw_only=True)
 class Tagging(Valued):
-    """The value is the joint probability of the words and these tags."""
+    """A sentence's likeliest tags. The value is the joint probability of the words and these tags."""
 
     kind = "tag"
     words: Sequence[str] = ()
@@ -38,6 +39,8 @@ class Tagging(Valued):
 
 @dataclass(frozen=True, kw_only=True)
 class Likelihood(Valued):
+    """The probability of a sentence."""
+
     kind = "likelihood"
 
     def summary(self) -> Sequence[View]:
@@ -46,6 +49,8 @@ class Likelihood(Valued):
 
 @dataclass(frozen=True, kw_only=True)
 class Posteriors(Result):
+    """Each word's distribution over tags."""
+
     kind = "posteriors"
     words: Sequence[str] = field(metadata=PRIVATE)
     posteriors: Sequence[Mapping[str, Number]]
@@ -56,7 +61,9 @@ class Posteriors(Result):
 
 
 class HiddenMarkovModel:
-    """`transitions` is over `order` tags, the last fastest, where one past the last tag stands for the start.
+    """Tags that follow one another by chance, each emitting a word.
+
+    `transitions` is over `order` tags, the last fastest, where one past the last tag stands for the start.
 
     `emissions` gives each word's probability under each tag's number. Words outside it take a column from `folded` or
     `suffixes` (see `tagger.py`), or else `unknown`.
@@ -117,6 +124,7 @@ class HiddenMarkovModel:
         return words
 
     def knows(self, sentence: Words) -> bool:
+        """Whether it can emit every word of the sentence."""
         return bool(self.suffixes or self.unknown.tags) or all(word in self.known for word in self.split(sentence))
 
     def exactly(self, cell: Number) -> Number:
@@ -177,6 +185,7 @@ class HiddenMarkovModel:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Tagging:
+        """The likeliest tags for the words, by Viterbi's algorithm."""
         limits = limits_for(timeout, limits)
         words = self.split(sentence)
         trellis, columns = self.asked(words, True, exact, limits)
@@ -250,6 +259,7 @@ class HiddenMarkovModel:
             before = cells
 
     def working(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Sequence[View]:
+        """The trellis as a table."""
         rows: list[tuple[str, ...]] = []
         for cell in self.cells(words, trellis, columns, maximise):
             arriving = " + ".join(f"{decimal(earlier)} × {decimal(move)}" for earlier, move in cell.parts.values())
@@ -267,7 +277,10 @@ class HiddenMarkovModel:
 
 
 class Cell(NamedTuple):
-    """`state` is its last tag or two. `parts` has the earlier cell and the transition, for each tag before those."""
+    """A cell of the trellis, for the working.
+
+    `state` is its last tag or two. `parts` has the earlier cell and the transition, for each tag before those.
+    """
 
     position: int
     word: str

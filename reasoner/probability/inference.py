@@ -13,16 +13,22 @@ from reasoner.probability._tables import Floats, Objects, Propagation
 from reasoner.probability.problem import ImpossibleEvidence, Problem
 
 Method = Literal["enumeration", "elimination", "junction_tree", "likelihood_weighting"]
+# Within these sizes an exact model answers in fractions by default. Beyond them that would be slow.
 EXACT_CELLS = 300_000
 EXACT_VARIABLES = 3000
+# Enumeration is exponential, and is refused past this.
 MOST_WORLDS = 1 << 24
+# Of elimination orders, for the costliest problems.
 MOST_TRIALS = 64
 # Planning one variable takes about as long as propagating this many cells.
 PLANNING_CELLS = 400
 
 
 class Solver:
-    """`exact` left as None is settled by the first plan: exact if the model is and the plan is small."""
+    """Answers one question exactly.
+
+    `exact` left as None is settled by the first plan: exact if the model is and the plan is small.
+    """
 
     def __init__(self, problem: Problem, method: Method | None, exact: bool | None, limits: Limits) -> None:
         model = problem.model

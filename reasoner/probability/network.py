@@ -22,6 +22,7 @@ from reasoner.probability.results import Independence, Marginals, MostProbable, 
 from reasoner.probability.separation import open_path
 
 BOOLEAN = ("true", "false")
+# The default for likelihood weighting: a standard error of about 0.002, if the evidence is not rare.
 SAMPLES = 100_000
 # How far from 1 a row of floats may sum. It is then divided by its sum.
 TOLERANCE = 0.005
@@ -37,7 +38,10 @@ class TableError(ReasonerError):
 
 
 class Model:
-    """A product of tables, one a variable. Variables are numbered; table `v` ranges over `scopes[v]`, last fastest."""
+    """A joint distribution, and the questions that can be asked of one.
+
+    A product of tables, one a variable. Variables are numbered; table `v` ranges over `scopes[v]`, last fastest.
+    """
 
     scopes: list[tuple[int, ...]]
     tables: list[list[Number]]
@@ -88,12 +92,14 @@ class Model:
         return [network_graph(self, given, asked, limits or Limits())]
 
     def number(self, name: str) -> int:
+        """A variable's number. An unknown name raises."""
         if name not in self.numbers:
             hint = did_you_mean(str(name), self.names)
             raise ReasonerError(f"this model has no variable `{name}`", hint=hint)
         return self.numbers[name]
 
     def state(self, variable: int, value: Any) -> int:
+        """The number of a variable's value. An unknown value raises."""
         states = self.states[variable]
         if value in states:
             return states.index(value)
@@ -198,6 +204,7 @@ class Model:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Marginals:
+        """Every variable's distribution, given the evidence."""
         limits = limits_for(timeout, limits)
         check_sampling(method, samples, seed)
         solver = Solver(Problem(self, given), method, exact, limits)
@@ -281,6 +288,7 @@ class Model:
         return Samples(status="yes", columns=self.names, rows=rows)
 
     def need_numbers(self, what: str) -> None:
+        """Refuse `what` in a model that has symbols."""
         if self.symbolic:
             raise ReasonerError(f"{what} depends on the values of this model's symbols")
 
@@ -293,7 +301,10 @@ class Model:
 
 
 class Network(Model):
-    """`tables[name]` lists a row for each assignment to `parents[name]`, the last parent changing fastest."""
+    """A Bayesian network: a table of P(variable | parents) for each variable.
+
+    `tables[name]` lists a row for each assignment to `parents[name]`, the last parent changing fastest.
+    """
 
     def __init__(
         self,
@@ -364,7 +375,10 @@ class Network(Model):
 
 
 class Joint(Model):
-    """`table` has a cell for each assignment to all the variables, the last changing fastest."""
+    """A full joint distribution.
+
+    `table` has a cell for each assignment to all the variables, the last changing fastest.
+    """
 
     def __init__(self, states: Mapping[str, Sequence[str]], table: Sequence[Number]) -> None:
         super().__init__(states)
@@ -415,6 +429,7 @@ def literal_text(name: str, states: Sequence[str], state: int) -> str:
 
 
 def parents_first(parents: Mapping[str, Sequence[str]]) -> list[str]:
+    """The variables in an order in which each comes after its parents."""
     earlier: set[str] = set()
     for name, above in parents.items():
         if not earlier.issuperset(above):

@@ -19,11 +19,14 @@ from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
+# More than a screenful are seldom independent.
 MOST_ERRORS = 10
 States = dict[str, list[str]]
 
 
 class Entry(NamedTuple):
+    """One line, `P(events | given) = value`."""
+
     node: Node
     events: list[Node]
     given: list[Node]
@@ -36,6 +39,8 @@ class Entry(NamedTuple):
 
 
 class Row(NamedTuple):
+    """An entry whose events are variables' values."""
+
     entry: Entry
     events: dict[str, str]
     given: dict[str, str]
@@ -126,6 +131,7 @@ def read_joint(model: Node) -> Joint:
 
 
 def read_network(model: Node) -> Network:
+    """The network that a `network` block states."""
     rows, states = read_rows(model)
     families: dict[str, list[Row]] = {name: [] for name in states}
     errors: list[ReasonerError] = []
@@ -158,6 +164,7 @@ def read_network(model: Node) -> Network:
 def table_of(
     name: str, rows: list[Row], states: States, parents: Mapping[str, list[str]], tables: Mapping[str, list[Number]]
 ) -> list[Number]:
+    """One variable's table, from the rows about it. What the rows leave out must follow from the rest."""
     above = parents[name]
     cases: dict[tuple[str, ...], dict[str, Row]] = {}
     for row in rows:
@@ -223,6 +230,7 @@ def parent_distribution(
 
 
 def read_hmm(model: Node) -> HiddenMarkovModel:
+    """The model that an `hmm` block states."""
     transitions: dict[str, dict[str, Number]] = {}
     emissions: dict[str, dict[str, Number]] = {}
     sums: dict[tuple[str, bool], Number] = {}

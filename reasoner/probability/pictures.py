@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from reasoner.probability.hmm import HiddenMarkovModel
     from reasoner.probability.network import Model
 
+# A picture shows the posteriors only if they come quickly.
 SECONDS_FOR_POSTERIORS = 5.0
+# Of a drawn trellis.
 MOST_WORDS = 40
 
 
 def network_graph(model: "Model", given: Event, asked: Sequence[str], limits: Limits) -> Graph:
+    """The network, with the evidence marked and each variable's posterior."""
     observed = Problem(model, given).observed
     posteriors: Mapping[str, Mapping[str, Number]] = {}
     try:
@@ -41,6 +44,7 @@ def structure_graph(
     notes: Mapping[str, str] | None = None,
     title: str = "",
 ) -> Graph:
+    """The network's arrows, with some variables marked."""
     notes = {**(notes or {}), **given}
     names = (model.names[variable] for variable in model.order)
     vertices = [Vertex(n, n, notes.get(n, ""), "seen" if n in given else "main" if n in asked else "") for n in names]

@@ -29,11 +29,14 @@ CONNECTIVES: dict[type, Callable[[bool, bool], bool]] = {
 
 
 class ImpossibleEvidence(ReasonerError):
+    """The evidence has probability 0, so nothing can be conditioned on it."""
+
     def __init__(self) -> None:
         super().__init__("the evidence is impossible: its probability is 0, so nothing can be conditioned on it")
 
 
 def formula_of(event: Event) -> Formula:
+    """An event as a formula, from its text or from a dictionary of values."""
     if isinstance(event, str):
         from reasoner.syntax.formula_reader import parse_formula
 
@@ -45,6 +48,8 @@ def formula_of(event: Event) -> Formula:
 
 
 class Problem:
+    """A model's factors under one question's evidence."""
+
     def __init__(self, model: "Model", given: Event = None) -> None:
         self.model = model
         self.sizes = model.sizes
@@ -70,6 +75,7 @@ class Problem:
         return assumed
 
     def observe(self, formula: Formula) -> None:
+        """Take a formula as evidence."""
         pending = [formula]
         while pending:
             if isinstance(part := pending.pop(), And):
@@ -90,6 +96,7 @@ class Problem:
             self.restrict(variable, frozenset([self.observed.pop(variable)]))
 
     def gate(self, parents: tuple[int, ...], truths: list[bool]) -> int:
+        """A new Boolean variable whose value is this function of its parents."""
         if not self.gates:
             self.sizes, self.scopes = [*self.sizes], [*self.scopes]
         self.scopes.append((*parents, len(self.sizes)))
@@ -98,6 +105,7 @@ class Problem:
         return len(self.sizes) - 1
 
     def test(self, formula: Formula) -> Test:
+        """The variable, and those of its values, that stand for a formula being true."""
         model = self.model
         match formula:
             case Truth(value):

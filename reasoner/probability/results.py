@@ -24,7 +24,10 @@ def valued(number: Number) -> dict[str, Any]:
 
 @dataclass(frozen=True, kw_only=True)
 class Valued(Result):
-    """`number` is the answer and `value` its float. `log_value` is there when it is too small for a float."""
+    """An answer that is one probability.
+
+    `number` is the answer and `value` its float. `log_value` is there when it is too small for a float.
+    """
 
     number: Number = field(default=None, metadata=PRIVATE, repr=False)
     value: float | None = None
@@ -37,7 +40,10 @@ class Valued(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Probability(Valued):
-    """For an estimate, `standard_error` is that of the value, or the largest in the distribution."""
+    """A probability, or a distribution.
+
+    For an estimate, `standard_error` is that of the value, or the largest in the distribution.
+    """
 
     kind = "probability"
     variables: Sequence[str] = ()
@@ -53,7 +59,7 @@ class Probability(Valued):
 
 @dataclass(frozen=True, kw_only=True)
 class Marginals(Result):
-    """Variables that the evidence fixes are left out. `evidence` is its probability."""
+    """Each variable's distribution. Variables that the evidence fixes are left out. `evidence` is its probability."""
 
     kind = "marginals"
     marginals: Mapping[str, Mapping[str, Number]]
@@ -71,7 +77,7 @@ class Marginals(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class MostProbable(Valued):
-    """The value is the assignment's probability given the evidence."""
+    """The most probable explanation. The value is the assignment's probability given the evidence."""
 
     kind = "mpe"
     assignment: Mapping[str, str]
@@ -82,6 +88,8 @@ class MostProbable(Valued):
 
 @dataclass(frozen=True, kw_only=True)
 class Independence(Result):
+    """Whether variables are independent. In a network, `path` is one that is open if they are not."""
+
     kind = "independent"
     path: Sequence[str] = ()
     because: str = field(default="", metadata=PRIVATE)
@@ -92,6 +100,8 @@ class Independence(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Samples(Result):
+    """Worlds drawn at random, a row for each."""
+
     kind = "sample"
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]

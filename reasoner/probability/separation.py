@@ -12,6 +12,7 @@ from reasoner.probability._planning import ancestors
 def open_path(
     scopes: list[tuple[int, ...]], starts: Collection[int], ends: Collection[int], given: Collection[int]
 ) -> list[int] | None:
+    """A path from a start to an end that the given variables leave open, if there is one."""
     children: list[list[int]] = [[] for _ in scopes]
     for *parents, child in scopes:
         for parent in parents:

@@ -24,6 +24,7 @@ Sentence = Sequence[tuple[str, str]]
 Smoothing = Literal["interpolation", "none"] | float
 Unknown = Literal["suffix", "uniform", "none"]
 Counts = Mapping[int, float]
+# Unknown words are judged by the words seen no more often than this, which they most resemble (Brants, 2000).
 RARE = 10
 # How many observations the estimate that is backed off to is worth: for a suffix, another case, and a known word.
 SUFFIX_PRIOR, CASE_PRIOR, WORD_PRIOR = 6.0, 1.0, 0.5
@@ -39,6 +40,8 @@ class Treebank:
 
 @dataclass(frozen=True, kw_only=True)
 class Learned(Result):
+    """A tagger that has just been counted."""
+
     kind = "learn"
     model: HiddenMarkovModel = field(metadata=PRIVATE, repr=False)
     words: int
@@ -51,7 +54,10 @@ class Learned(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Score(Result):
-    """`confusion[right][given]` is a count. Each word of a sentence that the model finds impossible is wrong."""
+    """How well a tagger did on a treebank.
+
+    `confusion[right][given]` is a count. Each word of a sentence that the model finds impossible is wrong.
+    """
 
     kind = "evaluate"
     accuracy: float
@@ -75,7 +81,10 @@ def learn(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Learned:
-    """A number as `smoothing` is added to each transition's count. With `none`, all are plain relative frequencies."""
+    """Estimate a hidden Markov model by counting a treebank's tags and words.
+
+    A number as `smoothing` is added to each transition's count. With `none`, all are plain relative frequencies.
+    """
     limits = limits_for(timeout, limits)
     if order not in (2, 3):
         raise ReasonerError(f"`order` must be 2 (bigrams) or 3 (trigrams), not {order}")
@@ -201,6 +210,7 @@ def evaluate(
     timeout: float | None = None,
     limits: Limits | None = None,
 ) -> Score:
+    """Tag a treebank's sentences, and score the tags against its own."""
     limits = limits_for(timeout, limits)
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
     strangers: list[bool] = []

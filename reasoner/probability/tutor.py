@@ -21,6 +21,7 @@ from reasoner.syntax.formulas import TRUE, Formula
 if TYPE_CHECKING:
     from reasoner.probability.network import Model
 
+# What a person would write out: the terms of a sum, the cases of a factor, and the lines derived.
 MOST_TERMS = 64
 MOST_CASES = 16
 MOST_DERIVATIONS = 8
@@ -51,6 +52,7 @@ def row_of(model: "Model", variable: int, world: World) -> list[Number]:
 
 
 def probability(solver: Solver, query: Formula, given: Formula, test: Test) -> Sequence[View]:
+    """The working for P(query | given): by enumeration if it is short, and otherwise by elimination."""
     problem, model = solver.problem, solver.problem.model
     variable, states = test
     if solver.method is None and not (model.always or problem.gates) and len(states) == 1:
@@ -121,6 +123,7 @@ def namer(problem: Problem) -> list[str]:
 
 
 def elimination(solver: Solver, kept: tuple[int, ...]) -> Sequence[View]:
+    """Variable elimination, a step for each variable summed out."""
     problem, model = solver.problem, solver.problem.model
     names = namer(problem)
     relevant = problem.relevant(kept)

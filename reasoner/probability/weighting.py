@@ -13,12 +13,14 @@ from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.probability.problem import Problem
 
+# Samples are drawn a batch at a time, which bounds the memory and the time between polls.
 BATCH_CELLS = 1 << 21
+# In the working.
 SAMPLES_SHOWN = 10
 
 
 class Estimate(NamedTuple):
-    """`first` has the first samples, each as its variables' states and its weight."""
+    """What the samples came to. `first` has the first samples, each as its variables' states and its weight."""
 
     distributions: list[list[float]]
     error: float  # The largest standard error of any entry.

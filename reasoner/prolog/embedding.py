@@ -56,6 +56,7 @@ class Answers(Iterator[dict[str, Any]]):
             return self.given | answer if self.given else answer
 
     def close(self) -> None:
+        """Give up the remaining answers, and run any cleanup goals."""
         with self.lock:
             if self.query is not None:
                 self.query.check_idle()

@@ -28,11 +28,13 @@ KERNELS = (_machine, _control, _database, _terms, _text, _output, _stream_io, _f
 
 
 class Engine:
-    """It is not thread-safe: its owner holds a lock.
+    """A Prolog system.
 
-    `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers
-    a question, and `explain_unknown` may say more about a predicate that does not exist.
-    `redefining` hears that a second file adds to a predicate. The knowledge base supplies them, and `warn`.
+    It is not thread-safe: its owner holds a lock.
+
+    `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
+    question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
+    file adds to a predicate. The knowledge base supplies them, and `warn`.
     """
 
     consult: Callable[[str, str], str | None]

@@ -5,6 +5,7 @@ from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, String, Term, Variable
 from reasoner.syntax.text import write_term
 
+# Characters of a term that a message quotes.
 LONGEST_CULPRIT = 200
 
 
@@ -34,6 +35,7 @@ class Halt(SystemExit):
 
 
 def iso_error(kind: str, *details: Term) -> PrologError:
+    """The exception `error(Kind(Details…), _)`."""
     return PrologError(Compound("error", Compound(kind, *details) if details else kind, Variable()))
 
 
@@ -99,6 +101,8 @@ def as_limit(error: PrologError) -> ReasonerError:
 
 
 def describe(ball: Term, notation: Notation | None) -> str:
+    """An uncaught exception, in plain words."""
+
     def show(term: Term) -> str:
         text = write_term(term, notation)
         return text if len(text) <= LONGEST_CULPRIT else text[:LONGEST_CULPRIT] + "…"

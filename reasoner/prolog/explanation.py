@@ -14,6 +14,7 @@ from reasoner.syntax.terms import Compound, Handle, Term
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
+# How much an explanation shows: proofs, failed goals of a rule, rules of a goal, and levels of a failure.
 PROOFS_SHOWN = 5
 FAILURES_SHOWN = 3
 RULES_SHOWN = 20
@@ -35,6 +36,8 @@ class Attempt:
 
 @dataclass(eq=False)
 class Call:
+    """One call of a goal, with the rules that were tried for it."""
+
     within: Attempt
     position: int
     text: str
@@ -99,7 +102,7 @@ def proved(engine: "Engine", root: Any, steps: Term) -> Answers:
 
 
 class Explanation:
-    """Run `goal` through the entry '$explain', and then ask for the views."""
+    """The record of one query. Run `goal` through the entry '$explain', and then ask for the views."""
 
     def __init__(self, goal: Term, source_name: Callable[[int], str]) -> None:
         self.root = Attempt((0, 0), 0)

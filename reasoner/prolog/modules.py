@@ -48,6 +48,7 @@ def library_exports() -> dict[str, list[tuple[str, int]]]:
 
 @cache
 def autoloads() -> dict[tuple[str, int], str]:
+    """The library that has each predicate which needs no `use_module`."""
     return {export: name for name, exports in library_exports().items() if "/" not in name for export in exports}
 
 
@@ -59,12 +60,15 @@ def names_operator(item: Term, operator: Compound) -> bool:
 
 
 def exported_operators(exports: Term) -> list[Compound]:
+    """The `op/3` terms in a module's list of exports."""
     return [
         item for item in operands(exports) if isinstance(item, Compound) and (item.name, len(item.args)) == ("op", 3)
     ]
 
 
 class Modules:
+    """Says whose predicate a name means in each module, and loads libraries."""
+
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.exports: dict[str, list[tuple[str, int]]] = {}

@@ -17,7 +17,9 @@ from reasoner.syntax.terms import Term
 
 @dataclass(frozen=True, kw_only=True)
 class QueryResult(Result):
-    """Each answer maps variables to their terms as writeq/1 prints them. `more` says that the list was cut short.
+    """A query's answers.
+
+    Each answer maps variables to their terms as writeq/1 prints them. `more` says that the list was cut short.
 
     `constraints`, if any answer has some, lists for each the goals such as dif/2 that it still depends on.
     """
@@ -39,6 +41,7 @@ class QueryResult(Result):
 
 
 def answer_text(answer: dict[str, str], constraints: list[str]) -> str:
+    """One answer as the prompt prints it."""
     return ", ".join([*(f"{name} = {text}" for name, text in answer.items()), *constraints]) or "true"
 
 
@@ -86,6 +89,7 @@ def explain_query(
     source_name: Callable[[int], str],
     values: dict[str, Any] | None = None,
 ) -> QueryResult:
+    """A query's answers with their proofs, or the reasons why it has none."""
     explanation = Explanation(goal, source_name)
     result = answer_query(engine, explanation.goal, limits, most, "$explain", values)
     return replace(result, explanation=explanation.views(result.status))

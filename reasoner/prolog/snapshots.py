@@ -18,6 +18,7 @@ GLOBAL_VALUE = "nb_getval(Name, _Held), copy_term(_Held, Value, Goals)"
 
 
 def export_state(engine: Engine) -> dict[str, Any]:
+    """The program's clauses, declarations, operators and flags."""
     program = engine.program
     return {
         "flags": engine.flags | {"double_quotes": engine.notation.double_quotes},

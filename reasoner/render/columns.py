@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 
 def width(text: str) -> int:
+    """How many columns the text takes in a terminal."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len

@@ -15,6 +15,7 @@ LAYOUTS = {
     "across": "rankdir=LR, nodesep=0.2, ranksep=0.5",
     "spread": 'layout=neato, overlap=vpsc, sep="+20", start=1',
 }
+# Labels are wrapped to this many characters, so that vertices stay compact.
 LINE_WIDTH = 36
 # Its own background keeps an edge from running through it.
 LABEL = '<TABLE BORDER="0" CELLPADDING="1" CELLSPACING="0"><TR><TD BGCOLOR="white"> {} </TD></TR></TABLE>'
@@ -36,6 +37,7 @@ def lines_of(text: str) -> str:
 
 
 def dot_text(graph: Graph) -> str:
+    """A graph as DOT."""
     numbers = {vertex.key: number for number, vertex in enumerate(graph.vertices)}
     shape: str = graph.layout
     if shape == "down" and not any(edge.directed for edge in graph.edges):

@@ -26,6 +26,7 @@ UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def figure_bytes(picture: Grid | Series | Arcs, format: str) -> bytes:
+    """A grid, a series or arcs, as a file of this format."""
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure()
@@ -43,6 +44,7 @@ def figure_bytes(picture: Grid | Series | Arcs, format: str) -> bytes:
 
 
 def draw_grid(figure: Figure, axes: Axes, grid: Grid) -> str:
+    """Draw a grid's cells, its path and its labels."""
     height, width = len(grid.rows), max(map(len, grid.rows))
     side = max(width, height)
     inches = min(0.85, (11 if grid.labels and side <= MOST_LABELLED else 7) / side)

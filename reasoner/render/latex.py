@@ -20,7 +20,9 @@ PREAMBLE = r"""\documentclass{article}
 """
 ENDING = "\\end{document}\n"
 LINE = 96  # About how many characters go across a page.
+# A wider table is cut into several, to fit the page.
 MOST_COLUMNS = 14
+# TeX has fixed buffers, so a longer text is cut short.
 LONGEST_TEXT = 4000
 
 MATHEMATICS = dict(
@@ -94,6 +96,7 @@ def fixed(lines: Iterable[str]) -> str:
 
 
 def section(result: Result) -> str:
+    """One question and its answer, as LaTeX."""
     parts = ["\\bigskip\\textbf{" + escaped(result.question) + "}\\nopagebreak"]
     parts += [*map(view_latex, result.views()), *(f"\\emph{{{escaped(text)}}}" for text in result.remarks())]
     return "\n\n".join([*parts, ""])

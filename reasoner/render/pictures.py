@@ -16,10 +16,11 @@ LAYOUT = threading.Lock()
 
 
 class MissingExtra(ReasonerError):
-    pass
+    """Drawing needs a package that is not installed."""
 
 
 def format_of(path: str) -> str:
+    """The format of picture that a file's suffix asks for."""
     format = os.path.splitext(path)[1][1:].lower()
     if format not in FORMATS:
         raise ReasonerError(f"a picture's file must end in {listed(f'.{name}' for name in FORMATS)}")
@@ -27,6 +28,7 @@ def format_of(path: str) -> str:
 
 
 def picture_bytes(picture: Picture, format: str = "svg") -> bytes:
+    """The picture as a file of this format."""
     try:
         with LAYOUT:
             if isinstance(picture, Tree | Graph):

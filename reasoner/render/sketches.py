@@ -8,6 +8,7 @@ from reasoner.render.columns import aligned, width
 from reasoner.render.trimming import arc_levels, shortened, trimmed_arcs, trimmed_graph, trimmed_series
 
 SIGNS = {"": "", "main": "*", "seen": "·", "bad": "!"}
+# Characters. A larger grid is thinned, and a plot is sized, to fit a terminal.
 WIDEST = 100
 PLOT_WIDTH, PLOT_HEIGHT = 60, 14
 MARKS = "●○▲□◆×"
@@ -49,6 +50,7 @@ def grid_lines(grid: Grid) -> Iterator[str]:
 
 
 def series_lines(series: Series) -> Iterator[str]:
+    """A plot made of characters, with its axes' ranges."""
     series = trimmed_series(series)
     lines = [[(x, y) for x, y in zip(line.xs, line.ys, strict=True) if math.isfinite(x + y)] for line in series.lines]
     yield from [series.title] * bool(series.title)

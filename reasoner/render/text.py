@@ -7,10 +7,12 @@ from reasoner.core.results import Result
 from reasoner.core.views import Graph, Grid, Series, Steps, Table, Text, Tree, View
 from reasoner.render.columns import aligned, width
 
+# A deeper tree is not indented further, or its text would grow as the square of its depth.
 MAX_INDENT = 120
 
 
 def result_lines(result: Result, sketches: bool = True) -> Iterator[str]:
+    """The lines that the command line prints for a result."""
     yield from view_lines(result.views() if sketches else [*result.explanation, *result.summary()])
     yield from map(harmless, result.remarks())
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from reasoner.core.views import Arcs, Edge, Graph, Line, Series, Steps, Table, Text, Tree, Vertex, View
 
+# About the most of each thing that one picture or page can show and still be read.
 MOST_VERTICES = 120
 MOST_EDGES = 240
 MOST_ARCS = 80

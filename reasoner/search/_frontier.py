@@ -6,6 +6,13 @@ The methods differ in the key that orders the frontier:
     by cost         g + weight × h                      greedy        h
 
 and in what they leave out: nodes deeper than `limit`, or with g + weight × h above `bound`.
+
+This is the best-first search of Russell and Norvig, chapter 3: Dijkstra's, 1959, and A* (Hart, Nilsson and Raphael,
+1968) are two of its keys. The frontier is a binary heap over an array of nodes. After expanding A:
+
+    nodes    0: A, g 0      1: B, g 2, parent 0      2: C, g 9, parent 0
+    heap     (2, node 1)  (9, node 2)
+    latest   A → 0, B → 1, C → 2       so a cheaper way to C can mark node 2 as replaced
 """
 
 import cython
@@ -20,11 +27,14 @@ from cython.cimports.reasoner.search._spaces import Move, Moves, Space, is_liste
 
 from reasoner.core.errors import LimitReached
 
+# About what a line of the working takes, for the memory limit.
 LINE_BYTES = declare(Size, 200)
 
 
 class Search:
-    """`latest` has each state's newest node, or -1; a depth-first search enters a node there when it takes it.
+    """One search in one direction.
+
+    `latest` has each state's newest node, or -1; a depth-first search enters a node there when it takes it.
 
     There a state is on the current path just when `path[levels[state]]` is that state, so nothing need be unmarked.
     """
@@ -175,6 +185,7 @@ class Search:
         return self.opposite is None and (is_listed_goal(self.space, state) or self.space.accepts(state))
 
     def add(self, parent: Size, move: Move) -> cython.int:
+        """Make a child of a node and put it on the frontier, unless it is a repeat or lies beyond the bounds."""
         state: Size = move.target
         g: double = move.cost + (self.nodes[parent].g if parent >= 0 else 0)
         depth: Size = self.nodes[parent].depth + 1 if parent >= 0 else 0

@@ -1,6 +1,10 @@
 """State spaces as the search loop sees them: a state is a number, and expanding one lists its moves in `moves`.
 
 A space serves one search. Graphs and maps know their states beforehand; the others number them as they are met.
+
+A graph is held as compressed rows. A map may be crossed by jump point search (Harabor and Grastien, 2011).
+
+    A → B: 2,  A → C: 9,  B → C: 3        firsts 0 2 3 3        moves (B, 2) (C, 9) (C, 3)
 """
 
 import math
@@ -30,6 +34,8 @@ DIAGONAL = declare(double, round(math.sqrt(2) * 2**32) / 2**32)
 
 
 class Space:
+    """What every kind of state space offers the search loop."""
+
     def begin(self, limits, calls_out: bint) -> cython.int:
         """The user's code may be slow, so with `calls_out` a deadline is looked at after every piece of work."""
         self.moves = Vector()
@@ -74,7 +80,9 @@ class Space:
 
 
 class Discovered(Space):
-    """`slots` is an open hash table whose entries are a code above a number plus one. `codes` has each number's code.
+    """A space whose states are numbered as they are met.
+
+    `slots` is an open hash table whose entries are a code above a number plus one. `codes` has each number's code.
 
     States are forgotten newest first, so emptying a slot never breaks another state's run of probes.
     """
@@ -197,6 +205,7 @@ class Functions(Discovered):
         return 0
 
     def expand(self, state: Size, arrival: Size, backward: bint) -> cython.int:
+        """Call the user's function for a state's moves, and number their targets."""
         moves = (self.predecessors if backward else self.successors)(self.values[state])
         if moves is None:
             raise ReasonerError(f"the successors of {self.values[state]!r:.80} are None", hint="return or yield moves")
@@ -256,7 +265,10 @@ class Functions(Discovered):
 
 
 class Adjacency:
-    """The moves out of vertex v are from `firsts[v]` to `firsts[v + 1]`, in written order. Labels number edges."""
+    """A graph's edges in one direction.
+
+    The moves out of vertex v are from `firsts[v]` to `firsts[v + 1]`, in written order. Labels number edges.
+    """
 
     def __init__(self, count: Size, sources: cython.int[:], targets: cython.int[:], costs: double[:], both: bytes):
         self.firsts, self.moves = Vector(), Vector()
@@ -280,7 +292,10 @@ class Adjacency:
 
 
 class Edges(Space):
-    """`estimates` may be empty. Then `heuristic`, if it is set, is asked about each vertex's number when needed."""
+    """An explicit graph as a space.
+
+    `estimates` may be empty. Then `heuristic`, if it is set, is asked about each vertex's number when needed.
+    """
 
     def __init__(self, vertices: list, forward: Adjacency, backward: Adjacency, starts, goals, estimates, limits):
         self.begin(limits, False)
@@ -341,6 +356,7 @@ class Terrain(Space):
             push(self.targets, goal % stride)
 
     def expand(self, state: Size, arrival: Size, backward: bint) -> cython.int:
+        """A cell's neighbours, or with `jumps` the next cells at which a shortest path could turn."""
         ground = cast(Bytes, cast(cython.p_char, self.ground))
         dx: Size
         dy: Size

@@ -15,6 +15,7 @@ from reasoner.search.results import Comparison, Searched, Standing
 
 # Some methods would never end, so each gets this many expansions; or two for each state, if that is more.
 EXPANSIONS = 200_000
+# The limit for depth_limited, if none is given and no path shows what it should be.
 DEPTH = 10
 
 
@@ -33,13 +34,17 @@ def compare(
     limits: Limits | None = None,
     **options: Any,
 ) -> Comparison:
-    """The arguments are those of `search`. An option goes to the methods that have it; `depth` to depth_limited."""
+    """Run every method on one problem, and tabulate what each found and what it cost.
+
+    The arguments are those of `search`. An option goes to the methods that have it; `depth` to depth_limited.
+    """
     limits = limits_for(timeout, limits)
     chosen = Options(**options)
     return tabulate(pose(problem, start, goal, heuristic, predecessors, step_cost, check, limits), chosen, limits)
 
 
 def tabulate(problem: Problem, given: Options, limits: Limits, explain: bool = False, draw: bool = False) -> Comparison:
+    """Run the methods, each with the options that suit it."""
     given.check()
     if given.expansions is None:
         given = given._replace(expansions=max(EXPANSIONS, 2 * problem.size))

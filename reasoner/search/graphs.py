@@ -23,13 +23,17 @@ from reasoner.search.working import Recorder, name_text, number_text
 
 # Doubles hold every whole number below this, and the sum of any two.
 EXACT_BELOW = 2**52
+# An estimate may pass a true cost by this share before it counts as too high, since floats' sums round.
 ROUNDING = 1e-12
+# Of a large graph, the path and the first vertices are drawn.
 MOST_VERTICES_DRAWN = 300
 MOST_EDGES_DRAWN = 1500
 
 
 class Graph:
-    """`edges` are rows or a DataFrame of (source, target) or (source, target, cost); a missing cost is 1.
+    """Vertices, edges with costs, and perhaps estimates of the cost to a goal.
+
+    `edges` are rows or a DataFrame of (source, target) or (source, target, cost); a missing cost is 1.
 
     `directed` is one choice for all edges, or one for each. `estimates[goal][vertex]` is h, and 0 where missing.
     `vertices` adds any that have no edge. Vertices are numbered in alphabetical order.
@@ -70,10 +74,12 @@ class Graph:
 
     @cached_property
     def forward(self) -> Adjacency:
+        """Each vertex's edges out."""
         return Adjacency(len(self.vertices), self.sources, self.targets, self.scaled, self.both)
 
     @cached_property
     def backward(self) -> Adjacency:
+        """Each vertex's edges in."""
         if all(self.both):
             return self.forward
         return Adjacency(len(self.vertices), self.targets, self.sources, self.scaled, self.both)
@@ -88,6 +94,7 @@ class Graph:
             return False
 
     def number(self, vertex: Any) -> int:
+        """A vertex's number. An unknown vertex raises."""
         if vertex in self:
             return self.numbers[vertex]
         names = [other for other in self.vertices[:10_000] if isinstance(other, str)]
@@ -192,7 +199,10 @@ def scale_for(costs: list[Any], estimates: list[Any]) -> tuple[int, bool]:
 
 
 class GraphProblem(Problem):
-    """Without a `heuristic`, the graph's own estimates are used. Without `check`, it is asked only when needed."""
+    """A search in an explicit graph.
+
+    Without a `heuristic`, the graph's own estimates are used. Without `check`, it is asked only when needed.
+    """
 
     def __init__(
         self,

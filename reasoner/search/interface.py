@@ -57,6 +57,7 @@ def pose(
     check: bool,
     limits: Limits,
 ) -> Problem:
+    """The problem that `search`'s arguments state."""
     starts, (goals, test) = states_in(start), ([], goal) if callable(goal) else (states_in(goal), None)
     if not (heuristic is None or callable(heuristic) or isinstance(heuristic, Mapping)):
         raise ReasonerError(f"a heuristic is a function or a mapping, not {heuristic!r:.80}")

@@ -20,12 +20,16 @@ SYMBOLS = LAND + WATER + BLOCKED
 GROUND = bytes(1 if chr(code) in LAND else 2 if chr(code) in WATER else 0 for code in range(256))
 DRAWN = bytes(ord("#" if chr(code) in BLOCKED else ".") for code in range(256))
 COMPASS = (("northwest", "west", "southwest"), ("north", "", "south"), ("northeast", "east", "southeast"))
+# The kernel numbers cells in 32 bits, with a border round them.
 MOST_CELLS = 1 << 28
 Cell = tuple[int, int]
 
 
 class Map:
-    """`rows` are strings with a character for each cell. A cell is (x, y), counted from 0 at the top left."""
+    """A grid of cells to find paths across.
+
+    `rows` are strings with a character for each cell. A cell is (x, y), counted from 0 at the top left.
+    """
 
     def __init__(self, rows: Iterable[str]) -> None:
         self.rows = rows.split() if isinstance(rows, str) else list(rows)
@@ -49,6 +53,7 @@ class Map:
         return False
 
     def number(self, cell: Any) -> int:
+        """A cell's number in the kernel."""
         if cell not in self:
             message = f"`{cell!s:.80}` is not a cell of the map"
             raise ReasonerError(message, hint=f"cells run from (0, 0) to ({self.width - 1}, {self.height - 1})")
@@ -61,6 +66,7 @@ class Map:
         return [self.picture([], [])]
 
     def picture(self, seen: Iterable[Cell], path: list[Cell]) -> Grid:
+        """The map, with the cells that a search saw and the path that it found."""
         rows = [bytearray(row.encode().translate(DRAWN)) for row in self.rows]
         for x, y in seen:
             rows[y][x] = ord("o")
@@ -79,6 +85,8 @@ def fault_in(row: str, width: int) -> tuple[int, str] | None:
 
 
 class MapProblem(Problem):
+    """A search across a map, whose heuristic is the octile distance."""
+
     informed = can_jump = admissible = True
     named = uniform = False
 

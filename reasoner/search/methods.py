@@ -16,10 +16,12 @@ from reasoner.search.working import MOST_SHOWN, MOST_WAITING, Recorder, explanat
 # No count of nodes reaches this, so a greater limit is the same as none.
 UNREACHABLE = 1 << 62
 CHEAPEST = ("uniform_cost", "astar", "ida_star", "bidirectional")
+# Of the states at which a heuristic is too high.
 MOST_REPORTED = 5
 
 
 def solve(problem: Problem, given: Options, limits: Limits, explain: bool = False, draw: bool = False) -> Searched:
+    """Search by the chosen method, and make the result with its working."""
     given.check()
     options = given.settled(given.method or default_method(problem, given), problem.informed and not problem.named)
     if options.method == "bidirectional" and problem.irreversible:
@@ -89,6 +91,7 @@ def default_method(problem: Problem, given: Options) -> Method:
 
 
 def loop(space: Space, options: Options, recorder: Recorder | None, backward: bool = False) -> Search:
+    """The search loop, set up for one method in one direction."""
     return Search(
         space,
         ORDERS.index(options.order),
@@ -139,6 +142,7 @@ def legs_to(search: Search, node: int) -> tuple[Any, list[Leg]]:
 
 
 def overestimate_notes(problem: Problem) -> list[str]:
+    """The notes that say where the heuristic is not admissible."""
     notes = [
         f"the heuristic overestimates at {problem.text(state)}: h = {number_text(estimate)}, "
         f"but the cheapest path from there costs {number_text(cost)}"

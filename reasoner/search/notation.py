@@ -9,10 +9,12 @@ from reasoner.syntax.quoting import quote
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
+# More than a screenful are seldom independent.
 MOST_ERRORS = 20
 
 
 def read_graph(node: Node) -> Graph:
+    """The graph that a `graph` block states."""
     edges, directed, lone = [], [], []
     estimates: dict[Any, dict[Any, Any]] = {}
     mentions: list[Node] = []
@@ -47,6 +49,7 @@ def read_graph(node: Node) -> Graph:
 
 
 def write_graph(graph: Graph, name: str) -> str:
+    """The graph as a `graph` block."""
     names = [spelling(vertex) for vertex in graph.vertices]
     edges = zip(graph.sources, graph.targets, graph.costs, graph.both, strict=True)
     entries = [f"{names[a]} {'--' if both else '->'} {names[b]}: {spelling(cost)}" for a, b, cost, both in edges]

@@ -38,7 +38,7 @@ SUITED = {
 
 
 class Options(NamedTuple):
-    """None leaves the choice to the method."""
+    """How to search. None leaves the choice to the method."""
 
     method: Method | None = None
     depth: int | None = None
@@ -84,4 +84,5 @@ class Options(NamedTuple):
 
 
 def suits(option: str, method: Method) -> bool:
+    """Whether the option means anything to the method."""
     return method in SUITED.get(option, METHODS)

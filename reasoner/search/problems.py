@@ -15,19 +15,26 @@ Leg = tuple[int, float, Any]
 
 
 class Route(NamedTuple):
+    """A path, with its actions if the moves have names, and its cost."""
+
     path: list[Any]
     actions: list[Any] | None
     cost: Any
 
 
 class Overestimate(NamedTuple):
+    """A state at which the heuristic is above the true cost, and so not admissible."""
+
     state: Any
     estimate: Any
     cost: Any
 
 
 class Problem:
-    """The search's numbers are the true ones times `scale`. `size` counts the states, if that is known."""
+    """Start states, goals, moves and a heuristic.
+
+    The search's numbers are the true ones times `scale`. `size` counts the states, if that is known.
+    """
 
     scale = 1
     size = 0
@@ -48,9 +55,11 @@ class Problem:
     text: Callable[[Any], str] = staticmethod(name_text)
 
     def space(self, limits: Limits, reversible: bool, jumps: bool) -> AbstractContextManager[Space]:
+        """The problem's states as the kernel sees them, for one search."""
         raise NotImplementedError
 
     def route(self, space: Space, start: Any, legs: list[Leg]) -> Route:
+        """The kernel's path, in the problem's own states, actions and costs."""
         raise NotImplementedError
 
     def picture(self, recorder: Recorder, route: Route | None) -> Picture:
@@ -58,6 +67,8 @@ class Problem:
 
 
 class FunctionProblem(Problem):
+    """A problem given by Python functions."""
+
     on_demand = True
 
     def __init__(

@@ -8,12 +8,15 @@ from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 from reasoner.search.working import name_text, number_text
 
+# Of a printed path. The JSON has it all.
 MOST_STEPS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
 class Searched(Result):
-    """`peak` is the most nodes that the frontier held. `overestimates` are the states where the heuristic is too high.
+    """The path that a search found, and the work that it took.
+
+    `peak` is the most nodes that the frontier held. `overestimates` are the states where the heuristic is too high.
 
     With `explain`, `order` has the expansions and then the goal, `frontier` what waited at the end, and `frontiers`
     what waited after each of the first expansions.
@@ -52,7 +55,9 @@ class Searched(Result):
 
 @dataclass(frozen=True)
 class Standing:
-    """`complete` is whether the method settled this question, and `optimal` whether its path is a cheapest one.
+    """How one method did.
+
+    `complete` is whether the method settled this question, and `optimal` whether its path is a cheapest one.
 
     `guarantee` says when it would be, on any question. None is "not known".
     """
@@ -71,6 +76,8 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Result):
+    """How every method did on one problem."""
+
     kind: ClassVar[str] = "compare"
     cost: Any = None
     methods: dict[str, Standing]

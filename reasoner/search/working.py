@@ -13,6 +13,8 @@ from reasoner.syntax.text import write_term
 if TYPE_CHECKING:
     from reasoner.search._frontier import Search
 
+# How much is kept of a long search: lines recorded, rows of the table, nodes of the last frontier, nodes of each row's
+# frontier, and nodes drawn.
 MOST_LINES = 300_000
 MOST_ROWS = 200
 MOST_WAITING = 1000
@@ -35,7 +37,10 @@ REPEAT_RULES = {
 
 
 class Line(NamedTuple):
-    """`event` is `expanded`, or a key of REMARKS. `above` is the parent's line, and `waiting` the frontier after it."""
+    """What happened to one node.
+
+    `event` is `expanded`, or a key of REMARKS. `above` is the parent's line, and `waiting` the frontier after it.
+    """
 
     event: str
     state: Any
@@ -47,7 +52,10 @@ class Line(NamedTuple):
 
 
 class Recorder:
-    """`rounds` has the heading of each round of a deepening search, by its first line."""
+    """Listens to a search, and keeps its lines.
+
+    `rounds` has the heading of each round of a deepening search, by its first line.
+    """
 
     def __init__(self, scale: int) -> None:
         self.scale = scale
@@ -82,6 +90,7 @@ def number_text(number: Any) -> str:
 
 
 def explanation(recorder: Recorder, options: Options, jumps: bool, text: Callable[[Any], str]) -> list[View]:
+    """The conventions that were followed, and the table of expansions with their frontiers."""
     weight, number = options.weight, recorder.number
 
     def f(g: float, h: float) -> str:

@@ -1,4 +1,10 @@
-"""Terms as flat cells: the atom table, and a growing area to build terms in. `_cells.pxd` has the layout."""
+"""Terms as flat cells: the atom table, and a growing area to build terms in. `_cells.pxd` has the layout.
+
+These are the WAM's tagged cells (Warren, 1983), with offsets for pointers so that an area can move. `f(a, [X])` is the
+cell STR → 0, in:
+
+    0 FUNCTOR f/2 | 1 ATOM a | 2 LIS → 3 | 3 REF → 3 | 4 ATOM []
+"""
 
 import cython
 from cython import bint, cast, cfunc, declare, sizeof
@@ -11,10 +17,12 @@ from reasoner.core.errors import LimitReached
 from reasoner.syntax.known import KNOWN
 
 DOT = declare(Cell, known("."))
+# What an atom takes beside its characters, for the memory limit.
 ENTRY_BYTES = declare(Size, 96)
 
 
 def known(name: str) -> Cell:
+    """The cell of an atom that `known.py` lists."""
     return cast(Cell, KNOWN.index(name)) << 32 | ATOM
 
 

@@ -1,6 +1,10 @@
-"""The one LALR driver and scanner, which runs the tables of every grammar (see `tools/export_tables.py`).
+"""The one LALR(1) parser (DeRemer, 1969) and scanner, which runs the tables that `export.py` makes of every grammar.
 
 It reads one statement from a position and stops, so the caller can choose another grammar for the next.
+
+Parsing leaves a flat list of events, which `tree` makes into nodes and the Prolog reader takes as they are:
+
+    help load.      token "help" | token NAME | reduce name | token END | reduce ending | reduce help
 """
 
 import marshal
@@ -64,6 +68,8 @@ def ints(data: bytes) -> Ints:
 
 
 class Grammar:
+    """One grammar's tables, as C arrays."""
+
     def __init__(self, tables: dict):
         self.tables = tables
         self.classes = {code: number for code, number in tables["classes"].items() if not 0xE000 <= code <= 0xE005}
@@ -104,6 +110,8 @@ def record(events: Vector, symbol: Size, start: Size, end: Size) -> cython.int:
 
 
 class Driver:
+    """Parses statements of one text by one grammar."""
+
     def __init__(self, grammar: str, source):
         self.grammar = grammar_named(grammar)
         self.source = source

@@ -27,17 +27,21 @@ class Node:
 
     @property
     def span(self):
+        """Where it stands in its source, for an error."""
         return Span(self.source, self.start, self.end)
 
     @property
     def text(self) -> str:
+        """What was written."""
         text = cast(str, self.source.text)[self.start : self.end]
         return text if text.isascii() or "'" in text or '"' in text else text.translate(LOOKALIKES)
 
     def all(self, kind: str):
+        """Its children of this kind."""
         return iter([child for child in self.children if cast(Node, child).kind == kind])
 
     def first(self, kind: str):
+        """Its first child of this kind, or None."""
         for child in self.children:
             if cast(Node, child).kind == kind:
                 return child

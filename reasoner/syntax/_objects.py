@@ -17,6 +17,7 @@ Compound = declare(object, terms.Compound)
 Variable = declare(object, terms.Variable)
 String = declare(object, terms.String)
 Handle = declare(object, terms.Handle)
+# A Python list can contain itself, and this is how that is noticed.
 MAX_DEPTH = declare(Size, 20_000_000)
 
 
@@ -127,6 +128,7 @@ def from_object(area: Area, term, variables: dict) -> Cell:
 
 @cfunc
 def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> Cell:
+    """The cell for a term's outermost part. Its arguments are left in `pending`."""
     kind = type(term)
     if kind is int:
         return area.integer(term)

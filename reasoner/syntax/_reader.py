@@ -1,7 +1,11 @@
 """Reads Prolog terms into cells: the precedence step over the tokens and brackets that `prolog.lark` finds.
 
-It is an operator-precedence parser with its own stack. It alternates between reading an operand and extending it by
-an operator; when no operator fits, the innermost waiting context is closed around it.
+It is an operator-precedence parser with its own stack. It alternates between reading an operand and extending it by an
+operator; when no operator fits, the innermost waiting context is closed around it.
+
+The method is Dijkstra's shunting yard, with ISO Prolog's priorities. In `1 + 2 * 3`, just after the 3:
+
+    operands   1  2          contexts   + (500)   * (400)          closing gives 2 * 3, and then 1 + (2 * 3)
 """
 
 import re
@@ -102,7 +106,10 @@ def check_bracketed(reader: Reader, name: Cell, token: Events) -> cython.int:
 
 
 class Reader(Driver):
-    """After `advance`, the clause is `root` in `area`, and lies from `start` to `position` in the text."""
+    """Reads the clauses of one text.
+
+    After `advance`, the clause is `root` in `area`, and lies from `start` to `position` in the text.
+    """
 
     def __init__(self, source, notation, atoms: Atoms):
         Driver.__init__(self, "prolog", source)
@@ -163,6 +170,7 @@ class Reader(Driver):
         return WANTED
 
     def operand(self) -> Cell:
+        """Read up to the end of the next operand, opening a context for each prefix operator or bracket on the way."""
         token = events_of(self) + self.index
         self.index += 1
         self.priority = 0
@@ -239,6 +247,7 @@ class Reader(Driver):
         return self.close(term)
 
     def close(self, term: Cell) -> Cell:
+        """Close the innermost context around this term, or go on to its next argument."""
         context = cast(Contexts, self.contexts.cells + self.contexts.size) - 1
         kind = context.kind
         if kind != OPERATOR:
@@ -316,6 +325,7 @@ class Reader(Driver):
         return cell
 
     def number(self, token: Events, negative: bint) -> Cell:
+        """The cell for a number's token."""
         if token.symbol == INTEGER and token.end - token.start <= 18:
             value: Long = 0
             for index in range(token.start, token.end):

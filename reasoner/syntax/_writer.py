@@ -1,4 +1,9 @@
-"""Writes terms so that, quoted, they read back the same. The layout is SWI-Prolog's."""
+"""Writes terms so that, quoted, they read back the same. The layout is SWI-Prolog's.
+
+A stack of tasks stands in for recursion. A term is bracketed if its priority is above what its place allows:
+
+    (1 + 2) * 3      tasks: write 1 + 2 within 400, which needs brackets;  write `*`;  write 3 within 399
+"""
 
 import cython
 from cython import bint, cast, cfunc, declare
@@ -22,6 +27,7 @@ DOT = declare(Cell, known("."))
 
 # What waits on the stack with a cell. A task from 0 to 1200 is an argument of that priority.
 OPERAND = declare(Size, 2048)
+# The tasks other than writing a term, which is given by its priority.
 PUNCTUATION = declare(Size, -1)
 INFIX = declare(Size, -2)
 POSTFIX = declare(Size, -3)
@@ -92,7 +98,10 @@ def number_text(area: Area, number: Cell, limits) -> str:
 
 
 class Writer:
-    """`names` maps the cells of variables to what is written for them. `budget` bounds the text's length."""
+    """Turns terms into text, under one program's operators.
+
+    `names` maps the cells of variables to what is written for them. `budget` bounds the text's length.
+    """
 
     def __init__(self, notation, quoted: bint = True, numbervars: bint = True):
         self.prefix, self.infix, self.postfix = notation.prefix, notation.infix, notation.postfix
@@ -114,6 +123,7 @@ class Writer:
         return self.write(area, cell, priority)
 
     def write(self, area: Area, term: Cell, priority: Size) -> str:
+        """The text of a term, in a place that allows this priority."""
         self.area = area
         self.length = self.pending.size = 0
         self.after_prefix = False
@@ -191,6 +201,7 @@ class Writer:
         return self.emit(self.atom(term))
 
     def compound(self, term: Cell, priority: Size) -> cython.int:
+        """Write a compound term: with an operator, in braces, or as a name and its arguments."""
         cells = self.area.cells
         shape = functor_of(cells, term)
         if tag(term) == LIS and not (self.ignore_ops and self.area.atoms.iso):

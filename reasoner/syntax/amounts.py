@@ -16,7 +16,10 @@ MOST_BITS, MOST_TERMS = 10_000, 200
 
 
 class Amounts:
-    """In a model that has symbols, every amount is a ratio of polynomials in them."""
+    """Evaluates the arithmetic of one model.
+
+    In a model that has symbols, every amount is a ratio of polynomials in them.
+    """
 
     def __init__(self, model: Node) -> None:
         names = list(dict.fromkeys(name.text for line in model.all("symbols") for name in line.children))
@@ -25,6 +28,7 @@ class Amounts:
         self.numerals: dict[str, Number] = {}
 
     def read(self, node: Node, depth: int = 0) -> Number:
+        """The value of a node of `grammars/arithmetic.lark`."""
         if depth > MAX_NESTING:
             raise ReadError(f"a value may be nested at most {MAX_NESTING // 2} deep", node.span)
         if node.kind == "NUMBER":

@@ -73,6 +73,7 @@ def unreadable(span: Span) -> ReadError:
 
 
 def expectation(expected: dict[str, str]) -> str:
+    """What could have come next, in words."""
     if "SYMBOLS" in expected:
         # Prolog's grammar takes any token anywhere, so only what would close the term is news.
         closers = [f"`{text}`" for text in expected.values() if text in (")", "]", "}")]

@@ -37,6 +37,7 @@ def load(path: Path, **options: Any) -> Lark:
 
 
 def export(path: Path, **options: Any) -> dict[str, Any]:
+    """The parser's and the scanner's tables, as plain data that `marshal` can write."""
     lark: Any = load(path, **options)
     terminals = sorted(lark.terminals, key=lambda t: (-t.priority, not isinstance(t.pattern, PatternStr), t.name))
     names = [str(terminal.name) for terminal in terminals]

@@ -62,12 +62,14 @@ def parse_formula(text: str, role: Role = "premise") -> Formula:
 
 
 def read_term(node: Node, role: Role = "premise") -> Term:
+    """The term of logic at a node."""
     reader = FormulaReader(role)
     reader.free_names(node, 0)
     return reader.term(node, frozenset())
 
 
 def binders(quantifier: Node) -> tuple[str, ...]:
+    """The names that a quantifier binds."""
     return tuple(binder.text for binder in quantifier.all("binder"))
 
 
@@ -76,6 +78,8 @@ def between(first: Node, last: Node) -> str:
 
 
 class FormulaReader:
+    """Reads one formula."""
+
     def __init__(self, role: Role) -> None:
         self.role = role
         self.reaching: set[Node] = set()
@@ -203,6 +207,7 @@ class FormulaReader:
         return Atom(name_of(head), tuple([self.term(argument, bound) for argument in arguments]))
 
     def term(self, node: Node, bound: Bound) -> Term:
+        """The term at a node. `bound` are the names that a quantifier has bound here."""
         if node.kind == "STRING":
             return String(name_of(node))
         if node.kind == "items":

@@ -13,6 +13,7 @@ from reasoner.core.errors import ReasonerError
 from reasoner.syntax.quoting import quote
 from reasoner.syntax.terms import Compound, Term, Variable
 
+# Formulas are walked by recursion, so their depth is bounded well within Python's own limit.
 MAX_DEPTH = 150
 TOO_DEEP = f"a formula may be nested at most {MAX_DEPTH} deep"
 EQUALS = "="
@@ -20,6 +21,8 @@ CONS, NIL = "[|]", "[]"
 
 
 class Printable:
+    """A formula, whose `str` reads back as the same formula."""
+
     __slots__ = ()
 
     def __str__(self) -> str:
@@ -28,12 +31,14 @@ class Printable:
 
 @dataclass(frozen=True, slots=True)
 class Truth(Printable):
+    """⊤ or ⊥."""
+
     value: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Atom(Printable):
-    """A proposition has no arguments. An equation is `Atom(EQUALS, (left, right))`."""
+    """A predicate applied to terms. A proposition has no arguments. An equation is `Atom(EQUALS, (left, right))`."""
 
     name: str
     args: tuple[Term, ...] = ()
@@ -46,34 +51,44 @@ class Atom(Printable):
 
 @dataclass(frozen=True, slots=True)
 class Not(Printable):
+    """¬body."""
+
     body: "Formula"
 
 
 @dataclass(frozen=True, slots=True)
 class And(Printable):
+    """A conjunction of any number of parts."""
+
     parts: tuple["Formula", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Or(Printable):
+    """A disjunction of any number of parts."""
+
     parts: tuple["Formula", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Implies(Printable):
+    """left → right."""
+
     left: "Formula"
     right: "Formula"
 
 
 @dataclass(frozen=True, slots=True)
 class Iff(Printable):
+    """left ↔ right."""
+
     left: "Formula"
     right: "Formula"
 
 
 @dataclass(frozen=True, slots=True)
 class ForAll(Printable):
-    """It binds each `Variable(name)` in its body."""
+    """∀names body. It binds each `Variable(name)` in its body."""
 
     names: tuple[str, ...]
     body: "Formula"
@@ -81,6 +96,8 @@ class ForAll(Printable):
 
 @dataclass(frozen=True, slots=True)
 class Exists(Printable):
+    """∃names body."""
+
     names: tuple[str, ...]
     body: "Formula"
 
@@ -96,6 +113,7 @@ def joined(kind: type[And] | type[Or], parts: Iterable[Formula]) -> Formula:
 
 
 def children(formula: Formula) -> tuple[Formula, ...]:
+    """The formulas directly inside this one."""
     if isinstance(formula, Atom | Truth):
         return ()
     if isinstance(formula, And | Or):
@@ -124,6 +142,7 @@ def subformulas(formula: Formula) -> Iterator[Formula]:
 
 
 def atoms(formula: Formula) -> Iterator[Atom]:
+    """Every atom in the formula."""
     return (part for part in subformulas(formula) if isinstance(part, Atom))
 
 
@@ -189,6 +208,7 @@ def evaluate(formula: Formula, values: Mapping[Atom, bool]) -> bool:
 
 
 def check_depth(formula: Formula) -> Formula:
+    """The formula, unless it is nested too deep to be walked."""
     level: list[object] = [formula]
     for _ in range(MAX_DEPTH + 1):
         below: list[object] = []
@@ -221,6 +241,7 @@ PLAIN_NAME = re.compile(r"[^\W\d]\w*")
 
 
 def write_name(name: str, reserved: Collection[str] = ()) -> str:
+    """A name, in quotes if it would otherwise be read as something else."""
     return name if PLAIN_NAME.fullmatch(name) and name not in reserved else quote(name, "'")
 
 
@@ -254,6 +275,7 @@ def write_argument(term: Term, bound: Collection[str] = ()) -> str:
 
 
 def write_atom(atom: Atom, positive: bool = True, bound: Collection[str] = ()) -> str:
+    """An atom or its negation, as text."""
     args = [write_argument(term, bound) for term in atom.args]
     if atom.name == EQUALS and len(args) == 2:
         return (" = " if positive else " ≠ ").join(args)

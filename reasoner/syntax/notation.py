@@ -26,7 +26,10 @@ PREFIXES, INFIXES, POSTFIXES = ("fx", "fx", "fy", "fy"), ("xfx", "yfx", "xfy", "
 
 
 class Notation:
-    """Each table maps a name to its priority and the highest priorities of its left and right operands."""
+    """The operators and flags in force.
+
+    Each table maps a name to its priority and the highest priorities of its left and right operands.
+    """
 
     def __init__(self) -> None:
         self.prefix: dict[str, tuple[int, int, int]] = {}

@@ -42,6 +42,7 @@ def is_character(code: int) -> bool:
 
 
 def quote(text: str, mark: str) -> str:
+    """The text between these quote marks, with the escapes that it needs."""
     if text.isprintable():
         return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
     parts = (c if c.isprintable() and c not in (mark, "\\") else ESCAPED.get(c) or f"\\x{ord(c):X}\\" for c in text)

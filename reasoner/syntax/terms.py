@@ -11,6 +11,8 @@ PRINTERS: list[Callable[[Any], str]] = []
 
 
 class Immutable:
+    """A term that cannot be changed, and so can be a key. Its `str` is what writeq/1 prints."""
+
     __slots__ = ()
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -21,7 +23,10 @@ class Immutable:
 
 
 class Variable(Immutable):
-    """Within one term or one query, variables with the same name are the same. `_` is new each time."""
+    """A logic variable.
+
+    Within one term or one query, variables with the same name are the same. `_` is new each time.
+    """
 
     __slots__ = __match_args__ = ("name",)
     name: str

@@ -7,7 +7,9 @@ from reasoner.syntax.quoting import unquote
 from reasoner.syntax.terms import Compound
 from reasoner.syntax.tree import Node
 
+# Values are read by recursion, so their depth is bounded.
 MAX_NESTING = 100
+# Written numbers are exact, so `1e999999999` would otherwise fill the memory.
 MAX_EXPONENT = 1000
 
 

@@ -15,7 +15,9 @@ from reasoner.cli.progress import StatusLine
 from reasoner.core.errors import ReasonerError
 from reasoner.prolog.builtins.streams import write_now
 
+# Seconds for each statement. Other people's programs may loop, so there is always a limit.
 DEFAULT_TIMEOUT = 10.0
+# Jobs handed out ahead of the one being printed. It bounds the memory, however many files there are.
 MOST_WAITING = 2000
 Lines = list[dict[str, Any]]
 

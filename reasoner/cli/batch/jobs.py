@@ -20,7 +20,9 @@ PROGRAMS = (".kb", ".pl", ".pro", ".prolog", ".p", ".tptp", ".ax")
 
 @dataclass(frozen=True)
 class Job:
-    """`name` is the file as the user gave it, from the folder `here`. `allowed` may be read, besides its own folder.
+    """All that a worker needs to run one file.
+
+    `name` is the file as the user gave it, from the folder `here`. `allowed` may be read, besides its own folder.
 
     `files` has the contents for each absolute path, when the worker cannot read them from its own disk.
     """

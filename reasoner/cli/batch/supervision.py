@@ -19,6 +19,7 @@ from reasoner.cli.batch.jobs import Job
 from reasoner.cli.batch.worker import BEGUN, DONE
 
 GRACE = 3.0  # Seconds past its limit before a statement that has not stopped by itself is stopped.
+# Seconds for a new worker to begin, on a machine that may be very busy.
 START_UP = 30.0
 FILE_SHARES = 10  # A file's own statements may take this many times the limit for one, in all.
 
@@ -27,6 +28,8 @@ living: set["Worker"] = set()
 
 
 class Worker:
+    """A process that runs jobs one after another, until one of them makes it overstay or die."""
+
     def __init__(self) -> None:
         # Without -P, a submission's `json.py` in the current folder would be imported.
         command = [sys.executable, "-P", "-m", "reasoner.cli.batch.worker"]
@@ -53,6 +56,7 @@ class Worker:
             self.process.stdin.close()
 
     def run(self, job: Job, root: str) -> Iterator[dict[str, Any]]:
+        """Send a job, and yield its lines as they come."""
         assert self.process.stdin
         with suppress(OSError):
             self.process.stdin.write(pickle.dumps((job, root)))
@@ -111,5 +115,6 @@ def run_job(job: Job) -> list[dict[str, Any]]:
 
 @atexit.register
 def stop_workers() -> None:
+    """Kill every worker process, so that none outlives the command."""
     for worker in list(living):
         worker.stop()

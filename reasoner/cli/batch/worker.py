@@ -22,7 +22,9 @@ from reasoner.syntax.text import with_full_stop
 
 Send = Callable[[Any], None]
 BEGUN, DONE = "begun", "done"
+# What Python and its libraries may take beside the job's own limit.
 SPARE_MEMORY = 1 << 30
+# For each line, so that one careless file cannot swamp the report.
 MOST_WARNINGS = 20
 
 
@@ -81,6 +83,7 @@ def cap_memory(size: int) -> None:
 
 
 def serve() -> None:
+    """Run jobs until standard input ends."""
     # Whatever a library prints must not come between the lines.
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())

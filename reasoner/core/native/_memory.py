@@ -32,6 +32,7 @@ def resized(block, size):
 
 
 def zeroed(size):
+    """A new block of `size` zero bytes."""
     block: Address = PyMem_Calloc(size, 1)
     if block == NULL:
         raise MemoryError

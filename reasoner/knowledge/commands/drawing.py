@@ -17,6 +17,8 @@ from reasoner.syntax.values import name_of
 
 @dataclass(frozen=True, kw_only=True)
 class Drawing(Result):
+    """A model's pictures, with no other answer."""
+
     kind = "draw"
 
     def summary(self) -> Sequence[View]:

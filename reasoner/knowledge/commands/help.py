@@ -27,6 +27,8 @@ PROLOG = (
 
 @dataclass(frozen=True, kw_only=True)
 class Help(Result):
+    """The pages that `help` shows."""
+
     kind = "help"
     pages: Sequence[View]
 
@@ -42,6 +44,7 @@ def option_table(run: Callable[..., object]) -> Table:
 
 
 def show_help(question: Question) -> Help:
+    """List every statement, or describe the one that is named."""
     find_outside_topics()
     known: list[Verb | ModelKind] = [*rows(Verb), *rows(ModelKind)]
     topic = question.node.first("name")

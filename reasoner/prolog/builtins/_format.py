@@ -1,4 +1,9 @@
-"""format/2, with column stops."""
+"""format/2, with column stops.
+
+Text is held back until a column stop, since only then is its padding known. For `~w~t~8|`:
+
+    segment ["ann"]     fills: a space after part 0     at the stop, 5 spaces go there
+"""
 
 import cython
 from cython import Py_UCS4, address, cfunc, declare
@@ -38,7 +43,10 @@ def decimal(number, places: Size, commas: cython.bint) -> str:
 
 
 class Formatter:
-    """`segment` is the text since the last column stop, and `fills` the places in it where padding may go."""
+    """One call of format/2.
+
+    `segment` is the text since the last column stop, and `fills` the places in it where padding may go.
+    """
 
     def __init__(self, m: Machine, values: Cell, column: Size):
         count: Size = 0
@@ -68,6 +76,7 @@ class Formatter:
         return item
 
     def run(self, template: str) -> cython.int:
+        """Go through the template, copying its text and obeying each `~` directive."""
         size = len(template)
         at: Size = 0
         while at < size:
@@ -100,6 +109,7 @@ class Formatter:
         return 0 if self.remaining == NIL else self.complain("too many arguments")
 
     def directive(self, letter: Py_UCS4, count: Size) -> cython.int:
+        """Obey one directive. `count` is its numeric argument, or `NO_COUNT`."""
         m = self.m
         if letter in "wpqk":
             style = NUMBERVARS if letter == "w" else QUOTED | IGNORE_OPS if letter == "k" else QUOTED | NUMBERVARS
@@ -163,6 +173,7 @@ def format_output(m: Machine, a: Cells) -> cython.int:
 
 
 def format_to(m: Machine, output: Output, template: Cell, values: Cell) -> cython.int:
+    """The work of format/2 and format/3."""
     formatter = Formatter(m, values, output.column)
     try:
         formatter.run(any_text(m, template))

@@ -20,6 +20,7 @@ NO_NAMES = declare(dict, {})
 
 
 def column_after(column: Size, text: str) -> Size:
+    """The column that writing this text leads to."""
     for character in text:
         column = 0 if character == "\n" else (column | 7) + 1 if character == "\t" else column + 1
     return column
@@ -57,6 +58,7 @@ def current_output(m: Machine) -> Output:
 
 
 def written(m: Machine, term: Cell, style: cython.int, priority: Size, names: dict) -> str:
+    """The text of a term. `style` has the bits QUOTED, IGNORE_OPS, NUMBERVARS and SPACED."""
     if tag(term) == ATOM and not style & QUOTED and priority >= 999:
         return text_of(m.atoms, term)
     if m.program.writer is None:

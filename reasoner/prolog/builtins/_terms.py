@@ -1,4 +1,7 @@
-"""The built-ins that take terms and lists apart, build, compare and sort them."""
+"""The built-ins that take terms and lists apart, build, compare and sort them.
+
+Each takes the machine and its arguments' cells, and returns whether it succeeded.
+"""
 
 import cython
 from cython import address, bint, cast, cfunc, declare, exceptval, inline
@@ -461,6 +464,7 @@ def string(m: Machine, a: Cells) -> cython.int:
 
 
 def install(program: Program):
+    """Give a program these built-ins."""
     register(program, "\\=", 2, not_unifiable, INLINE)
     register(program, "unify_with_occurs_check", 2, unify_with_occurs_check, INLINE)
     register(program, "unifiable", 3, unifiable, INLINE)

@@ -1,4 +1,7 @@
-"""The built-ins on atoms and strings."""
+"""The built-ins on atoms and strings.
+
+An atom or a string is one cell, an index into the atom table, so the work itself is done on Python's `str`.
+"""
 
 import cython
 from cython import Py_UCS4, bint, cast, cfunc, declare
@@ -23,10 +26,12 @@ from reasoner.syntax.text import read_number
 
 # Before a text longer than this is split, its parts are counted against the memory limit, at this much each.
 LONG_TEXT = declare(Size, 4096)
+# What each piece of a split text takes beside its characters, for the memory limit.
 PART_BYTES = declare(Size, 80)
 
 
 def atomic_text(m: Machine, term: Cell) -> str:
+    """The text of an atom, a string or a number."""
     if tag(term) == REF or is_compound(term):
         type_error(m, "atomic", term)
     text = text_of(m.atoms, term) if tag(term) == ATOM else number_text(m, term, m.limits)
@@ -74,10 +79,12 @@ def list_text(m: Machine, items: Cell, form: cython.int) -> str:
 
 
 def any_text(m: Machine, term: Cell) -> str:
+    """The text of an atomic term, or of a list of codes or characters."""
     return list_text(m, term, AS_STRING) if tag(term) == LIS or term == NIL else atomic_text(m, term)
 
 
 def text_term(m: Machine, text: str, form: cython.int) -> Cell:
+    """The text as a term of this `Form`."""
     charge(m, len(text) >> 4)
     if form >= AS_CODES:
         return m.characters(text, form == AS_CODES)

@@ -13,12 +13,14 @@ from reasoner.syntax.terms import Compound, Term, Variable, operands
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine, Key
 
+# The machine has this many argument registers.
 MAX_ARITY = 1024
 # What may follow `as`. Tables always follow the program, so all but `dynamic` ask for answers that they give anyway.
 TABLE_OPTIONS = ("dynamic", "incremental", "monotonic", "variant", "subsumptive", "shared", "private", "local")
 
 
 def unqualified(term: Term, module: str = "user") -> tuple[str, Term]:
+    """The module that `Module:Term` names, and the term without it."""
     while isinstance(term, Compound) and term.name == ":" and len(term.args) == 2 and isinstance(term.args[0], str):
         module, term = term.args[0], term.args[1]
     return module, term
@@ -88,6 +90,7 @@ def discontiguous(engine: "Engine", names: Term) -> Answers:
 
 
 def declare_meta(engine: "Engine", heads: Term) -> None:
+    """The work of meta_predicate/1."""
     module, heads = unqualified(heads)
     for head in operands(heads):
         key = head_key(head, module)
@@ -144,6 +147,7 @@ def described(engine: "Engine", module: Any, head: Term, owner: Term, flags: Ter
 
 
 def define_operators(notation: Notation, priority: Term, kind: Term, names: Term) -> None:
+    """The work of op/3, with ISO's errors."""
     module, names = unqualified(names, "")
     if any(isinstance(part, Variable) for part in (priority, kind, names)):
         raise iso_error("instantiation_error")

@@ -59,6 +59,7 @@ def set_syntax_flag(notation: Notation, name: Term, value: Term) -> None:
 
 @native("set_prolog_flag")
 def set_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
+    """set_prolog_flag/2, with ISO's errors."""
     if isinstance(value, Variable):
         raise iso_error("instantiation_error")
     name = need_atom(flag)

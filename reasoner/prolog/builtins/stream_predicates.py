@@ -46,6 +46,7 @@ def directed(engine: "Engine", term: Term, direction: str) -> Stream:
 
 @native("open")
 def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: Term) -> Answers:
+    """open/4."""
     if isinstance(file, Variable) or isinstance(mode, Variable):
         raise iso_error("instantiation_error")
     how, settings = need_atom(mode), read_options(options, OPEN_OPTIONS, "stream_option")
@@ -73,6 +74,7 @@ def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: T
 
 
 def connect(engine: "Engine", file: Term, mode: str, binary: bool, encoding: str | None) -> Stream:
+    """A stream on a file, if the knowledge base may read or write it."""
     path = os.path.abspath(locate(engine, file, "") if mode == "read" else need_text(file))
     if mode != "read" and not engine.trusted:
         raise iso_error("permission_error", "open", "source_sink", file)

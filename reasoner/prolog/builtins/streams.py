@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from reasoner.prolog.store._program import Program
 
 
+# What an open stream takes beside its text, for the memory limit.
 STREAM_BYTES = 600
 
 
 class Stream:
-    """An input stream holds `text`, which `refill` may extend, and its `position`. Bytes are characters below 256."""
+    """A source or sink of characters or bytes.
+
+    An input stream holds `text`, which `refill` may extend, and its `position`. Bytes are characters below 256.
+    """
 
     position = 0
     weight = 0  # The bytes of the text that it holds.
@@ -67,6 +71,8 @@ class Capture(Stream):
 
 
 class Streams:
+    """A program's open streams, and which are its current input and output."""
+
     def __init__(self, program: "Program") -> None:
         self.program = program
         self.input = Stream("read")

@@ -61,6 +61,7 @@ def may_read(engine: "Engine", path: str) -> bool:
 
 
 def check_readable(engine: "Engine", path: str, name: Term) -> None:
+    """Throw a permission error unless the program may read this file."""
     if not may_read(engine, path):
         raise iso_error("permission_error", "open", "source_sink", name)
 

@@ -64,6 +64,7 @@ def checked_mode(mode: Term) -> Term | None:
 
 
 def declare_table(engine: "Engine", key: "Key", modes: list[Term | None]) -> None:
+    """Make a predicate tabled, with these modes for its arguments."""
     engine.check_modifiable(key[1], key[2], key[0])
     if any(modes[54:]):
         raise domain_error("tabled_mode", Compound("/", key[1], key[2]))

@@ -1,6 +1,15 @@
-"""Compiles a clause. The code is generated twice: the first run only learns which variables must be permanent.
+"""Compiles a clause to code for the WAM (Warren, 1983; Aït-Kaci, 1991). The code is generated twice: the first run only
+learns which variables must be permanent.
 
 A *position* numbers the head's arguments and then the body's steps.
+
+In outline, for `p([H|T]) :- q(H), p(T).`:
+
+    ALLOCATE                   a frame, since T must outlast a call
+    GET_LIST_NEW  X0           H goes to X0, where q wants it, and T to the frame
+    CALL q/1
+    MOVE          X0 ← T
+    LEAVE_EXECUTE p/1          the last call gives the frame up first
 """
 
 import cython
@@ -42,12 +51,14 @@ FAILURE = declare(Cell, known("fail"))
 FALSE = declare(Cell, known("false"))
 SYSTEM = declare(Cell, known("system"))
 USER = declare(Cell, known("user"))
+# How many of a clause's variables may have registers. Any more live in its frame.
 NAMED_REGISTERS = declare(Size, 256)
 # A larger expression is built as a term and evaluated.
 LARGEST_EXPRESSION = declare(Size, 256)
 
 
 def compiled(program: Program, predicate: Predicates, clause: Clauses) -> Code:
+    """A clause's code, which is made at its first call."""
     if clause.code != NULL:
         return clause.code
     if program.compiler is None:
@@ -66,6 +77,8 @@ def compiled(program: Program, predicate: Predicates, clause: Clauses) -> Code:
 
 
 class Compiler(Emitter):
+    """Compiles a program's clauses, one at a time."""
+
     def __init__(self, program: Program):
         self.program = program
         self.flattener = Flattener(program)
@@ -121,6 +134,7 @@ class Compiler(Emitter):
         return 0
 
     def generate(self) -> cython.int:
+        """Emit the code for the head, and then for each step of the body."""
         self.forget(0)
         self.length = self.code.size = self.fence = self.chunk = self.spent = self.defined = self.live = 0
         self.reserved = self.placing = self.starts_goal = False
@@ -242,6 +256,7 @@ class Compiler(Emitter):
         return 0
 
     def goal(self, step: Steps) -> cython.int:
+        """Emit one goal: in line if it is a test or a simple built-in, and otherwise as a call."""
         cells = self.terms.cells
         shape = functor_of(cells, step.goal)
         arity = arity_of(shape)

@@ -1,4 +1,7 @@
-"""The built-ins that add, read and remove clauses."""
+"""The built-ins that add, read and remove clauses.
+
+They keep the logical update view (Lindholm and O'Keefe, 1987): a call sees the clauses that there were when it began.
+"""
 
 import cython
 from cython import NULL, address, bint, cfunc, declare
@@ -88,6 +91,7 @@ def wrap_variables(area: Area, body: Size) -> Size:
 
 
 def is_protected(program: Program, module: Cell, shape: Cell) -> bint:
+    """Whether a program may not define this predicate."""
     builtin = program.find(SYSTEM, shape)
     return is_control(shape) or shape == COLON or (builtin != NULL and builtin.flags & PROTECTED != 0)
 

@@ -3,6 +3,10 @@
 A *chunk* is a stretch of code through which the registers survive. A variable used outside the chunk that gave it its
 value is *permanent*, and lives in the frame. The others live in registers, if possible in the one that the next call
 wants them in.
+
+These are Warren's terms, 1983:
+
+    p(X, Y) :- q(X), r(Y).      chunks: the head with q(X), and then r(Y).     X is temporary, and Y permanent.
 """
 
 import cython
@@ -24,6 +28,8 @@ LARGEST_PATTERN = declare(Size, 128)
 
 
 class Emitter:
+    """The code so far, and where each variable is at its end."""
+
     def emit(self, op: Op, a: Size, b: Size, c: Size, k: Cell) -> Code:
         reserve(self.code, sizeof(Instruction) // sizeof(Cell))
         self.code.size += sizeof(Instruction) // sizeof(Cell)
@@ -182,6 +188,7 @@ class Emitter:
         return 0
 
     def get_structure(self, term: Cell, source: Size) -> cython.int:
+        """Emit the code that matches a compound term, or builds it if the source is unbound."""
         cells = self.terms.cells
         arity = arity_of(functor_of(cells, term))
         self.spend(arity + 1)

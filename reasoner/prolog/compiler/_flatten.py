@@ -79,16 +79,19 @@ for name, kinds in (
 
 
 def accepted_outcomes(shape: Cell, numeric: bint) -> cython.int:
+    """For a comparison such as `=<`, the bits of the outcomes on which it succeeds; otherwise 0."""
     if arity_of(shape) != 2 or atom_index(shape) >= 256:
         return 0
     return NUMERIC[atom_index(shape)] if numeric else STANDARD[atom_index(shape)]
 
 
 def accepted_kinds(shape: Cell) -> cython.int:
+    """For a type test such as `atom`, the bits of the kinds on which it succeeds; otherwise 0."""
     return KINDS[atom_index(shape)] if arity_of(shape) == 1 and atom_index(shape) < 256 else 0
 
 
 def is_control(shape: Cell) -> bint:
+    """Whether the functor joins goals: `,` `;` `|` `->` or `*->`."""
     return shape == COMMA or shape == SEMICOLON or shape == ARROW or shape == SOFT_ARROW or shape == BAR
 
 
@@ -135,7 +138,7 @@ def bypass(program: Program, module: Cell, shape: Cell) -> Predicates:
 
 
 class Flattener:
-    """`terms` is a copy of the clause, with whatever the rewriting adds."""
+    """Makes the steps of one clause. `terms` is a copy of the clause, with whatever the rewriting adds."""
 
     def __init__(self, program: Program):
         self.program = program
@@ -144,6 +147,7 @@ class Flattener:
         self.tasks = Area()
 
     def flatten(self, clause: Clauses, module: Cell) -> cython.int:
+        """Fill `steps` with the clause's body, without recursion."""
         terms, tasks = self.terms, self.tasks
         terms.size = tasks.size = self.steps.size = self.count = 0
         reserve(terms, clause.size + 1)
@@ -184,6 +188,7 @@ class Flattener:
         return step
 
     def expand(self, goal: Cell, module: Cell, barrier: Size) -> cython.int:
+        """Lay out one goal: as a step, or as brackets whose parts wait their turn."""
         terms = self.terms
         if goal == TRUE:
             return 0

@@ -3,6 +3,13 @@
 A plan is a list of tests, each of which rules out a set of clauses: by the principal functor of an argument or of a
 list's first item, or by the comparison or type test that a body starts with. It is a snapshot, so a call that is
 working through it is not disturbed by assert or retract.
+
+It does the work of the WAM's switch instructions, on any argument. A set of clauses is the bits of one word:
+
+    len([], 0).                 argument 1:   [] → 01     a list → 10     unbound → 11
+    len([_|T], N) :- …
+
+The tests' sets are intersected, and a choice point is made only if more than one bit is left.
 """
 
 import cython
@@ -22,12 +29,14 @@ from cython.cimports.reasoner.syntax._cells import (
 )  # fmt: skip
 
 COMMA = declare(Cell, functor(known(","), 2))
+# Each test costs every call a little, so a plan has few.
 MAX_TESTS = declare(Size, 8)
 # The kinds of term that each tag may stand for.
 KINDS = declare(cython.int[6], [127, IS_COMPOUND, IS_COMPOUND, 127, IS_ATOM | IS_STRING | IS_OTHER, IS_INTEGER])
 
 
 def make_plan(program: Program, predicate: Predicates) -> cython.int:
+    """Choose the tests that tell a predicate's clauses apart, and make its calls enter through them."""
     clauses = declare(Clauses[64])
     count: Size = 0
     link = predicate.clauses.first
@@ -138,6 +147,7 @@ def same(one: Operand, other: Operand) -> bint:
 
 @cfunc
 def add_guard(plan: Plans, most: Size, clause: Clauses, bit: Bits) -> cython.int:
+    """Add the comparison or type test that a clause's body starts with, if a plan can make it."""
     goal = first_goal(clause)
     accepted = accepted_outcomes(functor_of(clause.cells, goal), True) if tag(goal) == STR else 0
     left: Operand = Operand(-1, 0)

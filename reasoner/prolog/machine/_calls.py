@@ -129,6 +129,7 @@ def load_goal(m: Machine) -> Predicates:
 
 
 def fallback(m: Machine) -> Predicates:
+    """The predicate that takes a call over when its built-in defers."""
     predicate = m.predicate
     if predicate.target == NULL:
         predicate.target = m.program.system("$" + text_of(m.atoms, predicate.functor), arity_of(predicate.functor))
@@ -161,6 +162,7 @@ def call_python(m: Machine) -> bint:
 
 
 def retry_python(m: Machine) -> bint:
+    """Take the next answer of a Python generator, on backtracking."""
     arity = m.B.arity - 2
     m.predicate = cast(Predicates, m.B.owner)
     answers, values, order = m.number(m.X[arity])
@@ -239,6 +241,7 @@ def has_woken(m: Machine) -> bint:
 
 
 def wake(m: Machine, resumption: Code) -> Code:
+    """Call the goals of the attributed variables that have been bound, and then go on at `resumption`."""
     goals: Cell = NIL
     for index in range(m.TR - 1, m.watched - 1, -1):
         entry = m.trail[index]
@@ -275,6 +278,7 @@ def interrupt(m: Machine, resumption: Code, goals: Cell) -> Code:
 
 
 def resume(m: Machine, registers: Cell) -> Code:
+    """Restore the registers that an interruption saved."""
     pop_frame(m)
     resumption = m.CP
     if resumption.live >= 0:

@@ -1,6 +1,11 @@
-"""The dispatch loop. `_instructions.pxd` describes the instructions.
+"""The dispatch loop of the Warren Abstract Machine (Warren, 1983). `store/_instructions.pxd` describes the
+instructions, and `runtime/_state.py` the stacks.
 
 Each case that succeeds ends in `continue`. One that falls out of the chain has failed, and backtracks.
+
+Unlike Warren's, every variable lives on the heap, so there are no unsafe variables. An instruction has one size:
+
+    | op | a | b | c | k | live |       ADD_CONSTANT  a = 2, b = 0, k = 1    is    X2 ← X0 + 1
 """
 
 import cython

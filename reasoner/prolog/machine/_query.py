@@ -44,7 +44,9 @@ TRACE = declare(Cell, known("trace"))
 SYSTEM = declare(Cell, known("system"))
 # A machine is kept for the next query unless it has grown past this many cells.
 SMALL_MACHINE = declare(Size, 1 << 15)
+# What the pending cleanups get when a limit has stopped their query.
 CLEANUP_SECONDS = 1
+# Goal texts from Python whose reading is kept. A program usually asks a few, many times each.
 REMEMBERED_GOALS = 256
 
 
@@ -152,6 +154,7 @@ def template_for(program: Program, text: str) -> Template:
 
 
 def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
+    """Whether the goal has an answer. Its query is closed at the first."""
     query: Query = Query.__new__(Query)
     query.begin(program, goal, values, limits, entry)
     try:
@@ -164,7 +167,10 @@ def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
 def put_away(m: Machine) -> cython.int:
     """Undo what a query that has ended, perhaps at a limit, left half done, and keep its machine for the next."""
     program = m.program
-    program.machines.remove(m)
+    if program.machines[len(program.machines) - 1] is m:
+        program.machines.pop()
+    else:
+        program.machines.remove(m)
     if program.evaluating:
         program.tables.release(m)
     size = m.capacity + (m.frames_end - m.frames) + (m.choices_end - m.choices) + m.bags.capacity + m.ball.capacity
@@ -179,12 +185,16 @@ def put_away(m: Machine) -> cython.int:
 
 
 class Query:
-    """`values` binds some of the goal's variables. `names` are the others, which each answer gives values for."""
+    """A goal whose answers are found one at a time.
+
+    `values` binds some of the goal's variables. `names` are the others, which each answer gives values for.
+    """
 
     def __init__(self, program: Program, goal, values: dict, limits, entry: str = "call"):
         self.begin(program, goal, values, limits, entry)
 
     def begin(self, program: Program, goal, values: dict, limits, entry: str) -> cython.int:
+        """Take a machine, and put the goal on its heap with the given values bound."""
         if wants_sweep(program) and not program.machines:
             sweep(program, limits.memory)
         program.epoch += not program.evaluating
@@ -283,6 +293,7 @@ class Query:
             start = self.start
 
     def raise_ball(self, error) -> cython.int:
+        """Give an exception to the innermost catch/3 that is running, or else raise it in Python."""
         m = self.m
         ball = m.ball
         m.work.size = ball.size = 0

@@ -20,6 +20,7 @@ CHAIN_RETRIES = declare(Code, shared(RETRY_CHAIN, 0))
 
 
 def select_chain(m: Machine, predicate: Predicates, purpose: cython.int) -> Code:
+    """Begin a call on the shortest chain of clauses that its bound arguments allow."""
     wanted: Filter
     arity = arity_of(predicate.functor)
     generation = m.program.generation
@@ -35,6 +36,7 @@ def select_chain(m: Machine, predicate: Predicates, purpose: cython.int) -> Code
 
 
 def retry_chain(m: Machine, purpose: cython.int) -> Code:
+    """Go on to the chain's next matching clause, on backtracking."""
     wanted: Filter
     choice = m.B
     predicate, link = cast(Predicates, choice.owner), choice.cursor.link
@@ -56,6 +58,7 @@ def try_clause(m: Machine, predicate: Predicates, clause: Clauses, purpose: cyth
 
 
 def between(m: Machine) -> Code:
+    """Begin between/3."""
     for index in range(3):
         m.X[index] = deref(m.cells, m.X[index])
     low, high, term = m.X[0], m.X[1], m.X[2]

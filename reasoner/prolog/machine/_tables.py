@@ -1,4 +1,9 @@
-"""The store behind tabling: a table for each variant of a call, with its answers and the calls that wait for them."""
+"""The store behind tabling: a table for each variant of a call, with its answers and the calls that wait for them.
+
+Where XSB has tries, this has hash tables of flat records. An answer holds only the values of the call's variables:
+
+    path(a, X)      key | path(a, _) |      answers | header, b | header, c |      a consumer's cursor → the next
+"""
 
 import cython
 from cython import NULL, bint, cast, cfunc, declare, exceptval, sizeof
@@ -21,7 +26,9 @@ TABLE_BYTES = declare(Size, sizeof(Table) + 48)
 
 
 class Tabling(Holder):
-    """`stack` has the incomplete tables, and `leaders` the positions there at which a set of them could complete.
+    """All of a program's tables.
+
+    `stack` has the incomplete tables, and `leaders` the positions there at which a set of them could complete.
 
     `work` has the consumers with answers to take. A dropped table waits in `retired` while anything may still use it.
     """
@@ -247,6 +254,7 @@ def find_answer(m: Machine, table: Tables, key_start: Size) -> Size:
 
 @cfunc
 def rehash(m: Machine, table: Tables) -> cython.int:
+    """Enlarge the hash set of a table's answers."""
     old = table.slots
     old_size: Size = 0 if old == NULL else cast(Size, table.mask) + 1
     size: Size = max(16, 2 * old_size)

@@ -5,8 +5,14 @@ an incomplete table becomes a *consumer*: its frames, up to the nearest generato
 generator's clauses are exhausted, and it depends on no older incomplete table, it resumes consumers until none has an
 answer left to take. Then its table, and all newer ones, are complete.
 
-A cut still to come in a consumer's frames would commit to "no answers" before they are known. That is how negation
-that is not stratified shows itself, and it is an error.
+A cut still to come in a consumer's frames would commit to "no answers" before they are known. That is how negation that
+is not stratified shows itself, and it is an error.
+
+SLG resolution is Chen and Warren's, 1996. Copying a consumer's frames, and not freezing the stacks, is close to tabling
+by delimited control (Desouter and others, 2015).
+
+    path(X, Y) :- path(X, Z), edge(Z, Y).      path(a, Y) is the generator. Its first goal is a variant of it, and so
+    path(X, Y) :- edge(X, Y).                  a consumer, which is resumed at edge(Z, Y) with each answer for Z.
 """
 
 import cython
@@ -70,6 +76,7 @@ def record_from(m: Machine, start: Size) -> cython.int:
 
 @cfunc
 def call_tabled(m: Machine) -> Code:
+    """Enter a tabled predicate: as the generator of a new table, a consumer of an incomplete one, or a reader."""
     predicate, program, tabling = m.predicate, m.program, tabling_of(m)
     if program.stale_reach:
         program.host.watch_tables()
@@ -281,6 +288,7 @@ def not_stratified(m: Machine, table: Tables) -> cython.int:
 
 @cfunc
 def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
+    """Record the running call's continuation as a consumer of this table."""
     tabling, scratch, frames = tabling_of(m), m.scratch, m.work
     floor = frames.size
     E, CP = m.E, m.CP
@@ -403,6 +411,7 @@ def start_work(m: Machine) -> Code:
 
 @cfunc
 def next_consumer(m: Machine) -> Code:
+    """Resume a consumer that has an answer still to take, or else complete the tables."""
     tabling, table = tabling_of(m), cast(Tables, m.B.owner)
     work = tabling.work
     while table.next_work < work.size and not work.cells[table.next_work]:

@@ -1,4 +1,9 @@
-"""Evaluation. Numbers are cells: 64-bit integers and floats are computed here, and larger integers by gmpy2."""
+"""Evaluation. Numbers are cells: 64-bit integers and floats are computed here, and larger integers by gmpy2.
+
+An expression is evaluated with an explicit stack. A result takes the smallest form that holds it:
+
+    2 ** 59     an INT cell         2 ** 62     a WIDE box         2 ** 64     a BIG box, which names a gmpy2 integer
+"""
 
 import time
 
@@ -48,19 +53,23 @@ for name, number in BINARY_NAMES.items():
     FUNCTIONS[2 * atom_index(known(name)) + 1] = number
 # gmpy2 cannot be interrupted, and ends the process when memory runs out, so sizes are checked before it is called.
 MAX_BITS = declare(Size, 1 << 28)
+# Beyond this, floats skip whole numbers.
 EXACT_IN_FLOAT = declare(Long, 1 << 53)
 # The least that GMP takes for each bit of very large operands. What cannot end before the deadline is not begun.
 MANY_BITS = declare(Size, 1 << 20)
+# Rough costs for each bit. gmpy2 cannot be interrupted, so work that would pass the deadline is refused.
 SECONDS_TO_MULTIPLY, SECONDS_TO_DIVIDE, SECONDS_FOR_GCD = 2e-9, 8e-9, 80e-9
 
 
 def function_for(shape: Cell) -> cython.int:
+    """The `Function` that a functor names in an expression."""
     if atom_index(shape) >= 256 or not 1 <= arity_of(shape) <= 2:
         return NO_FUNCTION
     return FUNCTIONS[2 * atom_index(shape) + arity_of(shape) - 1]
 
 
 def evaluate(m: Machine, term: Cell) -> Cell:
+    """The number that an expression stands for."""
     term = deref(m.cells, term)
     if is_number(m.cells, term):
         return term
@@ -173,6 +182,7 @@ def sign_of(m: Machine, x: Cell) -> Long:
 
 
 def compare_values(m: Machine, x: Cell, y: Cell) -> cython.int:
+    """How two numbers compare: LESS, EQUAL, GREATER, or UNORDERED with a NaN."""
     x = x if is_number(m.cells, x) else evaluate(m, x)
     y = y if is_number(m.cells, y) else evaluate(m, y)
     if is_long(m, x) and is_long(m, y):
@@ -289,6 +299,7 @@ def operand(m: Machine, x: Cell):
 
 @cfunc
 def big_binary(m: Machine, function: cython.int, x: Cell, y: Cell) -> Cell:
+    """An operation on integers whose operands or result do not fit 64 bits."""
     a, b = operand(m, x), operand(m, y)
     if function == PLUS:
         return big_result(m, a + b)
@@ -345,6 +356,7 @@ def big_power(m: Machine, x: Cell, y: Cell) -> Cell:
 
 
 def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
+    """A function of one number."""
     if function == LITERAL:
         return constant(m, x)
     x = x if is_number(m.cells, x) else evaluate(m, x)
@@ -388,6 +400,7 @@ def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
 @cfunc
 @exceptval(check=False)
 def float_unary(function: cython.int, x: double) -> double:
+    """A function of one float, from C's library."""
     if function == NEGATE:
         return -x
     elif function == ABS:

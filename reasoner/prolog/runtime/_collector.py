@@ -1,7 +1,11 @@
 """The heap's garbage collector: mark in a bit table, then slide the live cells down.
 
-Sliding keeps the cells in order, so variables keep their relative ages and each choice point its own stretch of heap.
-A cell's new place is the number of live cells below it.
+Sliding keeps the cells in order, so variables keep their relative ages and each choice point its own stretch of heap. A
+cell's new place is the number of live cells below it.
+
+It is a mark-compact collector, with marking as in Appleby and others, 1988.
+
+    heap   | a | b | c | d | e |      live 1 0 0 1 1      after   | a | d | e |      d's new place is its rank, 1
 """
 
 import cython
@@ -19,6 +23,7 @@ from cython.cimports.reasoner.syntax._cells import (
 )  # fmt: skip
 
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
+# Cells between two collections, at the least, so that a small heap is not collected again and again.
 LEAST_GAP = declare(Size, 1 << 18)
 
 
@@ -71,7 +76,7 @@ def forwarded(collection: Collection, term: Cell) -> Cell:
 
 
 class Collection:
-    """`live` has a bit for each heap cell; `roots` and `walked` one for each cell of the frames."""
+    """One collection. `live` has a bit for each heap cell; `roots` and `walked` one for each cell of the frames."""
 
     def __init__(self, m: Machine):
         self.m = m
@@ -87,6 +92,7 @@ class Collection:
         release(self.roots)
 
     def mark(self, term: Cell) -> cython.int:
+        """Mark every cell that a term reaches."""
         if not points(term):
             return 0
         heap, live, stack, watching = self.m.cells, self.live, self.m.queue, self.m.watching
@@ -164,6 +170,7 @@ class Collection:
         return 0
 
     def update_choices(self) -> cython.int:
+        """Point the choice points and the trail at the cells' new places."""
         m = self.m
         kept: Size = 0
         for entry in range(m.TR):

@@ -1,4 +1,9 @@
-"""Copies terms off the heap, as *records*: cells that point only at each other, and so can be restored in one pass."""
+"""Copies terms off the heap, as *records*: cells that point only at each other, and so can be restored in one pass.
+
+The copy is breadth first, as in Cheney, 1970: the copied cells are themselves the queue.
+
+    f(X, X)      | → 1 | f/2 | → 2 | → 2 |        restoring adds one distance to every pointer
+"""
 
 import cython
 from cython import bint, cfunc, declare, exceptval

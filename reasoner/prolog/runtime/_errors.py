@@ -43,6 +43,7 @@ def domain_error(m: Machine, expected: str, culprit: Cell) -> cython.int:
 
 
 def indicator(area: Area, shape: Cell) -> Cell:
+    """`Name/Arity`, for a functor."""
     return area.pair(SLASH, name_of(shape), small(arity_of(shape)))
 
 
@@ -56,6 +57,7 @@ def need_integer(m: Machine, term: Cell) -> Long:
 
 
 def need_count(m: Machine, term: Cell) -> Long:
+    """The value of an integer that is not negative, or else ISO's error."""
     count = need_integer(m, term)
     return domain_error(m, "not_less_than_zero", term) if count < 0 else count
 
@@ -77,6 +79,7 @@ def skip_list(m: Machine, term: Cell, length: Sizes) -> Cell:
 
 
 def need_list(m: Machine, term: Cell) -> Size:
+    """The length of a proper list, or else ISO's error."""
     length: Size = 0
     tail = skip_list(m, term, address(length))
     return length if tail == NIL else type_error(m, "list", tail if tag(tail) == REF else term)
@@ -90,6 +93,7 @@ def allow_list(m: Machine, term: Cell) -> cython.int:
 
 
 def register_code(program: Program, name: str, arity: Size, entry: Code) -> Predicates:
+    """Make a built-in whose calls go straight to this code."""
     predicate = program.system(name, arity)
     predicate.flags |= DEFINED | NATIVE
     enter_at(predicate, entry)

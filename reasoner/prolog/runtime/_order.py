@@ -46,6 +46,7 @@ def compare_numbers(m: Machine, left: Cell, right: Cell) -> cython.int:
 
 
 def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
+    """LESS, EQUAL or GREATER, by the first place from the left where the terms differ."""
     if is_atom(left) and is_atom(right) and left != NIL and right != NIL:
         return compare_names(m, left, right)
     heap, work = m.cells, m.work

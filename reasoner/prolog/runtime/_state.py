@@ -2,6 +2,13 @@
 
 The registers have the WAM's names: P the next instruction, CP the continuation, E the frame, B the newest choice point,
 B0 the one that a cut goes back to, HB the heap's top when B was made, TR the trail's top, and X the arguments.
+
+There are four stacks. While `q(X)` runs in `p :- q(X), r(X).`, with another clause of q still to try:
+
+    heap      | … | X |                      all terms and variables
+    frames    | … | X's slot, CP | E         what p needs after q returns
+    choices   | … | X0, Choice | B           q's argument, and the tops of the other stacks
+    trail     | → X |                        the bindings to undo, of variables older than HB
 """
 
 import cython
@@ -19,14 +26,21 @@ from reasoner.core.limits import bytes_text
 
 # Beyond this, 32 bits could not number the cells.
 MOST_MEMORY = 1 << 34
+# Calls between two polls of the limits: about a millisecond.
 TANK = declare(Size, 1 << 15)
+# Heap cells. Most queries end before they have used so many, and are never collected.
 FIRST_COLLECTION = declare(Size, 1 << 18)
+# The stacks start small, since a program may have many queries open.
 FIRST_SIZE = declare(Size, 2048)
 # A heap cell, its byte of marks, and its share of the collector's tables.
 HEAP_UNIT = declare(Size, 10)
 
 
 class Machine(Area):
+    """The state of one query. It is an `Area`, whose cells are the heap. It keeps its own fuel, which counts
+    inferences.
+    """
+
     def __init__(self, program: Program):
         self.program = program
         self.atoms = program.atoms
@@ -66,7 +80,9 @@ class Machine(Area):
         self.E = self.frames + 2
         frame_of(self.E)[0] = Frame(self.CP, 0, 0)
         self.B = self.B0 = first_choice(self)
-        self.B[0] = Choice(shared(EXHAUSTED, 0), self.CP, self.E, self.E, self.size, 0, 1, ORDINARY)
+        bottom = self.B
+        bottom.alternative, bottom.CP, bottom.E, bottom.top = shared(EXHAUSTED, 0), self.CP, self.E, self.E
+        bottom.H, bottom.TR, bottom.arity, bottom.role = self.size, 0, 1, ORDINARY
         self.choices[0] = NIL
         cut_to(self, self.B)
         self.fuel = self.tank = TANK if limits.steps is None else 0

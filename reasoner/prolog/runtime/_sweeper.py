@@ -1,6 +1,8 @@
 """Frees the erased clauses, atoms, big integers, code and plans that a program and its open queries no longer use.
 
 It is conservative: a word on a stack that looks like a reference is taken for one.
+
+It is mark and sweep, conservative in the manner of Boehm and Weiser, 1988.
 """
 
 import cython
@@ -16,6 +18,7 @@ from cython.cimports.reasoner.prolog.store._program import (
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import Area, Cell, Cells, atom_index
 
+# Bytes. A sweep looks at the whole program, so it waits until it can free at least this.
 LEAST_GARBAGE = declare(Size, 2 << 20)
 
 

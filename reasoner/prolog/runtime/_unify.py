@@ -7,6 +7,9 @@ to one above V's mark, skipping what is there already; V occurs in T exactly whe
 Most variables have never been seen by a check, and have mark 0. For them each cell is scanned once in its life, however
 often it is bound into new terms. A variable that has been seen pays for a scan of what is not above it; ground terms
 stay raised, so they are not scanned for it twice. Undoing a binding only removes paths, so marks need no trail.
+
+    X = f(Y)      marks before: X 0, Y 0      after the check: X 0, f(Y) 1, Y 1      X's did not rise, so it binds
+    Y = g(X)      Y has mark 1, so g(X) is raised to 2, and through X so is Y: it occurs
 """
 
 import cython
@@ -26,6 +29,7 @@ from cython.cimports.reasoner.syntax._objects import too_large
 from reasoner.prolog.runtime._errors import Thrown
 
 UNDO = declare(Cell, known("$undo"))
+# A mark is one byte.
 TOP_MARK = declare(cython.int, 255)
 
 

@@ -2,6 +2,11 @@
 
 Links are only ever added at a chain's ends, and erased clauses dropped from its front, so a call that is walking a
 chain keeps its view. Anything more waits until no call is (`drop_erased`).
+
+This is demand-driven indexing (Santos Costa, Sagonas and Lopes, 2007). After a call `edge(_, b)`:
+
+    clauses             edge(a, b) → edge(a, c) → edge(d, b)
+    index on arg. 2     b: edge(a, b) → edge(d, b)        c: edge(a, c)
 """
 
 import cython
@@ -15,9 +20,13 @@ from cython.cimports.reasoner.syntax._cells import (
     REF, Cell, Cells, arguments, arity_of, deref, functor_of, is_compound, tag,
 )  # fmt: skip
 
+# A chain this short is quicker to walk than to index.
 SHORT = declare(Size, 8)
+# Links are allocated this many at a time.
 BLOCK = declare(Size, 256)
+# For one predicate. Each costs memory, and time at every assert.
 MAX_INDEXES = declare(Size, 12)
+# How much of a ground argument goes into its key.
 DEEP_CELLS = declare(Size, 96)
 
 
@@ -47,6 +56,7 @@ def trimmed(chain: Chains) -> Chains:
 
 
 def insert(predicate: Predicates, clause: Clauses, at_end: bint) -> cython.int:
+    """Link a clause into its predicate's chain and into each of its indexes."""
     clause.link.clause = clause
     attach(trimmed(address(predicate.clauses)), address(clause.link), at_end)
     index = predicate.indexes

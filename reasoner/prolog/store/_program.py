@@ -1,4 +1,10 @@
-"""A program: its predicates by module, and the life of their clauses and code."""
+"""A program: its predicates by module, and the life of their clauses and code.
+
+Each change to the clauses is a new *generation*. An erased clause stays until no call can still see it:
+
+    p(1).   born 3, never dies          a call of generation 5 sees both;
+    p(2).   born 4, dies at 6           one of generation 6 sees only the first
+"""
 
 import cython
 from cython import NULL, bint, cast, cfunc, declare, exceptval, sizeof
@@ -33,12 +39,14 @@ fill_shared()
 
 
 def enter_at(predicate: Predicates, code: Code) -> cython.void:
+    """Make every call of the predicate go to this code."""
     predicate.switch = ZERO
     for kind in range(8):
         predicate.entry[kind] = code
 
 
 def new_clause(cells: Cells, size: Size, head: Cell, body: Size) -> Clauses:
+    """A clause that holds a copy of these cells."""
     clause = cast(Clauses, resized(NULL, sizeof(Clause) + (size - 1) * sizeof(Cell)))
     clause.code = NULL
     clause.head, clause.body, clause.size, clause.line, clause.source = head, body, size, 0, 0
@@ -55,6 +63,8 @@ def free_clause(clause: Clauses) -> cython.void:
 
 
 class Holder:
+    """Something outside the program that holds atoms, and so must mark them for the sweeper."""
+
     def mark(self, marked: Bytes, count: Size) -> cython.void:
         pass
 
@@ -64,7 +74,9 @@ class Holder:
 
 
 class Program:
-    """`host` is what the machine calls out to; see `reasoner.prolog.engine.Engine`.
+    """All the predicates of one knowledge base, in a hash table by module and functor.
+
+    `host` is what the machine calls out to; see `reasoner.prolog.engine.Engine`.
 
     Code and plans that are no longer wanted may still be running, so they wait in `graveyard` for the sweeper.
     """

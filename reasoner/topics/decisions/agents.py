@@ -32,7 +32,10 @@ BUILT_IN: dict[str, Any] = dict(zip(WORLDS, (agents.Vacuum, agents.Wumpus), stri
 
 @dataclass(frozen=True)
 class Declared(Agent):
-    """`environment` is None when it is only described in words. Names are looked up when a question is asked."""
+    """An agent from an `agent` block.
+
+    `environment` is None when it is only described in words. Names are looked up when a question is asked.
+    """
 
     environment: Any = None
     words: str = ""
@@ -52,6 +55,7 @@ class Declared(Agent):
 
 
 def read(node: Node) -> Declared:
+    """The agent that a block declares."""
     entries: dict[str, list[Node]] = {}
     options: dict[str, Node] = {}
     for entry in node.all("entry"):
@@ -118,6 +122,7 @@ def check(question: Question, name: str, agent: Declared) -> None:
 
 
 def world_of(question: Question, agent: Declared) -> Environment:
+    """A new environment of the kind that the agent names, checked against its declaration."""
     place, entry = agent.environment, question.knowledge.models.get(agent.environment)
     with agent.blaming("environment"):
         if entry and entry.kind == "mdp":

@@ -25,6 +25,7 @@ SHAPES: dict[str, Shapes] = {
     "policy": (("State", "Action"),),
     "program": (("Percept", "Memory", "Action", "Remembered"), ("Percept", "Action")),
 }
+# About what a transition takes on its way into a model, for the memory limit.
 ROW_BYTES = 600
 
 
@@ -64,6 +65,7 @@ def label(value: Any) -> Any:
 
 
 def can_serve(question: Question, role: str, predicate: Any) -> bool:
+    """Whether the program has this predicate in a shape that suits the role."""
     return bool(question.predicates.goals_for(role, predicate, SHAPES[role]))
 
 
@@ -111,6 +113,8 @@ def explored(question: Question, recipe: Recipe) -> MDP:
 
 
 def remembering(role: Role) -> Callable[[Any, Any], tuple[Any, Any]]:
+    """A predicate of four arguments as a function from (percept, memory) to (action, memory)."""
+
     def call(percept: Any, memory: Any) -> tuple[Any, Any]:
         answer = role.first(Percept=percept, Memory=memory)
         return (None, memory) if answer is None else (label_in(answer, "Action"), answer.get("Remembered", Variable()))

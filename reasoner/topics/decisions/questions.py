@@ -78,6 +78,7 @@ def learn(
     states: list[Any] | None = None,
     **options: Any,
 ) -> Learned:
+    """`learn NAME from WORLD`: by trial and error, or by replaying the given `actions`."""
     name, source = question.node.all("name")
     world = question.model("mdp", "agent", name=source)
     if isinstance(world, MDP):

@@ -13,6 +13,7 @@ from reasoner.syntax.values import name_of, number_of
 
 
 def sentence_and_grammar(question: Question) -> tuple[str, Grammar]:
+    """The question's sentence, and the grammar to read it with."""
     sentence = name_of(next(question.node.all("text")))
     return sentence, question.model("grammar", fits=lambda grammar: grammar.knows(sentence))
 

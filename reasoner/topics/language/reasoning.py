@@ -17,7 +17,9 @@ from reasoner.topics.language.questions import sentence_and_grammar
 from reasoner.topics.logic.axioms import AXIOMS, add_axiom
 from reasoner.topics.logic.proving import prove_formula
 
+# For the prover, to tell whether the axioms rule a reading out.
 SECONDS_A_READING = 2.0
+# Of the readings in an error that asks the user to choose one.
 MOST_LISTED = 20
 
 

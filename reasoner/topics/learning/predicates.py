@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A table with more cells than this makes its facts when they are first called.
 MANY_CELLS = 100_000
+# Facts that are made between two polls.
 BLOCK = 4096
 
 
@@ -34,6 +35,7 @@ def value_terms(column: Column) -> list[Term]:
 
 
 def conjunction(goals: list[Term]) -> Term:
+    """The goals as a clause's body."""
     body = goals[-1] if goals else "true"
     for goal in reversed(goals[:-1]):
         body = Compound(",", goal, body)
@@ -82,6 +84,7 @@ def forget(knowledge: "Knowledge", name: str) -> None:
 
 
 def define_table(knowledge: "Knowledge", name: str, table: Table) -> None:
+    """Name a table, and make its rows the facts of a predicate of that name."""
     forget(knowledge, name)
     knowledge.define(name, "data", table)
     arity = len(table.columns)

@@ -19,13 +19,15 @@ from reasoner.syntax.text import write_term
 from reasoner.syntax.values import name_of
 from reasoner.topics.learning.predicates import conjunction, term_of
 
+# Of the clauses in the answer. The program gets them all.
 MOST_SHOWN = 200
+# About what a goal takes as a Python term, for the memory limit.
 GOAL_BYTES = 600
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(Result):
-    """`rules` are the first of the `count` clauses."""
+    """The clauses that a tree has become. `rules` are the first of the `count` clauses."""
 
     kind = "rules"
     predicate: str

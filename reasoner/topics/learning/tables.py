@@ -22,11 +22,14 @@ from reasoner.topics.learning.predicates import define_table, make_facts
 if TYPE_CHECKING:
     from reasoner.knowledge.contents import Knowledge
 
+# About what a cell takes on its way into a table, for the memory limit.
 CELL_BYTES = 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Description(Result):
+    """Each column's type, its numbers of distinct and missing values, and its first few."""
+
     kind = "describe"
     rows: int
     columns: dict[str, dict[str, Any]]

@@ -63,6 +63,7 @@ def learn(
     structure: str | dict[Any, Any] | None = None,
     **options: Any,
 ) -> Learned:
+    """`learn NAME from TABLE`: fit a model, and make it a predicate too."""
     name, source = question.node.children[:2]
     whole = table_for(question, source)
     if name_of(name) == name_of(source):
@@ -103,6 +104,7 @@ def crossvalidate(
     seed: int = 0,
     **options: Any,
 ) -> CrossValidation:
+    """`crossvalidate TABLE`. With `mix` the rows are shuffled first."""
     whole = table_for(question, question.node.children[0])
     seeded = any(field.name == "seed" for field in fields(LEARNERS[method]))
     if not (seeded or mix):

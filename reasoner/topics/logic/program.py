@@ -30,6 +30,7 @@ from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, oper
 Indicator = tuple[str, int]
 # A predicate with more facts than this stays in the Prolog machine, whose indexes find the ones that matter.
 MANY_FACTS = 500
+# Facts fetched for one constant in one position, so that a common constant does not bring in a whole table.
 MOST_ABOUT_ONE = 200
 CONTROL = (",", ";", "->", "*->", "|")
 
@@ -75,6 +76,8 @@ def indicators(formula: Formula) -> set[Indicator]:
 
 
 class ProgramPremises:
+    """The program's clauses as formulas, with a record of those that have no such reading."""
+
     def __init__(self, predicates: Predicates, limits: Limits) -> None:
         self.predicates, self.limits = predicates, limits
         self.premises: list[Premise] = []

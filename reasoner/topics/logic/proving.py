@@ -22,7 +22,9 @@ from reasoner.syntax.formulas import And, Formula, Iff, Not, joined, write_formu
 from reasoner.topics.logic.axioms import AXIOMS, CONJECTURES, NUMBERED
 from reasoner.topics.logic.program import ProgramPremises
 
+# Of the premises that `explain` shows as they were read.
 MOST_READINGS = 40
+# For finding steps to draw, once the answer is known.
 SECONDS_FOR_STEPS = 5.0
 
 

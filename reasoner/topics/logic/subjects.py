@@ -12,7 +12,10 @@ from reasoner.syntax.values import name_of
 
 
 class Sequent(NamedTuple):
-    """Without `premises` of its own it uses the knowledge base's, and without a `goal` a loaded file's."""
+    """What `prove` is asked.
+
+    Without `premises` of its own it uses the knowledge base's, and without a `goal` a loaded file's.
+    """
 
     goal: Formula | None
     premises: list[Formula] | None

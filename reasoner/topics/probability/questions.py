@@ -18,7 +18,10 @@ Answer = TypeVar("Answer", Probability, Marginals, MostProbable)
 
 
 class Subject(NamedTuple):
-    """`names` has a place for each variable that the question names."""
+    """What a question about probability asks, and its evidence.
+
+    `names` has a place for each variable that the question names.
+    """
 
     query: list[Formula]
     given: Formula

@@ -1,4 +1,7 @@
-"""A state space given by predicates. States pass between the machine and the search as records, never as objects."""
+"""A state space given by predicates. States pass between the machine and the search as records, never as objects.
+
+states 0: s(1) and 1: a        cells | → 1 | s/1 | 1 | a |        starts 0 3 4
+"""
 
 # Why: this reaches inside the Prolog machine because a Python object for each state would cost more than the search.
 import cython
@@ -43,7 +46,9 @@ def rank_of(cells: Cells, term: Cell) -> cython.int:
 
 
 class Rules(Discovered):
-    """Each goal's first variable is the state. A successor's others are the next state, its cost and its action.
+    """Runs a program's predicates for the search loop.
+
+    Each goal's first variable is the state. A successor's others are the next state, its cost and its action.
 
     Actions are numbered along with the states, and a move's label is its action's number.
     """

@@ -40,6 +40,7 @@ class Roles(NamedTuple):
 
 
 def goal_for(question: Question, role: str, predicate: Any, notes: list[str]) -> Term | None:
+    """The call of the predicate that an option names, if it names one."""
     return None if predicate is None else question.predicates.goal_for(role, predicate, SHAPES[role], notes)
 
 
@@ -59,6 +60,8 @@ def as_term(state: Any) -> Any:
 
 
 def table_of(question: Question, goal: Term, directed: bool) -> Graph:
+    """The graph whose edges are a goal's answers."""
+
     def rows() -> Iterator[tuple[Term, Term, Term]]:
         limits = question.limits
         for count, answer in enumerate(question.predicates.solutions(goal, {}, limits)):
@@ -81,6 +84,8 @@ def check_vertices(*vertices: Term) -> None:
 
 
 class RuleProblem(Problem):
+    """A search whose moves, goal test and heuristic are predicates."""
+
     on_demand = True
 
     def __init__(self, question: Question, starts: list[Term], goals: list[Term], predicates: Roles) -> None:
