@@ -36,7 +36,7 @@ def symbols_of(formula: Formula) -> set[Hashable]:
             pending += part.args
         elif isinstance(part, Printable):
             pending += children(part)
-        elif not isinstance(part, Variable):
+        elif not isinstance(part, (Variable, list)):
             found.add(part)
     found.discard((EQUALS, 2))
     return found

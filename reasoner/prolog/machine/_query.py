@@ -167,10 +167,7 @@ def holds(program: Program, goal, values: dict, limits, entry: str) -> bint:
 def put_away(m: Machine) -> cython.int:
     """Undo what a query that has ended, perhaps at a limit, left half done, and keep its machine for the next."""
     program = m.program
-    if program.machines[len(program.machines) - 1] is m:
-        program.machines.pop()
-    else:
-        program.machines.remove(m)
+    program.machines.remove(m)
     if program.evaluating:
         program.tables.release(m)
     size = m.capacity + (m.frames_end - m.frames) + (m.choices_end - m.choices) + m.bags.capacity + m.ball.capacity
