@@ -68,6 +68,14 @@ def test_it_answers_rightly_after_any_stop(case):
             assert contains(kb.ask(question).to_json(), expected), (stop, seconds, question)
 
 
+@pytest.mark.parametrize("tenths", [30, 39, 48, 81])
+def test_a_table_abandoned_at_the_memory_limit_makes_way(tenths):
+    kb = KnowledgeBase(memory=(tenths << 20) // 10)
+    kb.tell(":- table n/1.\nn(0).\nn(M) :- n(N), M is N + 1.")
+    assert kb.ask("n(-1)").status == "unknown"
+    assert kb.holds("numlist(1, 20000, L), sum_list(L, 200010000)")
+
+
 HUNGRY = {
     "recursion": ("p :- p, q.", "p"),
     "choices": ("p(N) :- M is N + 1, (p(M) ; true).", "p(0)"),

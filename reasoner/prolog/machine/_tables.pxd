@@ -44,6 +44,7 @@ cdef class Tabling(Holder):
     cdef Tables table_for(self, Machine m, Predicates predicate, Size moded) except NULL
     cdef int retire(self, Tables table) except -1
     cdef int drop_all(self) except -1
+    cdef int free_retired(self, set in_use, bint only_old) except -1
     cdef set being_read(self)
     cdef int finish(self, Size position, bint keep) except -1
 

@@ -98,14 +98,19 @@ class Tabling(Holder):
         if self.mask > 63:
             release(self.buckets)
             self.buckets, self.mask = cast(TableArray, zeroed(64 * sizeof(Tables))), 63
-        in_use = self.being_read()
+        return self.free_retired(self.being_read(), False)
+
+    def free_retired(self, in_use: set, only_old: bint) -> cython.int:
+        """Free the tables that have been dropped or abandoned, but for those `in_use`."""
         kept: Size = 0
         for index in range(self.retired.size):
-            if in_use and self.retired.cells[index] in in_use:
+            table = cast(Tables, self.retired.cells[index])
+            is_recent: bint = only_old and table.epoch == cast(uint32_t, self.program.epoch)
+            if is_recent or (in_use and cast(Size, table) in in_use):
                 self.retired.cells[kept] = self.retired.cells[index]
                 kept += 1
             else:
-                self.program.weight -= free_table(cast(Tables, self.retired.cells[index]))
+                self.program.weight -= free_table(table)
         self.retired.size = kept
         return 0
 
@@ -122,14 +127,17 @@ class Tabling(Holder):
         return found
 
     def make_room(self) -> cython.int:
-        """Free the complete tables that the evaluation now running has not called."""
-        in_use = self.being_read() if self.count else None
+        """Free the complete and the abandoned tables that the evaluation now running has not called."""
+        if not (self.count or self.retired.size):
+            return 0
+        in_use = self.being_read() | {cast(Size, self.reading)}
+        self.free_retired(in_use, True)
         for slot in range(self.mask + 1 if self.count else 0):
             link = self.buckets + slot
             while link[0] != NULL:
                 table = link[0]
                 is_old: bint = table.position == -1 and table.epoch != cast(uint32_t, self.program.epoch)
-                if is_old and table != self.reading and cast(Size, table) not in in_use:
+                if is_old and cast(Size, table) not in in_use:
                     link[0] = table.next
                     self.count -= 1
                     self.program.weight -= free_table(table)
@@ -146,6 +154,8 @@ class Tabling(Holder):
             table.position = -1
             if keep:
                 self.program.weight -= free_workings(table)
+            elif table == self.reading:
+                self.reading = NULL
             if self.spoiled or not keep:
                 self.retire(table)
         if not position:
