@@ -122,3 +122,8 @@ def test_a_table_follows_models_and_operators():
 def test_an_option_is_obeyed_or_refused(goal):
     with pytest.raises(PrologError, match="domain error|permission error"):
         KnowledgeBase(trusted=True).holds(goal)
+
+
+def test_a_copy_shares_no_variable_with_the_frozen_goal_that_it_came_from():
+    goal = "freeze(C, (B = 1, nonvar(C))), copy_term(C, Copy), Copy = go, var(B)"
+    assert KnowledgeBase().holds(goal)
