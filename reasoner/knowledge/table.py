@@ -24,6 +24,8 @@ BUILT_IN = (
     "reasoner.topics.logic",
     "reasoner.topics.probability",
     "reasoner.topics.search",
+    "reasoner.topics.planning",
+    "reasoner.topics.games",
 )
 Shape = TypeVar("Shape", Verb, ModelKind, Format, Hook)
 

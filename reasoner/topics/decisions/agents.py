@@ -193,6 +193,12 @@ def program_for(question: Question, agent: Declared, world: Environment, notes: 
         return [written_label(action) for action in program]
     if entry and entry.kind == "policy":
         return entry.model
+    if entry and entry.kind == "strips":
+        from reasoner.planning import plan
+
+        if (actions := plan(entry.model, limits=question.limits).actions) is None:
+            raise ReasonerError(f"`{program}` has no plan for the agent to follow")
+        return actions
     if not (isinstance(program, str | Compound) and can_serve(question, "program", program)):
         if program == RANDOM:
             return Wandering(agent.actions)

@@ -20,8 +20,9 @@ cdef class Rules(Discovered):
     cdef Vector pairs
     cdef list templates
     cdef Template successor, predecessor, goal, heuristic
-    cdef Template template(self, object goal)
+    cpdef Template template(self, object goal)
     cdef Query ask(self, Template template, Size state)
+    cdef bint succeeds(self, Template template, Size state) except -1
     cdef Size intern(self, Machine m, Cell term) except -1
     cdef list number_all(self, list terms)
     cdef double number_at(self, Machine m, Cell term, Size state, bint is_cost) except -1

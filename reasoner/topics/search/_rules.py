@@ -26,6 +26,8 @@ from reasoner.syntax.terms import Compound, Variable
 
 # What a cell may take once it is part of a Python object, as in the record that `explain` keeps.
 OBJECT_BYTES = declare(Size, 32)
+# What a move takes as a pair of Python's integers in a list.
+MOVE_BYTES = declare(Size, 128)
 
 
 class Records(Holder):
@@ -141,6 +143,31 @@ class Rules(Discovered):
             query.close()
         return 0
 
+    def labelled_moves(self, state: Size) -> list:
+        """For a game, whose successor has an action and no cost: the numbers of each action and next state."""
+        query = self.ask(self.successor, state)
+        moves: list = []
+        try:
+            while query.next():
+                moves.append((self.intern(query.m, query.binding(2)), self.intern(query.m, query.binding(1))))
+                self.weight += MOVE_BYTES
+                spend(self, 1)
+        finally:
+            query.close()
+        self.weight -= MOVE_BYTES * len(moves)
+        return moves
+
+    def has_move(self, state: Size) -> bool:
+        return self.succeeds(self.successor, state)
+
+    def first_value(self, template: Template, state: Size):
+        """The value in a goal's first answer for this state, or None if it has no answer."""
+        query = self.ask(template, state)
+        try:
+            return to_object(query.m, query.binding(1), {}, query.m.memory) if query.next() else None
+        finally:
+            query.close()
+
     def estimate(self, state: Size) -> double:
         if self.heuristic is None:
             return 0
@@ -151,9 +178,10 @@ class Rules(Discovered):
             query.close()
 
     def accepts(self, state: Size) -> bint:
-        if self.goal is None:
-            return False
-        query = self.ask(self.goal, state)
+        return self.goal is not None and self.succeeds(self.goal, state)
+
+    def succeeds(self, template: Template, state: Size) -> bint:
+        query = self.ask(template, state)
         try:
             return query.next()
         finally:

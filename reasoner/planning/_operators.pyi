@@ -1,0 +1,6 @@
+from reasoner.planning.encoding import Encoded
+
+class Operators:
+    def __init__(self, task: Encoded) -> None: ...
+
+class Heap: ...
