@@ -148,6 +148,43 @@ def learned(table: Callable[[int], str], method: str) -> Callable[[int], str]:
     return lambda n: table(n) + f"learn m from t with method = {method}, target = class.\n"
 
 
+def strips(n: int) -> str:
+    doors = " ∧ ".join(f"door(r{i}, r{i + 1})" for i in range(n))
+    go = "action go(x, y) costs 2: at(x) ∧ door(x, y) ∧ x ≠ y → at(y) ∧ ¬at(x)"
+    return model("strips s", [go, f"start: at(r0) ∧ {doors}", f"goal: at(r{n})"])
+
+
+def pddl(n: int) -> str:
+    """Each room has a door to the last, so the plan is short however large the file is."""
+    return lines(
+        [
+            "(define (domain d) (:requirements :typing :action-costs) (:types room - place) ; rooms",
+            "(:predicates (at ?x - place) (door ?x ?y - room)) (:functions (total-cost) (toll ?x - room) - number)",
+            "(:action go :parameters (?x ?y - room) :precondition (and (at ?x) (door ?x ?y) (not (at ?y)))",
+            ":effect (and (at ?y) (not (at ?x)) (increase (total-cost) (toll ?y)))))",
+            "(define (problem p) (:domain d) (:objects",
+            *(f"r{i} - room" for i in range(n + 1)),
+            ") (:init (at r0)",
+            *(f"(door r{i} r{n}) (= (toll r{i + 1}) {i % 7})" for i in range(n)),
+            f") (:goal (at r{n})) (:metric minimize (total-cost)))",
+        ]
+    )
+
+
+def game(n: int) -> str:
+    nodes = (f"{'min' if i % 2 else 'max'} N{i} -> {i % 7}, N{i + 1}" for i in range(n))
+    return model("game g", [*nodes, f"chance N{n} -> 1/4: 8, 3/4: -1"])
+
+
+def nim(_: int) -> str:
+    return "take(N, K, M) :- between(1, 3, K), K =< N, M is N - K.\ndrawn(0, 0).\n"
+
+
+def decision_network(n: int) -> str:
+    payoffs = (f"U(D = d{i}, A) = {i};  U(D = d{i}, ¬A) = {n - i}" for i in range(n))
+    return model("network d", ["P(A) = 0.3", f"decision D in {{{', '.join(f'd{i}' for i in range(n))}}}", *payoffs])
+
+
 WORKLOADS = [
     Workload("read clauses", 20_000, facts),
     Workload("read .pl", 20_000, facts, suffix=".pl"),
@@ -203,6 +240,20 @@ WORKLOADS = [
     Workload("likelihood", 2000, lambda _: hmm(0), lambda n: f'likelihood "{sentence(n)}"'),
     Workload("posteriors", 2000, lambda _: hmm(0), lambda n: f'posteriors "{sentence(n)}"'),
     Workload("learn hmm", 9000, treebank, "learn tagger from input with method = hmm", ".conllu"),
+    Workload("filter", 2000, lambda _: hmm(0), lambda n: f'filter "{sentence(n)}" with ahead = 2'),
+    Workload("choose", 200, decision_network, "choose given A"),
+    Workload("worth", 200, decision_network, "worth A"),
+    Workload("read strips", 2000, strips),
+    Workload("plan", 200, strips, "plan s"),
+    Workload("plan .pddl", 2000, pddl, "plan input with method = greedy", ".pddl"),
+    Workload("read game", 2000, game),
+    Workload("play, tree", 2000, game, "play g with method = minimax"),
+    Workload("play, rules", 2000, nim, lambda n: f"play {n} with move = take, utility = drawn"),
+    Workload(
+        "forward chaining", 300, nothing, lambda n: f"prove P0, {chain(n)} ⊢ P{n} with strategy = forward_chaining"
+    ),
+    Workload("tableau", 50, nothing, lambda n: f"prove P0, {chain(n)} ⊢ P{n} with strategy = tableau"),
+    Workload("dpll", 100, nothing, lambda n: f"satisfiable P0, {chain(n)} with method = dpll"),
     Workload("search, graph", 2000, graph, lambda n: f"search V0 to V{n}"),
     Workload("search, table", 10_000, facts, lambda n: f"search v0 to v{n} using edge"),
     Workload("search, rules", 10_000, facts, lambda n: f"search v0 to v{n} with successor = edge"),

@@ -11,7 +11,19 @@ from importlib import import_module
 import pytest
 
 import reasoner
-from reasoner import KnowledgeBase, LimitReached, Limits, ReasonerError, Result, agents, decisions, learning, logic
+from reasoner import (
+    KnowledgeBase,
+    LimitReached,
+    Limits,
+    ReasonerError,
+    Result,
+    agents,
+    decisions,
+    games,
+    learning,
+    logic,
+    planning,
+)
 from reasoner import probability as chance
 from reasoner import search as paths
 from reasoner.core.options import choices_in, options_of
@@ -24,7 +36,12 @@ from tests.support import ROOT
 
 # The example that `help` gives for each verb is asked of the examples that it gives for the models.
 MODELS = "\n".join(row.example for row in rows(ModelKind) if row.name != "joint")
-BEFORE = "person(30, cook).\n" + MODELS + "\nlearn m from days with method = naive_bayes. learn t from days."
+PICNIC = """network picnic {
+  P(Cloud) = 0.3;  decision Go in {out, home}
+  U(Go = out, Cloud) = 0;  U(Go = out, ¬Cloud) = 9;  U(Go = home, Cloud) = 5;  U(Go = home, ¬Cloud) = 5
+}
+"""
+BEFORE = "person(30, cook).\n" + PICNIC + MODELS + "\nlearn m from days with method = naive_bayes. learn t from days."
 INSTEAD = {
     "rules m as play.": "rules t as play.",
     "classify {Sky: sun, Wind: 5}.": "classify {Sky: sun, Wind: 5} using m.",
@@ -136,7 +153,11 @@ def calls(kb):
         (lawn.sample, 2),
         (lawn.independent, "Rain", "Wet"),
         (joint["coins"].independent, "A", "B"),
-        *((one, "birds fly") for one in (pos.tag, pos.likelihood, pos.posteriors)),
+        *((one, "birds fly") for one in (pos.tag, pos.likelihood, pos.posteriors, pos.filter)),
+        (kb["picnic"].choose,),
+        (kb["picnic"].worth, "Cloud"),
+        (planning.plan, kb["lamp"]),
+        (games.play, kb["pick"]),
         (chance.learn, corpus),
         (chance.evaluate, corpus, pos),
         *((one, kb["roads"], "A", "C") for one in methods),
@@ -185,7 +206,8 @@ def test_every_entry_point_keeps_the_contract(kb):
 
 def test_no_entry_point_is_missing_from_that_list(kb):
     tried = {getattr(call, "__func__", call) for call, *_ in calls(kb)}
-    for engine in agents, decisions, learning, logic, chance, paths, reasoner.constraints, reasoner.language:
+    engines = agents, decisions, games, learning, logic, planning, chance, paths
+    for engine in *engines, reasoner.constraints, reasoner.language:
         for public in (getattr(engine, name) for name in engine.__all__):
             members = inspect.getmembers(public, inspect.isfunction) if inspect.isclass(public) else [("", public)]
             for _, member in members:

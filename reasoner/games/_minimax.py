@@ -160,8 +160,8 @@ class Minimax(Meter):
             visit.player, visit.follower, visit.value, visit.prunes = "min", "max", ABOVE_ALL, prunes
         elif player == "chance":
             visit.player, visit.value = "chance", 0
-            chances = [move[0] for move in visit.moves]
-            if not all([is_amount(chance) and chance >= 0 for chance in chances]) or abs(sum(chances) - 1) > TOLERANCE:
+            chances = [move[0] for move in visit.moves if is_amount(move[0]) and move[0] >= 0]
+            if len(chances) < len(visit.moves) or abs(sum(chances) - 1) > TOLERANCE:
                 raise self.fault("the actions of chance must be probabilities that sum to 1, and are not", visit.state)
         else:
             raise self.fault(f"the turn is `{player!s:.80}`, and not max, min or chance,", visit.state)

@@ -19,6 +19,7 @@ class Answer(Result):
     arcs: Sequence[Any] | None
     assignment: Mapping[str, str]
     best: str | None
+    choice: Mapping[str, str]
     classes: Sequence[str] | None
     clauses: Sequence[Sequence[str]] | None
     columns: Any
@@ -31,6 +32,7 @@ class Answer(Result):
     count: Any
     counts: Mapping[str, int]
     curve: Sequence[tuple[int, float]]
+    derived: Sequence[str] | None
     deterministic: bool | None
     discrete: bool | None
     distribution: Mapping[str, Any] | None
@@ -61,6 +63,7 @@ class Answer(Result):
     iterations: int | None
     label: str
     labels: Sequence[str] | None
+    leaves: Sequence[Any] | None
     log_evidence: float | None
     log_scores: Mapping[str, float] | None
     log_value: float | None
@@ -72,6 +75,7 @@ class Answer(Result):
     methods: dict[str, Any]
     model: Any
     more: bool | None
+    move: str | None
     optimal: bool | None
     order: list[Any] | None
     overestimates: Sequence[Any]
@@ -79,6 +83,7 @@ class Answer(Result):
     path: Any
     peak: int
     percepts: Any
+    plan: Sequence[str] | None
     policy: Mapping[Any, Any] | None
     posteriors: Sequence[Mapping[str, Any]]
     precision: Mapping[str, float]

@@ -10,7 +10,7 @@ from reasoner.core.options import entry_point
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import Premise
 from reasoner.logic.models import Model
-from reasoner.logic.proofs import as_steps, letter, write_lines
+from reasoner.logic.proofs import as_graph, as_steps, letter, write_lines
 from reasoner.logic.relevance import Facts, Relevance
 from reasoner.logic.results import Proof, Verdict
 from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
@@ -40,7 +40,10 @@ FEW_CLAUSES = 200
 POLISH = 25 * TURN
 UNWRITTEN = "the SAT solver refuted the clauses; `explain` or `with proof = true` gives the resolution steps"
 
-Method = Literal["auto", "sld"]
+Method = Literal["auto", "sld", "forward_chaining", "tableau"]
+Solver = Literal["auto", "dpll"]
+# The strategies whose working is not a resolution proof.
+TEXTBOOK = ("forward_chaining", "tableau")
 
 
 def with_default_timeout(limits: Limits | None) -> Limits:
@@ -57,6 +60,7 @@ def prove(
     answers: int = 1,
     strategy: Method = "auto",
     proof: bool = False,
+    draw: bool = False,
     timeout: float | None = None,
     limits: Limits | None = None,
     facts: Sequence[Facts] = (),
@@ -64,12 +68,16 @@ def prove(
     """Whether the premises entail the goal, or with no goal whether they contradict each other.
 
     A premise's free variables are universal. The goal's ask for values, of which up to `answers` are found.
-    `proof` insists on the steps of a large propositional refutation. Without limits the timeout is 10 s.
+    `proof` insists on the steps of a large propositional refutation, or gives the working of forward chaining or a
+    tableau. Without limits the timeout is 10 s.
     """
     limits = limits_for(timeout, limits)
     if answers < 1:
         raise ReasonerError(f"answers must be at least 1, not {answers}")
     given = [item if isinstance(item, Premise) else Premise(check_depth(item)) for item in premises]
+    if strategy in TEXTBOOK:
+        formulas = [premise.formula for premise in (*(fact for table in facts for fact in table.everything()), *given)]
+        return by_textbook(goal, formulas, strategy, answers, proof, draw, with_default_timeout(limits))
     given += [Premise(Not(check_depth(goal)), "goal", True)] if goal else []
     asked = tuple(free_variables(goal)) if goal else ()
     attempt = Attempt(with_default_timeout(limits), asked, answers, strategy == "sld", proof, goal is not None)
@@ -78,12 +86,43 @@ def prove(
             for chosen in selections(Relevance(given, attempt.limits, facts)):
                 attempt.try_briefly(chosen)
                 if attempt.is_complete():
-                    return attempt.result()
-        attempt.settle([*(fact for table in facts for fact in table.everything()), *given])
+                    break
+        if not attempt.is_complete():
+            attempt.settle([*(fact for table in facts for fact in table.everything()), *given])
     except LimitReached as error:
         # Its traceback leads back here, and would keep all the searches' memory until Python next collects cycles.
         attempt.stopped = error.with_traceback(None)
-    return attempt.result()
+    result = attempt.result()
+    return replace(result, pictures=[as_graph(result.proof)]) if draw and result.proof else result
+
+
+def by_textbook(
+    goal: Formula | None,
+    premises: list[Formula],
+    strategy: Method | Solver,
+    answers: int,
+    explain: bool,
+    draw: bool,
+    limits: Limits,
+) -> Proof:
+    """By one of the methods that are there to be shown. Few questions want them, so they are imported only now."""
+    from reasoner.logic.chaining import chain_forward
+    from reasoner.logic.dpll import refute_by_dpll
+    from reasoner.logic.tableaux import prove_by_tableau
+
+    goal = goal and check_depth(goal)
+    try:
+        if strategy == "forward_chaining":
+            return chain_forward(goal, premises, answers, explain, draw, limits)
+        if strategy == "tableau":
+            return prove_by_tableau(goal, premises, explain, draw, limits)
+        return refute_by_dpll(premises, explain, draw, limits)
+    except LimitReached as error:
+        return given_up(error)
+
+
+def given_up(limit: LimitReached) -> Proof:
+    return Proof(status="unknown", reason=limit.message, szs="Timeout" if limit.limit == "timeout" else "ResourceOut")
 
 
 def selections(relevance: Relevance) -> Iterator[list[Premise]]:
@@ -221,8 +260,7 @@ class Attempt:
     def result(self) -> Proof:
         if self.best is None:
             assert self.stopped is not None
-            szs = "Timeout" if self.stopped.limit == "timeout" else "ResourceOut"
-            return Proof(status="unknown", reason=self.stopped.message, szs=szs)
+            return given_up(self.stopped)
         notes = list(self.best.notes)
         if self.stopped and self.best.status == "proved":
             if self.best.proof is None:
@@ -259,10 +297,23 @@ def valid(formula: Formula, *, timeout: float | None = None, limits: Limits | No
 
 
 @entry_point
-def satisfiable(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> Verdict:
+def satisfiable(
+    *formulas: Formula,
+    method: Solver = "auto",
+    explain: bool = False,
+    draw: bool = False,
+    timeout: float | None = None,
+    limits: Limits | None = None,
+) -> Verdict:
     """Whether some interpretation makes all the formulas true. A `yes` comes with the model."""
     limits = limits_for(timeout, limits)
-    return as_verdict("satisfiable", prove(None, formulas, limits=limits))
+    if method == "dpll":
+        result = by_textbook(
+            None, [*map(check_depth, formulas)], method, 1, explain, draw, with_default_timeout(limits)
+        )
+    else:
+        result = prove(None, formulas, proof=explain, draw=draw, limits=limits)
+    return as_verdict("satisfiable", result, explain)
 
 
 @entry_point

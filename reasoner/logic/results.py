@@ -29,13 +29,15 @@ def model_text(title: str, model: Mapping[str, object]) -> Text:
 class Proof(Result):
     """Whether the premises entail the goal, with the proof or a counter-model.
 
-    `proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words.
+    `proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words. `derived` has the new facts
+    of forward chaining, in order.
     """
 
     kind: ClassVar[str] = "prove"
     answers: Sequence[Mapping[str, str]] | None = None
     model: Mapping[str, object] | None = None
     proof: Sequence[Line] | None = None
+    derived: Sequence[str] | None = None
     szs: str = field(default="GaveUp", metadata=PRIVATE)
 
     def summary(self) -> Sequence[View]:

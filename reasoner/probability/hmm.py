@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from reasoner.core.errors import ReasonerError, listed
+from reasoner.core.errors import ReasonerError, counted, listed
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, public, scaled, wide
 from reasoner.core.options import entry_point
@@ -19,7 +19,10 @@ from reasoner.probability.results import START, Valued, valued
 
 # Fractions grow with each word, so a longer sentence is in floats by default.
 EXACT_WORDS = 200
+# About what a cell of a step ahead takes, in the trellis and in the answer.
+CELL_BYTES = 200
 PUNCTUATED = re.compile(r"""([("“]*)(.*?\w)([.,;:!?)"”]*)""")
+NORMALISED = "The cells of each step are then divided by their sum."
 Words = str | Sequence[str]
 
 
@@ -58,6 +61,13 @@ class Posteriors(Result):
     def summary(self) -> Sequence[View]:
         shown = (", ".join(f"{tag}: {decimal(share)}" for tag, share in row.items()) for row in self.posteriors)
         return [Table(("word", "tags"), list(zip(self.words, shown, strict=True)))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filtered(Posteriors):
+    """Each word's distribution over tags from the words up to it, and then one for each step ahead."""
+
+    kind = "filter"
 
 
 class HiddenMarkovModel:
@@ -134,8 +144,13 @@ class HiddenMarkovModel:
     def exact_moves(self) -> Objects:
         return Objects([*map(self.exactly, self.transitions)])
 
-    def trellis(self, words: list[str], maximise: bool, exact: bool, limits: Limits) -> tuple[Trellis, list[Column]]:
+    def trellis(
+        self, words: list[str], maximise: bool, exact: bool, limits: Limits, ahead: int = 0
+    ) -> tuple[Trellis, list[Column]]:
+        """A step `ahead` is like a word that every tag is sure to emit."""
         columns = self.opening + columns_of(words, self.known, self.folded, self.suffixes, self.unknown)
+        if ahead:
+            columns += [float_column(dict.fromkeys(range(len(self.tags)), 1))] * ahead
         moves: Floats | Objects = self.moves
         if exact:
             moves, columns = self.exact_moves, converted(columns, self.exactly)
@@ -149,15 +164,15 @@ class HiddenMarkovModel:
         return trellis, columns
 
     def asked(
-        self, words: list[str], maximise: bool, exact: bool | None, limits: Limits | None
+        self, words: list[str], maximise: bool, exact: bool | None, limits: Limits | None, ahead: int = 0
     ) -> tuple[Trellis, list[Column]]:
         if self.symbolic and (maximise or exact is False):
             raise ReasonerError("the answer depends on the values of this model's symbols")
         if not words:
             raise ReasonerError("this sentence has no words")
         if exact is None:
-            exact = self.symbolic or (self.exact and len(words) <= EXACT_WORDS)
-        return self.trellis(words, maximise, exact, limits or Limits())
+            exact = self.symbolic or (self.exact and len(words) + ahead <= EXACT_WORDS)
+        return self.trellis(words, maximise, exact, limits or Limits(), ahead)
 
     def strangers(self, words: list[str]) -> list[str]:
         absent = [] if self.knows(words) else [f"`{word}`" for word in dict.fromkeys(words) if word not in self.known]
@@ -228,13 +243,49 @@ class HiddenMarkovModel:
         words = self.split(sentence)
         trellis, columns = self.asked(words, False, exact, limits)
         if not trellis.value:
-            raise ReasonerError(": ".join(["these words are impossible in this model", *self.strangers(words)]))
+            raise self.impossible(words)
         found = [
             {self.tags[tag]: public(share) for tag, share in zip(column.tags, row, strict=True) if share}
             for column, row in zip(columns[self.order - 1 :], trellis.posteriors(limits), strict=True)
         ]
         working = self.working(words, trellis, columns, False) if explain else ()
         return Posteriors(status="yes", words=words, posteriors=found, explanation=working)
+
+    @entry_point
+    def filter(
+        self,
+        sentence: Words,
+        *,
+        ahead: int = 0,
+        exact: bool | None = None,
+        explain: bool = False,
+        timeout: float | None = None,
+        limits: Limits | None = None,
+    ) -> Filtered:
+        """Each word's distribution over tags, given the words up to it; then those of the next `ahead` steps."""
+        limits = limits_for(timeout, limits)
+        if not isinstance(ahead, int) or ahead < 0:
+            raise ReasonerError(f"`ahead` must be a whole number, at least 0, not {ahead}")
+        limits.require(CELL_BYTES * ahead * self.width ** (self.order - 1), "this prediction")
+        words = self.split(sentence)
+        trellis, columns = self.asked(words, False, exact, limits, ahead)
+        found: list[dict[str, Number]] = []
+        for at, column in limits.polling(enumerate(columns[self.order - 1 :], self.order - 1)):
+            cells, size = trellis.cells(at)[0], len(column.tags)
+            if not (total := sum(cells)):
+                if len(found) < len(words):
+                    raise self.impossible(words)
+                raise ReasonerError(
+                    f"no tag can stand {counted(len(found) + 1 - len(words), 'step')} after these words"
+                )
+            shares = ((tag, sum(cells[place::size]) / total) for place, tag in enumerate(column.tags))
+            found.append({self.tags[tag]: public(share) for tag, share in shares if share})
+        steps = [*words, *(f"+{step + 1}" for step in range(ahead))]
+        working = [*self.working(steps, trellis, columns, False), Text(NORMALISED)] if explain else ()
+        return Filtered(status="yes", words=steps, posteriors=found, explanation=working)
+
+    def impossible(self, words: list[str]) -> ReasonerError:
+        return ReasonerError(": ".join(["these words are impossible in this model", *self.strangers(words)]))
 
     def cells(self, words: list[str], trellis: Trellis, columns: list[Column], maximise: bool) -> Iterator["Cell"]:
         """Each cell that is not 0, with the numbers that made it."""

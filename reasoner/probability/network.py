@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -17,7 +17,7 @@ from reasoner.core.views import Picture, Table, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
-from reasoner.probability.problem import Event, Problem, formula_of
+from reasoner.probability.problem import Event, Problem, formula_of, names_in
 from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples, valued
 from reasoner.probability.separation import open_path
 
@@ -47,6 +47,7 @@ class Model:
     tables: list[list[Number]]
     order: list[int]
     always: tuple[int, ...] = ()  # Tables that no query may leave out.
+    choices = 1  # The ways to make its decisions. Evidence that fixes them is no less probable for that.
 
     def __init__(self, states: Mapping[str, Sequence[str]]) -> None:
         if not states:
@@ -128,6 +129,9 @@ class Model:
     def literal(self, variable: int, state: int) -> str:
         return literal_text(self.names[variable], self.states[variable], state)
 
+    def check_question(self, asked: Iterable[str], given: Event) -> None:
+        """Raise if these variables have no distribution given the evidence, as may be where there are decisions."""
+
     @entry_point
     def probability(
         self,
@@ -147,6 +151,7 @@ class Model:
         check_sampling(method, samples, seed)
         problem = Problem(self, given)
         variable, states = problem.test(formula := formula_of(query))
+        self.check_question(names_in(formula), given)
         solver = Solver(problem, method, exact, limits)
         if method == "likelihood_weighting":
             gate = problem.gate((variable,), [state in states for state in range(problem.sizes[variable])])
@@ -178,6 +183,7 @@ class Model:
         check_sampling(method, samples, seed)
         names = [variables] if isinstance(variables, str) else list(dict.fromkeys(variables))
         kept = tuple(map(self.number, names))
+        self.check_question(names, given)
         solver = Solver(Problem(self, given), method, exact, limits)
         solver.limits.require(200 * math.prod([self.sizes[v] for v in kept]), "this distribution")
         if method == "likelihood_weighting":
@@ -207,6 +213,7 @@ class Model:
         """Every variable's distribution, given the evidence."""
         limits = limits_for(timeout, limits)
         check_sampling(method, samples, seed)
+        self.check_question(self.names, given)
         solver = Solver(Problem(self, given), method, exact, limits)
         free = [v for v in range(len(self.names)) if v not in solver.problem.observed]
         if method == "likelihood_weighting":
@@ -215,6 +222,7 @@ class Model:
         else:
             assumed = {} if explain else solver.problem.assume()
             found, evidence = solver.marginals()
+            evidence *= self.choices
             for v, certain in assumed.items():
                 found[v] = [(int if solver.exact else float)(state == certain) for state in range(self.sizes[v])]
             extra = {"evidence": public(evidence), "log_evidence": logarithm(evidence), "notes": solver.notes}
@@ -240,6 +248,7 @@ class Model:
         """The most probable explanation: the likeliest values of all the unobserved variables together."""
         limits = limits_for(timeout, limits)
         self.need_numbers("the most probable explanation")
+        self.check_question(self.names, given)
         if method == "likelihood_weighting":
             raise ReasonerError("likelihood weighting cannot find the most probable explanation")
         solver = Solver(Problem(self, given), method, exact, limits)
@@ -265,6 +274,7 @@ class Model:
         """Independent draws from the exact posterior. Only the evidence's ancestors need a plan."""
         limits = limits_for(timeout, limits)
         self.need_numbers("a sample")
+        self.check_question(self.names, given)
         if not isinstance(count, int) or count < 0:
             raise ReasonerError("the number of samples must be a whole number, at least 0")
         solver = Solver(Problem(self, given), None, False, limits)

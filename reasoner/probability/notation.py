@@ -9,6 +9,7 @@ from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_m
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal
 from reasoner.probability._planning import ancestors
+from reasoner.probability.choosing import DecisionNetwork, Utility
 from reasoner.probability.hmm import HiddenMarkovModel
 from reasoner.probability.inference import Solver
 from reasoner.probability.network import BOOLEAN, Joint, Network, TableError, literal_text, parents_first
@@ -21,6 +22,8 @@ from reasoner.syntax.values import name_of
 
 # More than a screenful are seldom independent.
 MOST_ERRORS = 10
+# An expected utility must fit a float.
+LARGEST_UTILITY = 10**290
 States = dict[str, list[str]]
 
 
@@ -113,6 +116,7 @@ def missing(
 
 
 def read_joint(model: Node) -> Joint:
+    refuse_decisions(model)
     rows, states = read_rows(model)
     names = list(states)
     cells: dict[tuple[str, ...], Row] = {}
@@ -134,31 +138,88 @@ def read_network(model: Node) -> Network:
     """The network that a `network` block states."""
     rows, states = read_rows(model)
     families: dict[str, list[Row]] = {name: [] for name in states}
+    decisions = read_decisions(model, states)
+    states |= decisions
     errors: list[ReasonerError] = []
     for row in rows:
         if len(row.events) > 1:
             errors.append(row.error("is about several variables, and a network's row is about one"))
-        for (name, state), node in zip(row.given.items(), row.entry.given, strict=True):
-            if name not in states:
-                hint = did_you_mean(name, states) or f"add a row P({name}) = …"
-                errors.append(ReadError(f"unknown name `{name}` in {row.entry.head}", node.span, hint))
-            elif state not in states[name]:
-                values = listed(states[name], "and")
-                errors.append(ReadError(f"`{name}` has no value `{state}`: it has {values}", node.span))
+        errors += strangers(row, states)
         families[next(iter(row.events))].append(row)
     report(errors)
     parents = {name: [*max(own, key=lambda row: len(row.given)).given] for name, own in families.items()}
+    parents |= {name: [] for name in decisions}
     try:
         tables: dict[str, list[Number]] = {}
-        for name in parents_first(parents):
+        for name in filter(families.__contains__, parents_first(parents)):
             try:
                 tables[name] = table_of(name, families[name], states, parents, tables)
             except ReadError as error:
                 errors += error.errors if isinstance(error, ReadErrors) else [error]
         report(errors)
+        if decisions or model.first("utility"):
+            return DecisionNetwork(states, parents, tables, list(decisions), read_utilities(model, states))
         return Network(states, parents, tables)
     except TableError as error:
         raise error.at(families[error.variable][0].entry.node.span) from None
+
+
+def strangers(row: Row, states: States) -> Iterator[ReadError]:
+    """An error for each of the row's conditions whose variable or value the network lacks."""
+    for (name, state), node in zip(row.given.items(), row.entry.given, strict=True):
+        if name not in states:
+            hint = did_you_mean(name, states) or f"add a row P({name}) = …"
+            yield ReadError(f"unknown name `{name}` in {row.entry.head}", node.span, hint)
+        elif state not in states[name]:
+            yield ReadError(f"`{name}` has no value `{state}`: it has {listed(states[name], 'and')}", node.span)
+
+
+def refuse_decisions(model: Node) -> None:
+    if entry := model.first("decision") or model.first("utility"):
+        raise ReadError("only a `network` has decisions and utilities", entry.span)
+
+
+def read_decisions(model: Node, chances: States) -> States:
+    decisions: States = {}
+    for entry in model.all("decision"):
+        name, *values = map(name_of, entry.children)
+        if name in chances or name in decisions:
+            problem = "is a decision, so it cannot have a probability" if name in chances else "is declared twice"
+            raise ReadError(f"`{name}` {problem}", entry.span)
+        if len(set(values)) < len(values):
+            raise ReadError(f"`{name}` has the same value twice", entry.span)
+        if not model.first("utility"):
+            raise ReadError("a decision needs utilities to be judged by", entry.span, f"write `U({name} = …) = …`")
+        decisions[name] = values
+    return decisions
+
+
+def read_utilities(model: Node, states: States) -> list[Utility]:
+    """A table for each set of variables that the `U` rows name."""
+    amount = Amounts(model).read
+    groups: dict[frozenset[str], list[Row]] = {}
+    for node in model.all("utility"):
+        events, value = node.children[0].children, amount(node.children[-1])
+        row = Row(Entry(node, [], events, value), {}, literals(events))
+        if not model.first("decision"):
+            raise row.error("has no decision to judge", "write `decision Name in {one, other}`")
+        if abs(constant(value) or 0) > LARGEST_UTILITY:
+            raise row.error("is too large")
+        report(list(strangers(row, states)))
+        groups.setdefault(frozenset(row.given), []).append(row)
+    return [utility_of(rows, states) for rows in groups.values()]
+
+
+def utility_of(rows: Sequence[Row], states: States) -> Utility:
+    """One table, from a row for each assignment to its variables."""
+    names = list(rows[0].given)
+    cells: dict[tuple[str, ...], Row] = {}
+    for row in rows:
+        if (first := cells.setdefault(tuple(row.given[name] for name in names), row)) is not row:
+            raise row.error(f"repeats the row on line {first.entry.node.span.line}")
+    absences = (labelled(states, names, key) for key in missing(states, names, cells))
+    report([ReadError(f"the row U({label}) is missing", rows[0].entry.node.span) for label in absences])
+    return Utility(names, [cells[key].entry.value for key in product(*(states[name] for name in names))])
 
 
 def table_of(
@@ -224,13 +285,14 @@ def parent_distribution(
     scopes = [tuple(numbers[parent] for parent in parents[name]) for name in names]
     needed = [names[v] for v in ancestors(scopes, [numbers[name] for name in above])]
     if not all(name in tables for name in needed):
-        raise row.error("cannot be used until the rows above it are mended")
+        raise row.error("cannot be used below a decision, or until the rows above it are mended")
     top = Network({n: states[n] for n in needed}, {n: parents[n] for n in needed}, {n: tables[n] for n in needed})
     return Solver(Problem(top), None, True, Limits()).posterior(tuple(map(top.number, above)))
 
 
 def read_hmm(model: Node) -> HiddenMarkovModel:
     """The model that an `hmm` block states."""
+    refuse_decisions(model)
     transitions: dict[str, dict[str, Number]] = {}
     emissions: dict[str, dict[str, Number]] = {}
     sums: dict[tuple[str, bool], Number] = {}

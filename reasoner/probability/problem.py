@@ -5,13 +5,13 @@ formula, and a long one costs no more than a chain. State 0 of a gate is true.
 """
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.numbers import Number
 from reasoner.probability._planning import ancestors
-from reasoner.syntax.formulas import EQUALS, And, Atom, Formula, Iff, Implies, Not, Or, Truth, children
+from reasoner.syntax.formulas import EQUALS, And, Atom, Formula, Iff, Implies, Not, Or, Truth, atoms, children
 
 if TYPE_CHECKING:
     from reasoner.probability.network import Model
@@ -45,6 +45,11 @@ def formula_of(event: Event) -> Formula:
         states = {name: str(state).lower() if isinstance(state, bool) else state for name, state in event.items()}
         return And(tuple(Atom(EQUALS, pair) for pair in states.items()))
     return Truth(True) if event is None else event
+
+
+def names_in(formula: Formula) -> Iterator[str]:
+    """The variables that an event is about."""
+    return (str(atom.args[0]) if atom.name == EQUALS and atom.args else atom.name for atom in atoms(formula))
 
 
 class Problem:

@@ -15,7 +15,7 @@ from reasoner.logic import prover
 from reasoner.logic.clauses import Premise
 from reasoner.logic.numbered import as_premises, refute_numbered
 from reasoner.logic.proofs import as_graph
-from reasoner.logic.prover import Method
+from reasoner.logic.prover import TEXTBOOK, Method, Solver
 from reasoner.logic.relevance import symbols_of
 from reasoner.logic.results import Proof
 from reasoner.syntax.formulas import And, Formula, Iff, Not, joined, write_formula
@@ -49,7 +49,7 @@ def prove_formula(
     proof: bool = False,
 ) -> Proof:
     """From these premises, or else from the knowledge base's axioms and program."""
-    if question.draw:
+    if question.draw and strategy not in TEXTBOOK:
         return pictured(
             question,
             lambda asked, steps: prove_formula(
@@ -58,18 +58,17 @@ def prove_formula(
         )
     limits = prover.with_default_timeout(question.limits)
     proof = proof or question.explain
+    options: dict[str, Any] = {"answers": answers, "strategy": strategy, "proof": proof, "draw": question.draw}
     if premises is not None:
         given = [Premise(formula) for formula in premises]
-        result = prover.prove(goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits)
+        result = prover.prove(goal, given, **options, limits=limits)
         return annotated(question, result, goal, given)
-    if goal is None and (quick := numbered_only(question, proof)) is not None:
+    if goal is None and strategy not in TEXTBOOK and (quick := numbered_only(question, proof)) is not None:
         return quick
     question.knowledge.make_waiting_facts(question.limits)
     axioms, program = all_axioms(question), ProgramPremises(question.predicates, limits)
     given = [*axioms, *program.premises]
-    result = prover.prove(
-        goal, given, answers=answers, strategy=strategy, proof=proof, limits=limits, facts=program.tables
-    )
+    result = prover.prove(goal, given, **options, limits=limits, facts=program.tables)
     conjectures = question.knowledge.remembered(CONJECTURES)
     if result.status == "not_entailed" and (missing := program.missing(goal, axioms, conjectures)):
         return Proof(status="unknown", reason=missing)
@@ -111,7 +110,7 @@ def annotated(
     question: Question, result: Proof, goal: Formula | None, premises: Sequence[Premise], hints: bool = True
 ) -> Proof:
     """With how the formulas were read, for `explain`, and a hint about a name that only the goal has."""
-    if question.explain:
+    if question.explain and not result.explanation:
         used = [line.premise for line in result.proof if line.premise] if result.proof else premises
         formulas = list(dict.fromkeys(p.formula for p in used if not (goal and p.from_goal)))[:MOST_READINGS]
         steps = [Step(write_formula(formula), label="premise") for formula in formulas]
@@ -147,7 +146,10 @@ def equivalent(question: Question) -> Result:
     return prover.as_verdict("equivalent", prove_formula(question, Iff(*question.subject), []), question.explain)
 
 
-def satisfiable(question: Question) -> Result:
+def satisfiable(question: Question, *, method: Solver = "auto") -> Result:
+    if method == "dpll":
+        formulas = question.subject or [premise.formula for premise in all_axioms(question)]
+        return prover.satisfiable(*formulas, method=method, **question.manner)
     result = pictured(question, refute) if question.draw else refute(question, False)
     return prover.as_verdict("satisfiable", result, question.explain)
 

@@ -10,6 +10,7 @@ from reasoner.core.files import InputFile, read_source, write_file
 from reasoner.formats import bif, treebank, xmlbif
 from reasoner.knowledge.question import Question
 from reasoner.probability import notation
+from reasoner.probability.choosing import DecisionNetwork
 from reasoner.syntax.values import name_of
 
 joint, network, hmm = notation.read_joint, notation.read_network, notation.read_hmm
@@ -37,6 +38,8 @@ def load_tagged(question: Question, path: InputFile, name: str) -> Callable[[], 
 def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:
     name, written = question.node.children[:2]
     model = question.model("network", name=name)
+    if isinstance(model, DecisionNetwork):
+        raise ReasonerError("a network with decisions cannot be saved: the formats have no place for them", name.span)
     path = question.target(written)
     if not (chosen := format or SUFFIXES.get(os.path.splitext(path)[1].lower())):
         raise ReasonerError("a network is saved as .bif or .xml", written.span, "or add `with format = bif`")

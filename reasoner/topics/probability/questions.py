@@ -1,4 +1,4 @@
-"""`P(…)`, `marginals`, `mpe`, `sample` and `independent`."""
+"""`P(…)`, `marginals`, `mpe`, `sample`, `independent`, `choose` and `worth`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,14 +7,15 @@ from typing import Any, NamedTuple, TypeVar
 from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
-from reasoner.probability.network import Joint, Network
+from reasoner.probability.choosing import Chosen, DecisionNetwork, Worth
+from reasoner.probability.network import Joint, Model, Network
 from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples
 from reasoner.syntax.formula_reader import read_formula
 from reasoner.syntax.formulas import And, Atom, Formula, joined
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
-Answer = TypeVar("Answer", Probability, Marginals, MostProbable)
+Answer = TypeVar("Answer", Probability, Marginals, MostProbable, Chosen, Worth)
 
 
 class Subject(NamedTuple):
@@ -41,13 +42,18 @@ def read(node: Node) -> Subject:
             names[name_of(part.children[0])] = part
         else:
             pending += part.children[:1] if part.kind == "equation" else part.children
+    if node.kind == "worth":
+        names |= {name_of(name): name for name in node.children[0].children}
     sides = [[read_formula(part, "model") for part in side.children] for side in node.all("conjuncts")]
     query = sides.pop(0) if node.kind == "probability" else []
     return Subject(query, joined(And, sides[0] if sides else ()), names)
 
 
-def model_for(question: Question, names: Mapping[str, Node]) -> Network | Joint:
-    model: Network | Joint = question.model("network", "joint", fits=lambda model: names.keys() <= model.numbers.keys())
+def model_for(question: Question, names: Mapping[str, Node], kind: type[Model] = Model) -> Network | Joint:
+    def fits(model: Model) -> bool:
+        return isinstance(model, kind) and names.keys() <= model.numbers.keys()
+
+    model: Network | Joint = question.model("network", "joint", fits=fits)
     for name, node in names.items():
         try:
             model.number(name)
@@ -95,6 +101,25 @@ def sample(question: Question, **options: Any) -> Samples:
     return model_for(question, names).sample(
         number_of(question.node.children[0]), given, limits=question.limits, **options
     )
+
+
+def deciding_model(question: Question) -> DecisionNetwork:
+    model = model_for(question, question.subject.names, DecisionNetwork)
+    if not isinstance(model, DecisionNetwork):
+        raise ReasonerError("this model has no decision", hint="write `decision Name in {one, other}` in a `network`")
+    return model
+
+
+def choose(question: Question) -> Chosen:
+    model = deciding_model(question)
+    result = model.choose(question.subject.given, explain=question.explain, limits=question.limits)
+    return pictured(question, model, result)
+
+
+def worth(question: Question) -> Worth:
+    model, watched = deciding_model(question), [*map(name_of, question.node.children[0].children)]
+    result = model.worth(watched, question.subject.given, explain=question.explain, limits=question.limits)
+    return pictured(question, model, result)
 
 
 def independent(question: Question) -> Independence:

@@ -1,4 +1,4 @@
-"""`tag`, `likelihood` and `posteriors`, and `learn` and `evaluate` on a treebank."""
+"""`tag`, `likelihood`, `posteriors` and `filter`, and `learn` and `evaluate` on a treebank."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -6,7 +6,7 @@ from typing import Any, Literal
 from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
 from reasoner.probability import tagger
-from reasoner.probability.hmm import HiddenMarkovModel, Likelihood, Posteriors, Tagging
+from reasoner.probability.hmm import Filtered, HiddenMarkovModel, Likelihood, Posteriors, Tagging
 from reasoner.syntax.values import name_of
 
 
@@ -33,6 +33,13 @@ def likelihood(question: Question, **options: Any) -> Likelihood:
 def posteriors(question: Question, **options: Any) -> Posteriors:
     sentence, model = sentence_and_model(question)
     result = model.posteriors(sentence, explain=question.explain, limits=question.limits, **options)
+    return replace(result, pictures=model.pictures(sentence, False)) if question.draw else result
+
+
+@with_options_of(HiddenMarkovModel.filter)
+def filtered(question: Question, **options: Any) -> Filtered:
+    sentence, model = sentence_and_model(question)
+    result = model.filter(sentence, explain=question.explain, limits=question.limits, **options)
     return replace(result, pictures=model.pictures(sentence, False)) if question.draw else result
 
 

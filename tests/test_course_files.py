@@ -1,0 +1,12 @@
+"""The course files on planning, games, choosing and proof methods give their answers."""
+
+import pytest
+
+from tests.support import SHARED, needs_shared
+from tests.test_examples import check
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["planning", "games", "choosing", "strategies"])
+def test_a_course_file_gives_its_answers(name):
+    check(SHARED / "wanted" / f"{name}.kb")
