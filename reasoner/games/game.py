@@ -15,6 +15,11 @@ class Game:
     # A game that is written as a tree is searched as one: with no table of positions, and its leaves listed.
     is_tree = False
 
+    @property
+    def alternates(self) -> bool:
+        """Whether the players simply take turns, so that the search need not ask."""
+        return type(self).turn is Game.turn
+
     def moves(self, state: Any) -> Sequence[tuple[Any, Hashable]]:
         """Each action and the state that it leads to. When chance moves, the action is its probability."""
         raise NotImplementedError

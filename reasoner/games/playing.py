@@ -1,6 +1,5 @@
 """A game's value, and the best first move."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -18,6 +17,8 @@ from reasoner.games.working import as_graph, as_tree, outline, value_text
 
 # Of the positions that `explain` and `draw` show.
 MOST_SHOWN = 2000
+# No memory holds a longer line of play, so a greater depth means the same as this.
+DEEPEST = 10**9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +55,7 @@ def play(
     prunes = method == "alpha_beta"
     search = Minimax(game, MOST_SHOWN if explain or draw else 0, limits)
     with collector_paused():
-        root = search.run(prunes, -1 if depth is None else min(depth, sys.maxsize))
+        root = search.run(prunes, -1 if depth is None else min(depth, DEEPEST))
     nodes = outline(game, search.visits, prunes, limits)
     is_cut_short = nodes and search.looks > MOST_SHOWN
     return Played(

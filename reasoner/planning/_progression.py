@@ -22,7 +22,7 @@ POLL_INTERVAL = declare(Size, 100_000)
 # The extra turns that preferred actions get whenever the estimate reaches a new low, as in LAMA.
 BOOST = declare(Long, 1000)
 # The table of facts and pairs that have been seen has 2 to this many bits. A collision only changes an order.
-SEEN_BITS = declare(Size, 26)
+SEEN_BITS = declare(Size, 24)
 # The bits of a key that each of its parts has: more than any count of facts needs.
 FIELD = declare(Size, 30)
 

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.planning.grounding import Ground
-from reasoner.planning.tasks import Fact, Literal
-from reasoner.syntax.formulas import EQUALS
+from reasoner.planning.tasks import EQUALS, Fact, Literal
 
 # Costs are made whole numbers, and kept so small that no plan's total can overflow 64 bits.
 MOST_COST = 2**31 - 1

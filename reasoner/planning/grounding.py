@@ -10,8 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from reasoner.core.limits import Limits
-from reasoner.planning.tasks import Action, Cost, Fact, Literal, Object, Task
-from reasoner.syntax.formulas import EQUALS
+from reasoner.planning.tasks import EQUALS, Action, Cost, Fact, Literal, Object, Task
 from reasoner.syntax.terms import Variable
 
 Row: TypeAlias = tuple[Object, ...]

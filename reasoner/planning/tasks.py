@@ -6,13 +6,14 @@ from typing import NamedTuple, TypeAlias
 
 from reasoner.core.errors import InternalError
 from reasoner.core.limits import Limits
-from reasoner.syntax.formulas import EQUALS
 from reasoner.syntax.terms import Variable
 
 Object: TypeAlias = str | int
 # A predicate or function, and then its arguments: ("on", "a", "b").
 Fact: TypeAlias = tuple[Object, ...]
 Cost: TypeAlias = int | Fraction
+# The predicate that holds between an object and itself, in every state.
+EQUALS = "="
 
 
 class Literal(NamedTuple):

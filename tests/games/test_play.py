@@ -99,6 +99,18 @@ def test_the_board_games_agree_with_the_same_search_in_swipl(name):
     assert games.ours(*game, 1).answer == games.peer(*game, 1).answer
 
 
+def test_explain_names_the_actions_and_the_cuts_of_rules():
+    program = "m(a, l, b). m(a, r, c). m(b, x, d). m(c, y, d). m(c, z, e). u(d, 1). u(e, 2)."
+    assert str(ask("explain play a with move = m, utility = u", program)).splitlines()[1:] == [
+        "├─ l → b = 1  [min: α = -∞, β = ∞ → 1]",
+        "│  └─ x → d = 1",
+        "└─ r → c ≤ 1  [min: α = 1, β = ∞ → 1]",
+        "   ├─ y → d ≤ 1  [seen before]",
+        "   └─ z → e  [cut]",
+        "l, with value 1",
+    ]
+
+
 def test_a_long_game_needs_no_recursion_and_an_endless_one_is_unknown():
     program = "down(N, go, M) :- N > 0, M is N - 1.  up(N, go, M) :- M is N + 1.  u(_, 7)."
     assert ask("play 50000 with move = down, utility = u", program).value == 7

@@ -39,6 +39,14 @@ class RuleGame(Game):
         self.rules = Rules(predicates.compiled, goals.pop("move"), None, None, None, [start], [], question.limits)
         self.start = self.rules.starts[0]
         self.functions = {role: self.rules.template(goal) for role, goal in goals.items()}
+        self.rules.labels_all = question.explain or question.draw or not self.alternates
+        if self.alternates:
+            # With no chance to look out for, the search may call the kernel directly.
+            self.moves = self.rules.labelled_moves  # type: ignore[method-assign]
+
+    @property
+    def alternates(self) -> bool:
+        return "turn" not in self.functions
 
     def close(self) -> None:
         self.rules.close()
@@ -46,11 +54,11 @@ class RuleGame(Game):
     def answer(self, role: str, state: int) -> Any:
         if (value := self.rules.first_value(self.functions[role], state)) is None:
             raise ReasonerError(f"the {role} gives no answer for {self.state_text(state):.200}")
-        return value
+        return value if type(value) is int else number_in(value)
 
     def moves(self, state: int) -> list[tuple[Any, int]]:
         moves = self.rules.labelled_moves(state)
-        if "turn" in self.functions and moves and self.answer("turn", state) == "chance":
+        if moves and self.answer("turn", state) == "chance":
             return [(number_in(self.rules.value(action)), target) for action, target in moves]
         return moves
 
@@ -58,13 +66,14 @@ class RuleGame(Game):
         return not self.rules.has_move(state)
 
     def utility(self, state: int) -> Any:
-        return number_in(self.answer("utility", state))
+        return self.answer("utility", state)
 
     def evaluation(self, state: int) -> Any:
-        return number_in(self.answer("evaluation", state))
+        return self.answer("evaluation", state)
 
     def turn(self, state: int, expected: Player) -> Player:
-        return self.answer("turn", state) if "turn" in self.functions else expected
+        player: Player = self.answer("turn", state)
+        return player
 
     def state_text(self, state: int) -> str:
         return write_term(self.rules.value(state), self.notation, 999)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from reasoner.core.files import InputFile, read_source
+from reasoner.core.files import InputFile
 from reasoner.core.options import with_options_of
 from reasoner.formats.pddl import read_pddl
 from reasoner.knowledge.question import Question
@@ -23,7 +23,7 @@ def strips(node: Node) -> Task:
 
 
 def load_pddl(question: Question, path: InputFile, name: str) -> Callable[[], None]:
-    domain, task = read_pddl(read_source(path), question.knowledge.remembered(DOMAINS), question.limits)
+    domain, task = read_pddl(path, question.knowledge.remembered(DOMAINS), question.limits)
 
     def define() -> None:
         if domain:

@@ -19,6 +19,7 @@ cdef class Rules(Discovered):
     cdef Area candidate
     cdef Vector pairs
     cdef list templates
+    cdef public bint labels_all
     cdef Template successor, predecessor, goal, heuristic
     cpdef Template template(self, object goal)
     cdef Query ask(self, Template template, Size state)

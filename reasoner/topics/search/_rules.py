@@ -28,6 +28,7 @@ from reasoner.syntax.terms import Compound, Variable
 OBJECT_BYTES = declare(Size, 32)
 # What a move takes as a pair of Python's integers in a list.
 MOVE_BYTES = declare(Size, 128)
+NO_VALUES = declare(dict, {})
 
 
 class Records(Holder):
@@ -90,7 +91,14 @@ class Rules(Discovered):
 
     def ask(self, template: Template, state: Size) -> Query:
         query: Query = Query.__new__(Query)
-        query.begin(self.program, template, {}, self.limits, "call")
+        # A query's limits are narrowed to those of the work around it, by a call to Python. These need no narrowing.
+        outer = self.program.limits
+        if outer is self.limits:
+            self.program.limits = None
+        try:
+            query.begin(self.program, template, NO_VALUES, self.limits, "call")
+        finally:
+            self.program.limits = outer
         starts = self.records.starts.cells
         cells = self.records.cells.cells + starts[state]
         try:
@@ -144,12 +152,16 @@ class Rules(Discovered):
         return 0
 
     def labelled_moves(self, state: Size) -> list:
-        """For a game, whose successor has an action and no cost: the numbers of each action and next state."""
+        """For a game, whose successor has an action and no cost: the numbers of each action and next state.
+
+        Numbering takes time, so unless it `labels_all`, the actions of any state but the start are -1.
+        """
         query = self.ask(self.successor, state)
         moves: list = []
         try:
             while query.next():
-                moves.append((self.intern(query.m, query.binding(2)), self.intern(query.m, query.binding(1))))
+                label: Size = self.intern(query.m, query.binding(2)) if self.labels_all or not state else -1
+                moves.append((label, self.intern(query.m, query.binding(1))))
                 self.weight += MOVE_BYTES
                 spend(self, 1)
         finally:

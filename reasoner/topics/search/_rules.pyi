@@ -4,6 +4,7 @@ from reasoner.search._spaces import Discovered
 from reasoner.syntax.terms import Term
 
 class Rules(Discovered):
+    labels_all: bool
     def __init__(
         self,
         program: Program,
