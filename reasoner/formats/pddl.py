@@ -3,15 +3,13 @@
 Case does not matter, so every name is put in small letters.
 """
 
-import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from reasoner.core.errors import ReadError, counted, did_you_mean
-from reasoner.core.files import InputFile, decode, read_bytes
+from reasoner.core.files import InputFile, read_source
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source, Span
 from reasoner.planning.tasks import EQUALS, Action, Cost, Fact, Literal, Object, Task
@@ -283,16 +281,9 @@ def read_start(
     return [fact for fact, truth in truths.items() if truth], values
 
 
-def source_of(file: InputFile) -> Source:
-    """PDDL is ASCII, as a rule. Saying so spares the guess at its encoding, which takes longer than most plans do."""
-    data = read_bytes(file)
-    is_plain = not file.encoding and data.isascii() and b"\0" not in data
-    return Source(decode(data, replace(file, encoding="ascii") if is_plain else file), file.name, os.path.abspath(file))
-
-
 def read_pddl(file: InputFile, domains: Sequence[Domain], limits: Limits) -> tuple[Domain | None, Task | None]:
     """A file's domain, its problem, or both. `domains` are those that were read before."""
-    source = source_of(file)
+    source = read_source(file)
     try:
         tree = Driver("pddl", Source(source.text + "\0", source.name, source.path)).tree(0)
     except UnexpectedToken as error:
