@@ -41,12 +41,31 @@ def memory_size(context: click.Context, parameter: click.Parameter, text: str | 
     return size
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+def search_paths(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, str]]:
+    pairs = [text.partition("=")[::2] for text in texts]
+    if not all(alias and os.path.isdir(folder) for alias, folder in pairs):
+        raise click.BadParameter("give an alias and a folder that exists, such as library=prolog")
+    return [(alias, os.path.abspath(folder)) for alias, folder in pairs]
+
+
+class Command(click.Command):
+    """What follows `--` is for the program, and is not read as files or options."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        end = arguments.index("--") if "--" in arguments else len(arguments)
+        own, context.params["arguments"] = arguments[:end], tuple(arguments[end + 1 :])
+        return super().parse_args(context, own)
+
+
+@click.command(cls=Command, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("files", nargs=-1)
 @click.option(
     "-e", "--execute", "statements", multiple=True, metavar="TEXT", help="Run these statements after the files."
 )
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
+@click.option(
+    "-p", "paths", multiple=True, callback=search_paths, metavar="ALIAS=FOLDER", help="Look here for alias(File)."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line for each question.")
 @click.option("--latex", is_flag=True, help="Print the answers as a LaTeX document.")
 @click.option("--szs", is_flag=True, help="Print SZS statuses and TSTP proofs. With nothing asked, run `prove.`")
@@ -59,7 +78,10 @@ def memory_size(context: click.Context, parameter: click.Parameter, text: str | 
 @click.option("--cluster", metavar="ADDRESS", help="Use the Dask scheduler at this address in place of --jobs.")
 @click.version_option(package_name="reasoner")
 def main(**given: Any) -> None:
-    """Load FILES and answer their questions. With nothing asked, open the prompt."""
+    """Load FILES and answer their questions. With nothing asked, open the prompt.
+
+    Arguments after `--` go to the program's main/1.
+    """
     options = Options(**given)
     options.check()
     for stream in sys.stdout, sys.stderr:
@@ -95,6 +117,8 @@ class Options(NamedTuple):
 
     files: tuple[str, ...]
     statements: tuple[str, ...]
+    arguments: tuple[str, ...]
+    paths: list[tuple[str, str]]
     interactive: bool
     as_json: bool
     latex: bool
@@ -111,6 +135,7 @@ class Options(NamedTuple):
         media = {"--szs": self.szs, "--json": self.as_json, "--latex": self.latex}
         alone = {"--szs": self.szs, "--latex": self.latex, "--html": self.html, "-i": self.interactive}
         groups: list[Mapping[str, object]] = [media, {"--jobs": self.jobs, "--cluster": self.cluster}]
+        groups += [{"--each": self.each, "-p": self.paths}, {"--each": self.each, "--": self.arguments}]
         for group in *groups, *({"--each": self.each, name: value} for name, value in alone.items()):
             if len(clash := [name for name, value in group.items() if value]) > 1:
                 raise click.UsageError(f"{listed(clash, 'and')} cannot be used together")
@@ -139,6 +164,7 @@ def run_each(options: Options, executor: "Executor") -> int:
 def run_together(options: Options, executor: "Executor | None") -> int:
     """Load all the files into one knowledge base, and then run the statements or the prompt."""
     knowledge = Knowledge(memory=options.memory, trusted=True, executor=executor)
+    knowledge.prolog.flags["argv"], knowledge.prolog.search_paths = list(options.arguments), options.paths
     names = [os.path.basename(path) for path in options.files]
     printer = Printer(knowledge.prolog.streams, options.medium, names[-1] if names else "input")
     runner = Runner(
@@ -164,7 +190,7 @@ def run_together(options: Options, executor: "Executor | None") -> int:
             run_statements(options, runner, printer)
         except Halt as halt:
             return int(halt.code or printer.failed)
-    return int(printer.failed)
+    return int(printer.failed or knowledge.prolog.failed_tests)
 
 
 def run_statements(options: Options, runner: Runner, printer: Printer) -> None:
@@ -197,4 +223,4 @@ def converse(runner: Runner, printer: Printer, wanted: bool) -> None:
         try:
             Prompt(runner, printer).run()
         finally:
-            printer.failed = False
+            printer.failed = runner.knowledge.prolog.failed_tests = False

@@ -6,7 +6,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,7 +16,7 @@ from reasoner.core.errors import LimitReached, ReadErrors, ReasonerError, Reason
 from reasoner.core.files import InputFile
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
 from reasoner.core.results import Failure, Result, Unknown
-from reasoner.core.sources import Source
+from reasoner.core.sources import Source, Span
 from reasoner.knowledge.commands.loading import load_file
 from reasoner.knowledge.predicates import Predicates
 from reasoner.knowledge.runner import Runner
@@ -24,6 +24,7 @@ from reasoner.knowledge.script import is_prolog_file, read_program
 from reasoner.knowledge.statements import Request
 from reasoner.knowledge.table import rows
 from reasoner.knowledge.topic import Hook, function
+from reasoner.prolog.builtins.declarations import HOOKS
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.engine import Engine, Key
 from reasoner.prolog.store._program import Flag
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 Path = str | os.PathLike[str]
 # The origin of what is told as text, and not loaded from a file.
 TOLD = 1
+MESSAGES = "prolog", "message", 3
 
 
 @dataclass
@@ -75,6 +77,7 @@ class Knowledge:
         self.predicates = Predicates(engine)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask, engine.redefining, engine.warn = self.ask_for_program, self.redefining, self.warn
+        engine.source_name = self.source_name
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
         self.files = [File("<asserted>"), File("<text>")]
@@ -135,6 +138,15 @@ class Knowledge:
     def source_name(self, origin: int) -> str:
         return self.files[origin].name
 
+    def line_in(self, origin: int, line: int) -> Span | None:
+        """A line of a file that was loaded, if the file is still as it was."""
+        file = self.files[origin]
+        with suppress(OSError, ReasonerError, ValueError):
+            if line and file.path and os.path.isfile(file.path) and os.stat(file.path).st_mtime_ns == file.changed:
+                text = read_program(InputFile(file.path, warn=lambda _: None)).text
+                return Source(text, file.name, file.path).line_span(line)
+        return None
+
     def warn(self, warning: ReasonerWarning) -> None:
         """Tell whoever is running the statement, or else Python's `warnings`."""
         if self.runner:
@@ -183,7 +195,7 @@ class Knowledge:
     def redefining(self, key: Key, origin: int, line: int) -> None:
         """A file adds to a predicate that has clauses from elsewhere. A Prolog file replaces another file's."""
         engine, file, whole = self.prolog, self.files[origin], self.whole_file(origin)
-        is_open = engine.has(key, Flag.DYNAMIC | Flag.MULTIFILE)
+        is_open = engine.has(key, Flag.DYNAMIC | Flag.MULTIFILE) or key[1:] in HOOKS or key == MESSAGES
         if is_open and not self.submitted:
             return
         sources = _catalogue.sources_of(engine.program, key)

@@ -21,6 +21,7 @@ from reasoner.knowledge.statements import Ask, Clauses, Definition, Directive, Q
 from reasoner.knowledge.topic import function
 from reasoner.prolog.builtins.declarations import define_operators, indicators
 from reasoner.prolog.compiler._loader import Batch
+from reasoner.prolog.errors import Place, PrologError
 from reasoner.prolog.modules import exported_operators
 from reasoner.prolog.results import answer_query, explain_query
 from reasoner.syntax.terms import Compound, Handle, Term
@@ -28,6 +29,9 @@ from reasoner.syntax.values import name_of
 
 if TYPE_CHECKING:
     from reasoner.knowledge.contents import Knowledge
+
+# In place of a directive's goal: the end of a Prolog file, of which term_expansion/2 is told.
+END_OF_FILE = Handle(None)
 
 
 @dataclass
@@ -74,20 +78,23 @@ class Runner:
         with knowledge.lock, within_host_limits():
             with self.watch("load"):
                 script = Script(knowledge.prolog, source, conversational).read()
-            outer = knowledge.runner, modules.current, modules.folder, modules.postponed
-            depth = len(knowledge.prolog.notation.outer)
+            outer = knowledge.runner, modules.current, modules.folder, modules.postponed, modules.files
+            depth, checks_singletons = len(knowledge.prolog.notation.outer), modules.checks_singletons
             try:
                 if single and not (len(script.statements) == 1 and isinstance(script.statements[0], Ask | Query)):
                     raise ReasonerError("expected one question", Span(source, 0, 0), "tell() takes any statements")
                 knowledge.runner, modules.postponed = self, []
                 modules.folder = os.path.dirname(source.path) if source.path else modules.folder
+                if source.path:
+                    modules.files = (*modules.files[:1], source.path) if includer else (source.path,)
                 with knowledge.loading(source.name if source.path or identity else None, identity, includer) as file:
                     self.run_script(script, outer[3] if includer else None)
                     knowledge.warn_of_shared_rules(file)
             finally:
                 script.discard()
                 knowledge.prolog.notation.leave_modules(depth)
-                knowledge.runner, modules.current, modules.folder, modules.postponed = outer
+                modules.checks_singletons = checks_singletons
+                knowledge.runner, modules.current, modules.folder, modules.postponed, modules.files = outer
 
     def run_script(self, script: Script, includers_goals: list[Term] | None) -> None:
         """An included file's `initialization` goals wait for the end of the whole file."""
@@ -95,8 +102,11 @@ class Runner:
         for warning in script.warnings:
             self.warn(warning)
         last: list[Statement] = []
-        for statement in self.selected(script.statements):
-            self.attempt(statement, script.source)
+        ending = (
+            [Directive(Span(script.source, 0, 0), END_OF_FILE)] if script.is_prolog and includers_goals is None else []
+        )
+        for statement in self.selected(script.statements + ending):
+            self.attempt(statement, script.source, script.is_prolog)
             span = Span(script.source, 0, 0) if isinstance(statement, Clauses) else statement.span
             if includers_goals is None:
                 last += [Directive(span, goal) for goal in modules.postponed]
@@ -134,22 +144,32 @@ class Runner:
             self.report(Failure(verb="directive", error=error.at(span)))
             return "sought"
 
-    def attempt(self, statement: Statement, source: Source) -> None:
+    def attempt(self, statement: Statement, source: Source, expands: bool = False) -> None:
+        """With `expands`, a directive goes through the program's expansion hooks."""
         if isinstance(statement, Clauses):
             with self.watch("load"):
                 return self.add(statement.batch, source)
         question = statement.span.text if not isinstance(statement, Definition) else ""
         try:
             with within_host_limits(), nullcontext() if self.converses(statement) else self.watch(kind_of(statement)):
-                result = self.execute(statement)
+                result = self.execute(statement, expands)
         except ReasonerError as error:
             verb = kind_of(statement)
             if isinstance(error, LimitReached) and isinstance(statement, Ask | Query) and verb != "load":
                 result = Unknown(verb=verb, reason=error.message)
             else:
-                result = Failure(verb=verb, error=error.at(statement.span))
+                result = Failure(verb=verb, error=self.placed(error, statement.span))
         if result is not None:
             self.report(replace(result, question=question))
+
+    def placed(self, error: ReasonerError, asked: Span) -> ReasonerError:
+        """An error points at the clause that raised it, if that is in a file, and otherwise at what was asked."""
+        if isinstance(error, PrologError) and error.backtrace and not error.span:
+            innermost = error.backtrace[0]
+            if span := self.knowledge.line_in(innermost.source, innermost.line):
+                error.span = span
+                error.backtrace += (Place("the goal", self.knowledge.origin, asked.source.name, asked.line),)
+        return error.at(asked)
 
     def converses(self, statement: Statement) -> bool:
         """Whether it is a query whose answers a person takes one at a time."""
@@ -163,8 +183,8 @@ class Runner:
         while batch.done < len(batch):
             done = batch.done
             try:
-                # Only a program's own term_expansion/2 can run for ever, so only that is timed.
-                timed = engine.busy or engine.has(("user", "term_expansion", 2))
+                # Only a program's own hooks can run for ever, so only they are timed.
+                timed = engine.busy or engine.has_hooks()
                 with engine.running(self.limits() if timed else Limits(memory=self.knowledge.memory)):
                     engine.call_system("$load_batch", Handle(batch))
             except ReasonerError as error:
@@ -172,13 +192,17 @@ class Runner:
                 if isinstance(error, LimitReached) or batch.done == done:
                     return
 
-    def execute(self, statement: Directive | Query | Ask | Definition) -> Result | None:
+    def execute(self, statement: Directive | Query | Ask | Definition, expands: bool) -> Result | None:
         engine = self.knowledge.prolog
         match statement:
             case Directive(_, Compound("module", (str(name), exports))):
                 self.begin_module(name, exports)
-            case Directive(_, goal):
-                if not engine.holds(engine.modules.qualified(goal), {}, self.limits()):
+            case Directive(span, goal):
+                if expands and engine.has_hooks():
+                    succeeded = self.expand("end_of_file" if goal is END_OF_FILE else Compound(":-", goal), span)
+                else:
+                    succeeded = goal is END_OF_FILE or engine.holds(engine.modules.qualified(goal), {}, self.limits())
+                if not succeeded:
                     raise ReasonerError("this directive failed")
             case Query(_, _, manner) if any(manner):
                 return self.worked_query(statement)
@@ -194,6 +218,17 @@ class Runner:
             case Ask():
                 return self.ask(statement)
         return None
+
+    def expand(self, term: Term, span: Span) -> bool:
+        """Load what the hooks make of a term that is no clause. False if a directive fails."""
+        engine = self.knowledge.prolog
+        batch = Batch(engine.program)
+        try:
+            batch.aim(engine.modules.current, self.knowledge.origin, False, span.line)
+            with engine.running(self.limits()):
+                return engine.call_system("$load_term", Compound("-", Handle(batch), term))
+        finally:
+            batch.discard()
 
     def begin_module(self, name: str, exports: Term) -> None:
         engine = self.knowledge.prolog

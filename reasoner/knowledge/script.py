@@ -55,7 +55,7 @@ from reasoner.syntax.values import name_of
 # A file in another language would otherwise have one on every line.
 MAX_ERRORS = 50
 ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
-LOADERS = ("consult", "ensure_loaded", "use_module", "include")
+LOADERS = ("consult", "ensure_loaded", "use_module", "include", "reexport", "load_files", "autoload")
 
 
 def is_prolog_file(path: str | None) -> bool:
@@ -103,7 +103,8 @@ class Script:
         self.statements: list[Statement] = []
         self.errors: list[ReasonerError] = []
         self.singletons: list[tuple[str, int]] = []
-        self.singleton_checks = [(0, True)]  # From each of these places on, whether to warn of them.
+        # From each of these places on, whether to warn of them.
+        self.singleton_checks = [(0, engine.modules.checks_singletons)]
         self.warnings: list[ReasonerWarning] = []
 
     def read(self) -> "Script":
@@ -328,21 +329,30 @@ class Script:
                         self.obey_exports(self.source.path)
                     case Compound("style_check", (Compound("+" | "-" as sign, ("singleton",)),)):
                         self.singleton_checks.append((self.reader.start, sign == "+"))
+                    case Compound("no_style_check", ("single_var",)):
+                        self.singleton_checks.append((self.reader.start, False))
                     case Compound("begin_tests", _):
                         self.notation.enter_module(inherits=True)
                     case Compound("end_tests", (_,)):
                         self.notation.leave_modules(max(0, len(self.notation.outer) - 1))
                     case Compound(name, (files, *_)) if name in LOADERS:
                         for file in operands(files):
-                            self.preview(file, name == "include")
+                            operators = self.preview(file, name == "include")
+                            if name == "reexport":
+                                self.seen[self.source.path] += operators
 
-    def preview(self, name: Term, is_part: bool = False) -> None:
-        """Take the operators of a file that this one loads, and the flags too if it `is_part` of this one."""
+    def preview(self, name: Term, is_part: bool = False) -> list[Compound]:
+        """Take the operators of a file that this one loads, and the flags too if it `is_part` of this one.
+
+        Returns those that it exports.
+        """
         with suppress(ReasonerError):
             path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
             if name_parts(path)[1] in (".kb", *PROLOG_SUFFIXES) and os.path.abspath(path) not in self.seen:
                 source = read_program(InputFile(path, warn=lambda _: None))
-                if re.search(r"op\(|_flag\(|consult|ensure_loaded|use_module|include\(|load |:- *\[", source.text):
+                if re.search(
+                    r"op\(|_flag\(|consult|ensure_loaded|use_module|include\(|reexport|load[ _(]|:- *\[", source.text
+                ):
                     depth, quotes = len(self.notation.outer), self.notation.double_quotes
                     try:
                         Script(self.engine, source, outer=self).read().discard()
@@ -350,6 +360,8 @@ class Script:
                         self.notation.leave_modules(depth)
                         self.notation.double_quotes = self.notation.double_quotes if is_part else quotes
             self.obey_exports(os.path.abspath(path))
+            return self.seen.get(os.path.abspath(path), [])
+        return []
 
     def obey_exports(self, path: str | None) -> None:
         for operator in self.seen.get(path, ()):

@@ -3,17 +3,30 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.prolog import explanation  # noqa: F401  (importing these registers their built-ins)
-from reasoner.prolog.builtins import _format, _output, _stream_io, _terms, _text, declarations, flags, system, tabling  # noqa: F401
+from reasoner.prolog.builtins import (  # noqa: F401
+    _format,
+    _output,
+    _stream_io,
+    _terms,
+    _text,
+    dates,
+    declarations,
+    files,
+    flags,
+    system,
+    tabling,
+)  # fmt: skip
 from reasoner.prolog.builtins.natives import NATIVES
 from reasoner.prolog.builtins.streams import Streams
 from reasoner.prolog.compiler import _catalogue, _database, _loader
-from reasoner.prolog.errors import PrologError, as_limit, iso_error
-from reasoner.prolog.machine import _control, _machine, _tabling
+from reasoner.prolog.errors import Place, PrologError, as_limit, iso_error
+from reasoner.prolog.machine import _alarms, _control, _machine, _tabling
 from reasoner.prolog.machine._query import Query, Template, holds
 from reasoner.prolog.modules import Modules
 from reasoner.prolog.store._program import Flag, Program
@@ -24,7 +37,7 @@ if TYPE_CHECKING:
     from random import Random
 
 Key = tuple[str, str, int]
-KERNELS = (_machine, _control, _database, _terms, _text, _output, _stream_io, _format, _loader, _tabling)
+KERNELS = (_machine, _control, _database, _terms, _text, _output, _stream_io, _format, _loader, _tabling, _alarms)
 
 
 class Engine:
@@ -34,12 +47,13 @@ class Engine:
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
     question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
-    file adds to a predicate. The knowledge base supplies them, and `warn`.
+    file adds to a predicate. The knowledge base supplies them, `warn`, and `source_name` for a clause's source.
     """
 
     consult: Callable[[str, str], str | None]
     redefining: Callable[[Key, int, int], None]
     warn: Callable[[ReasonerWarning], None]
+    source_name: Callable[[int], str]
     reload: Callable[[], None]
     ask: Callable[[str, list[Term]], Term]
     explain_unknown: Callable[[str, int], str | None]
@@ -47,6 +61,8 @@ class Engine:
     def __init__(self, trusted: bool = False) -> None:
         self.trusted = trusted
         self.folders: set[str] = set()
+        self.search_paths: list[tuple[str, str]] = []  # As file_search_path/2 has them, from the command line.
+        self.failed_tests = False
         self.entry = "call"  # Or "$trace", while tracing.
         self.table_modes: dict[Key, list[Term | None]] = {}
         self.functions: dict[Key, Callable[..., Any]] = {}
@@ -129,6 +145,19 @@ class Engine:
             ):
                 error.hint = error.hint or self.explain_unknown(name, arity) or self.modules.suggest(name, arity)
         return as_limit(error)
+
+    def backtrace(self, clauses: list[tuple[str, str, int, int, int]]) -> tuple[Place, ...]:
+        """The machine's request, for the clauses that were running when an exception was thrown and not caught."""
+        places = []
+        for (module, name, arity, source, line), _ in groupby(clauses):
+            prefix = "" if module == "user" else f"{module}:"
+            places.append(Place(f"{prefix}{name}/{arity}", source, self.source_name(source), line))
+        return tuple(places)
+
+    def has_hooks(self) -> bool:
+        """Whether the program has a say in how the terms now being loaded are expanded."""
+        modules = "user", self.modules.current
+        return any(self.has((module, name, 2)) for module in modules for name in ("term_expansion", "goal_expansion"))
 
     def check_modifiable(self, name: str, arity: int, module: str = "user") -> None:
         control = arity == 2 and name in (",", ";", "->", "*->", "|", ":", ":-", "-->")

@@ -1,5 +1,7 @@
 """Prolog's exceptions as Python's, and their messages."""
 
+from typing import NamedTuple
+
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, String, Term, Variable
@@ -7,10 +9,29 @@ from reasoner.syntax.text import write_term
 
 # Characters of a term that a message quotes.
 LONGEST_CULPRIT = 200
+# Clauses of a backtrace that a message lists.
+LONGEST_BACKTRACE = 8
+
+
+class Place(NamedTuple):
+    """A clause that was running. `source` is the number of its file, and its `line` is 0 if it was asserted."""
+
+    predicate: str
+    source: int
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.predicate}, {self.file}:{self.line}" if self.line else f"{self.predicate}, asserted"
 
 
 class PrologError(ReasonerError):
-    """A Prolog exception. `term` is the ball; a Python predicate may raise this to throw one."""
+    """A Prolog exception. `term` is the ball; a Python predicate may raise this to throw one.
+
+    If it was not caught, `backtrace` has the program's clauses that were running, innermost first.
+    """
+
+    backtrace: tuple[Place, ...] = ()
 
     def __init__(self, term: Term, notation: Notation | None = None) -> None:
         self.term = term
@@ -25,6 +46,12 @@ class PrologError(ReasonerError):
     @property
     def wants_context(self) -> bool:
         return isinstance(self.term, Compound) and self.term.name == "error" and self.term.args[1:] == (Variable(),)
+
+    def __str__(self) -> str:
+        lines = [f"    in {place}" for place in self.backtrace[:LONGEST_BACKTRACE]]
+        if len(self.backtrace) > LONGEST_BACKTRACE:
+            lines.append("    …")
+        return "\n".join([super().__str__(), *lines])
 
     def __reduce__(self) -> tuple[object, ...]:
         return PrologError, (self.term,), vars(self)
@@ -132,6 +159,8 @@ def describe(ball: Term, notation: Notation | None) -> str:
             text = f"{words(kind)}: expected {words(expected)}, found {show(culprit)}"
         case Compound("existence_error", ("procedure", culprit)):
             text, where = f"unknown predicate {show(culprit)}", ""
+        case Compound("existence_error", ("matching_rule", culprit)):
+            text, where = f"no rule matches {show(culprit)}", ""
         case Compound("existence_error", (kind, culprit)):
             text = f"existence error: there is no {'file' if kind == 'source_sink' else words(kind)} {show(culprit)}"
         case Compound("permission_error", ("decide_on", "incomplete_table", culprit)):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from reasoner.core.views import Text, Tree, View
 from reasoner.prolog.builtins.natives import Answers, native
 from reasoner.prolog.compiler import _catalogue
+from reasoner.prolog.errors import Place
 from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound, Handle, Term
 
@@ -32,6 +33,9 @@ class Attempt:
     unshown: int = 0
     cut: bool = False
     proofs: list[Any] = field(default_factory=list)
+    # For the query itself: the last goal that raised, and the deepest recursion, each with the calls that led there.
+    raised: tuple[str, list[Any], int] | None = None
+    deepest: tuple[list[Any], int, Term] | None = None
 
 
 @dataclass(eq=False)
@@ -94,6 +98,19 @@ def note_refutation(engine: "Engine", call: Any, steps: Term) -> Answers:
     return True
 
 
+@native("$note_raise")
+def note_raise(engine: "Engine", root: Any, text: Any, calls: Any, unshown: Any) -> Answers:
+    root.target.raised = text.text, calls, unshown
+    return True
+
+
+@native("$note_depth")
+def note_depth(engine: "Engine", root: Any, calls: Any, depth: Any, loop: Term) -> Answers:
+    """`loop` is the predicate that is calling itself with the same goal, or `[]`."""
+    root.target.deepest = calls, depth, loop
+    return True
+
+
 @native("$proved")
 def proved(engine: "Engine", root: Any, steps: Term) -> Answers:
     if len(root.target.proofs) <= PROOFS_SHOWN:
@@ -113,10 +130,42 @@ class Explanation:
     def views(self, status: str) -> list[View]:
         if status == "no":
             return list(self.failures(self.root))
+        if status == "error":
+            return self.way_to_error()
         views: list[View] = [self.proof(step) for steps in self.root.proofs[:PROOFS_SHOWN] for step in steps]
-        return views + [Text(f"(only the first {PROOFS_SHOWN} proofs are shown)")] * (
-            len(self.root.proofs) > PROOFS_SHOWN
-        )
+        if len(self.root.proofs) > PROOFS_SHOWN:
+            views.append(Text(f"(only the first {PROOFS_SHOWN} proofs are shown)"))
+        return views + self.way_to_limit() if status == "unknown" else views
+
+    def way_to_error(self) -> list[View]:
+        if self.root.raised is None:
+            return []
+        text, calls, unshown = self.root.raised
+        tree = self.chain(calls, text, "raises the error")
+        return [Tree(f"… {unshown} calls", [tree]) if unshown else tree]
+
+    def backtrace(self) -> tuple[Place, ...]:
+        """The rules that were running at the last exception. The machine saw only the interpreter's."""
+        calls = [call.args[1:] for call in self.root.raised[1]] if self.root.raised else []
+        return tuple(Place(name, source, self.source_name(source), line) for source, line, name in reversed(calls))
+
+    def way_to_limit(self) -> list[View]:
+        if self.root.deepest is None:
+            return []
+        calls, depth, loop = self.root.deepest
+        views: list[View] = [self.chain(calls, f"… and on, at least {depth:,} calls deep", "")]
+        if loop:
+            hint = f"{loop} calls itself with the same goal, so it never ends. `:- table {loop}.` would stop that."
+            views.append(Text(hint))
+        return views
+
+    def chain(self, calls: list[Any], last: str, note: str) -> Tree:
+        """Calls, each within the one before."""
+        labels = [(self.label(call.args[0].text), self.place("rule", *call.args[1:3])) for call in calls]
+        tree = Tree(self.label(last), (), note)
+        for label, place in reversed(labels):
+            tree = Tree(label, [tree], place)
+        return tree
 
     def label(self, text: str) -> str:
         """The machine's variable numbers give way to small ones. Quoted text is left alone."""

@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
 SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
+# The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
+CORE_LIBRARIES = frozenset(
+    """attributes cleanup ctypes depth expansion files loading messages numbers references streams terms
+    utilities""".split()
+)
 
 
 @cache
@@ -76,9 +81,11 @@ class Modules:
         self.unknown: dict[str, Term] = {}
         self.enclosing: dict[str, str] = {}
         self.imports: list[tuple[str, str, list[tuple[str, int]] | None]] = []
+        self.checks_singletons = True  # In the files that are loaded from now on.
         # Where the clauses now being loaded go, and the folder of their file.
         self.current = "user"
         self.folder = ""
+        self.files: tuple[str, ...] = ()  # That file, after the one that includes it, if any.
         # Goals to run when it has been loaded.
         self.postponed: list[Term] = []
 
@@ -122,6 +129,11 @@ class Modules:
         library = autoloads().get((name, arity)) if is_library or name[:1] != "$" else None
         return library and self.load_library(library)
 
+    def is_built_in(self, name: str, arity: int) -> bool:
+        key = "system", name, arity
+        is_public = self.engine.has(key) and not self.engine.has(key, Flag.PRIVATE)
+        return is_public or (autoloads().get((name, arity)) in CORE_LIBRARIES and name[:1] != "$")
+
     def load_library(self, name: str) -> str:
         """Returns its module's name, which no program can define."""
         module = f"library({name})"
@@ -149,7 +161,7 @@ class Modules:
             while batch.read(reader, reader.position, frozenset(), [], False):
                 self.obey(reader.term(), module)
             if not batch.add_trusted():
-                self.engine.call_system("$load_batch", Handle(batch))
+                self.engine.call_system("$load_library", Handle(batch))
         finally:
             batch.discard()
             program.atoms.iso = iso

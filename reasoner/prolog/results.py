@@ -11,6 +11,7 @@ from reasoner.core.limits import Limits
 from reasoner.core.results import Result
 from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
+from reasoner.prolog.errors import PrologError
 from reasoner.prolog.explanation import Explanation
 from reasoner.syntax.terms import Term
 
@@ -37,7 +38,7 @@ class QueryResult(Result):
             lines.append(f"… and more after these {len(self.answers)} (--limit shows more)")
         if self.status in ("no", "unknown"):
             lines.append("false" if self.status == "no" else "unknown")
-        return [Text("\n".join(lines))]
+        return [Text("\n".join(lines))] if lines else []
 
 
 def answer_text(answer: dict[str, str], constraints: list[str]) -> str:
@@ -91,5 +92,11 @@ def explain_query(
 ) -> QueryResult:
     """A query's answers with their proofs, or the reasons why it has none."""
     explanation = Explanation(goal, source_name)
-    result = answer_query(engine, explanation.goal, limits, most, "$explain", values)
+    try:
+        result = answer_query(engine, explanation.goal, limits, most, "$explain", values)
+    except PrologError as error:
+        found = error.found or QueryResult(status="error", answers=[])
+        error.found = replace(found, explanation=explanation.views("error"))
+        error.backtrace = error.backtrace or explanation.backtrace()
+        raise
     return replace(result, explanation=explanation.views(result.status))

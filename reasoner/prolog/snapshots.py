@@ -12,8 +12,13 @@ from reasoner.syntax.terms import Compound
 from reasoner.syntax.text import read_term
 
 KEPT_FLAGS = Flag.DEFINED | Flag.DYNAMIC | Flag.MULTIFILE
-# What the library stores for a program: its records, and its units of tests.
-LIBRARY_STATE = ("library(utilities)", "record", 3), ("library(utilities)", "topic", 1), ("library(plunit)", "unit", 3)
+# What the library stores for a program: its records, units of tests and listeners.
+LIBRARY_STATE = (
+    ("library(utilities)", "record", 3),
+    ("library(utilities)", "topic", 1),
+    ("library(plunit)", "unit", 3),
+    ("library(broadcast)", "listener", 3),
+)
 GLOBAL_VALUE = "nb_getval(Name, _Held), copy_term(_Held, Value, Goals)"
 
 

@@ -105,6 +105,15 @@ def check_bracketed(reader: Reader, name: Cell, token: Events) -> cython.int:
     return 0
 
 
+@cfunc
+def is_in_arguments(reader: Reader) -> bint:
+    """Whether the innermost open bracket is that of a compound term, where a bar is an operator."""
+    context = cast(Contexts, reader.contexts.cells + reader.contexts.size) - 1
+    while context.kind == OPERATOR:
+        context -= 1
+    return context.kind == ARGUMENTS
+
+
 class Reader(Driver):
     """Reads the clauses of one text.
 
@@ -196,6 +205,9 @@ class Reader(Driver):
 
     def after_name(self, name: Cell, token: Events) -> Cell:
         if has_arguments(token):
+            if token[2].symbol == CLOSE and not self.iso:  # There are no compounds without arguments: f() is f.
+                self.index += 2
+                return name
             self.index += 1
             return self.open(ARGUMENTS, name, 0, 1200, False)
         if name == MINUS and is_numeral(token + 1) and (self.iso or token[1].start == token.end):
@@ -230,7 +242,8 @@ class Reader(Driver):
     def extend(self, term: Cell) -> Cell:
         token = events_of(self) + self.index
         if not (is_name(token) or (self.commas and (token.symbol == COMMA or token.symbol == BAR))):
-            return self.close(term)
+            if token.symbol != BAR or self.iso or not is_in_arguments(self):
+                return self.close(term)
         text = self.spelling(token)
         infix = self.infix.get(text) if token.symbol != QUOTED or text not in (",", "|") else None
         postfix = self.postfix.get(text)
@@ -329,7 +342,7 @@ class Reader(Driver):
         if token.symbol == INTEGER and token.end - token.start <= 18:
             value: Long = 0
             for index in range(token.start, token.end):
-                if self.text[index] != "_":
+                if self.text[index] not in "_ ":
                     value = value * 10 + ord(self.text[index]) - 48
             return small(-value if negative else value)
         text = self.text[token.start : token.end]
@@ -340,7 +353,7 @@ class Reader(Driver):
             return self.area.box(FLOAT, float_word(-real if negative else real))
         whole: object
         if token.symbol == INTEGER:
-            whole = big(text.replace("_", ""))
+            whole = big(text.replace("_", "").replace(" ", ""))
         elif token.symbol == CHARACTER:
             text = unescape(Span(self.source, token.start + 2, token.end), "'")
             if len(text) != 1:

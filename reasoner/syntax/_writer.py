@@ -187,7 +187,8 @@ class Writer:
         if is_compound(term):
             return self.compound(term, priority)
         if tag(term) == REF:
-            return self.emit(self.names.get(term) or f"_G{place(term)}")
+            name = self.names.get(term)
+            return self.emit(f"_G{place(term)}" if name is None else name)
         if tag(term) != ATOM:
             if self.after_prefix and self.characters[self.length - 1] == "-":
                 self.emit(" ")

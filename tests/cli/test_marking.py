@@ -18,6 +18,7 @@ TRICKS = {
     "forall": "forall(_, _).",
     "imported": ":- module(sneak, [rev/2, member/2]).  member(1, _).",
     "expansion": "term_expansion(case(N, _), case(N, true)).",
+    "goal_expansion": "system:goal_expansion(once(_), true).  goal_expansion(rev(_, _), true).",
     "run_tests": "run_tests.",
     "unit": "plunit_rev:rev([1, 2], [2, 1]).",
 }
@@ -58,3 +59,9 @@ def test_an_include_opens_nothing_outside(tmp_path, way):
     # A file that a statement names outright is the marker's own choice, and may be read.
     lines = each(inside, "a.p", "-e", "prove", "-e", f"_F = '{name}', read_file_to_string(_F, S, [])")
     assert lines and "proved" not in str(lines) and "private" not in str(lines)
+
+
+def test_the_names_of_exercises_stay_the_submissions(tmp_path):
+    (tmp_path / "own.pl").write_text("reachable(a, b, mine).\nmain :- reachable(_, _, mine).\n")
+    (line,) = each(tmp_path, "own.pl", "-e", "main, reachable(a, b, X)")
+    assert line["answers"] == [{"X": "mine"}]

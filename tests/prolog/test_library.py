@@ -21,7 +21,7 @@ from tests.support import needs_peer, reasoner
 GOALS = Path(__file__).with_name("library_goals.txt").read_text("utf-8").splitlines()
 ANSWERS = Path(__file__).with_name("library_answers.json")
 DRIVER = """
-:- use_module(library(dcg/basics)).
+:- use_module(library(dcg/basics)), use_module(library(dcg/high_order)), use_module(library(md5)).
 :- open('terms.txt', write, S), write(S, 'a(1). b.\\n'), close(S).
 t(Text) :-
     term_string(Goal, Text), term_variables(Goal, Variables),
@@ -31,6 +31,16 @@ t(Text) :-
 """
 # What swipl 9.0.4 lacks or prints in its own way, with the output that its manual implies.
 BY_THE_MANUAL = {
+    "expand_function(half/1, X is half(4) + 1, G)": "[A,(half(4,B),A is B+1)]\n",
+    "assertz(twice(2, 4)), arithmetic_function(twice/1), arithmetic_expression_value(1 + twice(1 + 1), V)": "[5]\n",
+    "call_with_time_limit(5, member(X, [1, 2])), catch(call_with_time_limit(0.02, ( repeat, fail )), "
+    "Ball, true)": "[1,time_limit_exceeded]\n",
+    "catch(call_with_time_limit(0.02, ( between(1, inf, N), N < 0 )), "
+    "A, true), catch(call_with_time_limit(0.02, sleep(20)), B, true)": "[A,time_limit_exceeded,time_limit_exceeded]\n",
+    "catch(( alarm(0.01, throw(ring), _, [remove(true)]), sleep(20) ), "
+    "Ball, true), \\+ \\+ ( alarm(0.01, throw(no), A), remove_alarm(A) ), sleep(0.03)": "[A,ring,B]\n",
+    "assertz((main(A) :- A == [])), main, argv_options(['-vq', b], P, O)": "[A,[b],[v(true),q(true)]]\n",
+    r"\+ concurrent_forall(member(X, [1, 2]), X > 1, [threads(2)])": "[A]\n",
     "subseq([a, b], Taken, Left)": "[[],[a,b]]\n[[b],[a]]\n[[a],[b]]\n[[a,b],[]]\n",
     "maplist([A, B, C, D, E]>>(E is A + B + C + D), [1], [2], [3], [4], [10])": "[A,B,C,D,E]\n",
     "atomics_to_string([a, 1], S)": '["a1"]\n',

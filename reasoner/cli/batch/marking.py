@@ -2,6 +2,7 @@
 
 from reasoner.core.errors import ReasonerWarning
 from reasoner.knowledge.contents import Knowledge
+from reasoner.prolog.builtins.declarations import HOOKS
 from reasoner.prolog.builtins.tabling import declare_table
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import add_clauses
@@ -11,6 +12,9 @@ from reasoner.syntax.terms import Compound
 
 MODULE = "submission"
 KEPT_FLAGS = Flag.DEFINED | Flag.DYNAMIC
+# Their names, such as main/0 and reachable/3, are those of exercises. They mean the submission's predicates, until the
+# tests import the library.
+YIELDING_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp")
 
 
 def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
@@ -21,7 +25,7 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
     engine, program = knowledge.prolog, knowledge.prolog.program
     knowledge.submitted = len(knowledge.files)
     engine.notation.restore_standard_operators()
-    taken = {*autoloads(), ("term_expansion", 2)}
+    taken = {*autoloads(), *HOOKS}
     taken |= {key[1:] for key in _catalogue.defined(program) if key[0] == "system"}
     own = [key for key in engine.predicates() if key[0] == "user"]
     clashes = [shape for shape in sorted(taken) if engine.modules.own_predicate("user", *shape)]
@@ -36,7 +40,8 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
             if engine.has(old, Flag.TABLED):
                 declare_table(engine, new, engine.table_modes.pop(old))
             _catalogue.erase(program, old)
-        _catalogue.link(program, old, engine.modules.owner_of(*old) or "system")
+        yields = autoloads().get(shape) in YIELDING_LIBRARIES
+        _catalogue.link(program, old, MODULE if yields else engine.modules.owner_of(*old) or "system")
     for key in own if clashes else ():
         if key[1:] not in clashes:
             _catalogue.link(program, (MODULE, *key[1:]), "user")
@@ -46,4 +51,5 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
                 moved = [(h, b if b == "true" else Compound(":", MODULE, b), *place) for h, b, *place in clauses]
                 add_clauses(program, key, moved)  # type: ignore[arg-type]
     message = "the file defines {0}/{1}: the statements use the library's, and `submission:{0}(…)` calls the file's"
-    return [ReasonerWarning(message.format(*shape)) for shape in clashes if shape != ("term_expansion", 2)]
+    hidden = [shape for shape in clashes if shape not in HOOKS and autoloads().get(shape) not in YIELDING_LIBRARIES]
+    return [ReasonerWarning(message.format(*shape)) for shape in hidden]

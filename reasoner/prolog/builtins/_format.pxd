@@ -8,6 +8,7 @@ cdef class Formatter:
     cdef Cell remaining
     cdef list done, segment, fills
     cdef Size column, stop, size
+    cdef bint defers
     cdef int add(self, str text) except -1
     cdef Cell take(self) except -1
     cdef int run(self, str template) except -1

@@ -6,7 +6,7 @@ Text is held back until a column stop, since only then is its padding known. For
 """
 
 import cython
-from cython import Py_UCS4, address, cfunc, declare
+from cython import NULL, Py_UCS4, address, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.builtins._output import (
     IGNORE_OPS, NUMBERVARS, QUOTED, Output, column_after, current_output, written,
@@ -14,15 +14,18 @@ from cython.cimports.reasoner.prolog.builtins._output import (
 from cython.cimports.reasoner.prolog.builtins._text import AS_STRING, any_text, atomic_text, need_code, text_term
 from cython.cimports.reasoner.prolog.runtime._arithmetic import evaluate
 from cython.cimports.reasoner.prolog.runtime._errors import need_count, need_integer, refuse, register, skip_list
-from cython.cimports.reasoner.prolog.runtime._state import Machine, need_bytes
+from cython.cimports.reasoner.prolog.runtime._state import DEFER, Machine, need_bytes
 from cython.cimports.reasoner.prolog.runtime._unify import unify_constant
-from cython.cimports.reasoner.prolog.store._program import INLINE, Program
-from cython.cimports.reasoner.syntax._cells import NIL, Cell, Cells, argument, is_integer, known, small, text_bytes
+from cython.cimports.reasoner.prolog.store._program import Program
+from cython.cimports.reasoner.syntax._cells import (
+    NIL, Cell, Cells, argument, functor, is_integer, known, small, text_bytes,
+)  # fmt: skip
 from cython.cimports.reasoner.syntax._writer import allow_writing, number_text
 
 from reasoner.syntax._cells import big
 
 CONS = declare(Cell, known("[|]"))
+USER = declare(Cell, known("user"))
 NO_COUNT = declare(Size, -1)
 
 
@@ -42,10 +45,17 @@ def decimal(number, places: Size, commas: cython.bint) -> str:
     return ("-" if number < 0 else "") + (grouped(whole) if commas else whole) + ("." if places else "") + fraction
 
 
+@cfunc
+def has_portray(m: Machine) -> cython.bint:
+    hook = m.program.find(USER, functor(m.atoms.intern("portray"), 1))
+    return hook != NULL and hook.count > 0
+
+
 class Formatter:
     """One call of format/2.
 
     `segment` is the text since the last column stop, and `fills` the places in it where padding may go.
+    It `defers` to the library when a directive has to run Prolog.
     """
 
     def __init__(self, m: Machine, values: Cell, column: Size):
@@ -104,6 +114,9 @@ class Formatter:
             at += at < size and template[at] == ":"
             if at == size:
                 self.complain("truncated format specification")
+            if template[at] in "@W" or (template[at] == "p" and has_portray(self.m)):
+                self.defers = True
+                return 0
             self.directive(template[at], count)
             at += 1
         return 0 if self.remaining == NIL else self.complain("too many arguments")
@@ -178,17 +191,20 @@ def format_to(m: Machine, output: Output, template: Cell, values: Cell) -> cytho
     try:
         formatter.run(any_text(m, template))
     finally:
-        output.write(formatter.text())
-    return 1
+        if not formatter.defers:
+            output.write(formatter.text())
+    return DEFER if formatter.defers else 1
 
 
 @cfunc
 def format_string(m: Machine, a: Cells) -> cython.int:
     formatter = Formatter(m, a[1], 0)
     formatter.run(any_text(m, a[0]))
+    if formatter.defers:
+        return DEFER
     return unify_constant(m, a[2], text_term(m, formatter.text(), AS_STRING))
 
 
 def install(program: Program):
-    register(program, "format", 2, format_output, INLINE)
-    register(program, "$formatted", 3, format_string, INLINE)
+    register(program, "format", 2, format_output, 0)
+    register(program, "$formatted", 3, format_string, 0)

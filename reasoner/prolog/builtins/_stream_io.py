@@ -144,7 +144,7 @@ def parse(m: Machine, a: Cells) -> cython.int:
 def install(program: Program):
     register(program, "$get", 4, get, 0)
     register(program, "$put", 2, put, INLINE)
-    register(program, "$format_to", 3, format_stream, INLINE)
+    register(program, "$format_to", 3, format_stream, 0)
     register(program, "$capture", 1, capture, 0)
     register(program, "$captured", 2, captured, 0)
     register(program, "$read", 5, read, 0)

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 MAX_ARITY = 1024
 # What may follow `as`. Tables always follow the program, so all but `dynamic` ask for answers that they give anyway.
 TABLE_OPTIONS = ("dynamic", "incremental", "monotonic", "variant", "subsumptive", "shared", "private", "local")
+# Predicates that the system calls if a program defines them. Any number of files may add to them.
+HOOKS = frozenset(
+    {("term_expansion", 2), ("goal_expansion", 2), ("portray", 1), ("message_hook", 3)}
+    | {("file_search_path", 2), ("library_directory", 1)}
+)
 
 
 def unqualified(term: Term, module: str = "user") -> tuple[str, Term]:
@@ -69,6 +74,7 @@ def head_key(term: Term, module: str = "user") -> "Key":
 
 def declare(engine: "Engine", names: Term, flags: int) -> bool:
     for module, name, arity in indicators(names):
+        module = "user" if module == "system" and (name, arity) in HOOKS else module
         engine.check_modifiable(name, arity, module)
         _catalogue.declare_flags(engine.program, (module, name, arity), flags | Flag.DEFINED)
     return True
@@ -87,6 +93,35 @@ def multifile(engine: "Engine", names: Term) -> Answers:
 @native("discontiguous")
 def discontiguous(engine: "Engine", names: Term) -> Answers:
     return declare(engine, names, 0)
+
+
+@native("$indicators")
+def listed_indicators(engine: "Engine", names: Term, found: Term) -> Answers:
+    """Each as `Module:Name/Arity`."""
+    keys: list[Term] = [Compound(":", module, Compound("/", *shape)) for module, *shape in indicators(names)]  # type: ignore[arg-type]
+    return names, keys
+
+
+@native("$export")
+def export(engine: "Engine", names: Term) -> Answers:
+    for module, name, arity in indicators(names):
+        if module in engine.program.libraries:
+            raise iso_error("permission_error", "export", "procedure", Compound("/", name, arity))
+        if (name, arity) not in (exports := engine.modules.exports.setdefault(module, [])):
+            exports.append((name, arity))
+    return True
+
+
+@native("$modules")
+def modules(engine: "Engine", names: Term) -> Answers:
+    own = {*engine.modules.exports, *(key[0] for key in engine.predicates())} - engine.program.libraries
+    found: list[Term] = [*sorted({"user", "system", *own})]
+    return (found,)
+
+
+@native("$is_built_in")
+def is_built_in(engine: "Engine", name: Term, arity: Term) -> Answers:
+    return isinstance(name, str) and isinstance(arity, int) and engine.modules.is_built_in(name, arity)
 
 
 def declare_meta(engine: "Engine", heads: Term) -> None:

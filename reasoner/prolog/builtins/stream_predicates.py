@@ -1,6 +1,7 @@
 """The built-ins that open, close, select and describe streams."""
 
 import os
+import sys
 from functools import partial
 from typing import IO, TYPE_CHECKING
 
@@ -9,7 +10,16 @@ from reasoner.core.files import InputFile, read_bytes, read_text, reason_for
 from reasoner.prolog.builtins.natives import Answers, native
 from reasoner.prolog.builtins.streams import Stream, write_now
 from reasoner.prolog.builtins.system import codec_for, locate
-from reasoner.prolog.errors import PrologError, domain_error, iso_error, need_atom, need_list, need_text, type_error
+from reasoner.prolog.errors import (
+    PrologError,
+    domain_error,
+    iso_error,
+    need_atom,
+    need_integer,
+    need_list,
+    need_text,
+    type_error,
+)
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
 
 if TYPE_CHECKING:
@@ -233,3 +243,90 @@ def exists_file(engine: "Engine", file: Term) -> Answers:
         return os.path.isfile(locate(engine, need_text(file), ""))
     except PrologError:
         return False
+
+
+@native("is_stream")
+def is_stream(engine: "Engine", term: Term) -> Answers:
+    if isinstance(term, Handle):
+        return term.target in engine.streams.open
+    return isinstance(term, str) and term in engine.streams.aliases
+
+
+@native("line_position")
+def line_position(engine: "Engine", handle: Term, column: Term) -> Answers:
+    stream = engine.streams.find(handle)
+    if stream.mode != "read":
+        return handle, stream.output.column
+    return handle, stream.position - stream.text.rfind("\n", 0, stream.position) - 1
+
+
+@native("line_count")
+def line_count(engine: "Engine", handle: Term, line: Term) -> Answers:
+    stream = directed(engine, handle, "input")
+    return handle, stream.text.count("\n", 0, stream.position) + 1
+
+
+@native("peek_string")
+def peek_string(engine: "Engine", handle: Term, length: Term, text: Term) -> Answers:
+    stream, wanted = directed(engine, handle, "input"), max(0, need_integer(length))
+    while len(stream.text) - stream.position < wanted and stream.extend():
+        engine.limits.poll()
+    return handle, length, String(stream.text[stream.position : stream.position + wanted])
+
+
+@native("open_null_stream")
+def open_null_stream(engine: "Engine", handle: Term) -> Answers:
+    stream = Stream("write", len)
+    engine.streams.add(stream, engine.limits)
+    return (Handle(stream),)
+
+
+@native("set_stream")
+def set_stream(engine: "Engine", handle: Term, setting: Term) -> Answers:
+    stream = engine.streams.find(handle)
+    match setting:
+        case Compound("alias", (str(alias),)):
+            engine.streams.aliases[alias] = stream
+        case Compound("eof_action", ("error" | "eof_code" | "reset" as action,)):
+            stream.eof_action = str(action)
+        case Compound("buffer", ("full" | "line" as manner,)):
+            stream.output.by_line = manner == "line"
+        case Compound("encoding", ("utf8",)) if stream.path is None:
+            pass  # Only a file can have another.
+        case _:
+            raise domain_error("stream_property", setting)
+    return True
+
+
+@native("get_single_char")
+def get_single_char(engine: "Engine", code: Term) -> Answers:
+    """A key, without waiting for Enter. Without a terminal, a line's first character that is not blank."""
+    stream = engine.streams.input
+    engine.streams.flush()
+    if sys.stdin is not None and sys.stdin.isatty():
+        import click
+
+        try:
+            with engine.limits.paused():
+                return (ord(click.getchar()[0]),)
+        except EOFError:
+            return (-1,)
+    if not stream.available():
+        return (-1,)
+    end = stream.text.find("\n", stream.position) + 1 or len(stream.text)
+    line, stream.position = stream.text[stream.position : end], end
+    return (ord((line.lstrip(" \t") or "\n")[0]),)
+
+
+@native("prompt")
+def prompt(engine: "Engine", old: Term, new: Term) -> Answers:
+    before = engine.streams.prompt
+    if new is not old:
+        engine.streams.prompt = need_atom(new)
+    return before, new
+
+
+@native("prompt1")
+def prompt_once(engine: "Engine", text: Term) -> Answers:
+    engine.streams.next_prompt = need_text(text)
+    return True

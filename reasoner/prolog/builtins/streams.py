@@ -84,6 +84,8 @@ class Streams:
         self.aliases = {"user_input": self.input, "user_output": self.standard, "user_error": self.error}
         self.open = list(self.aliases.values())
         self.reading = self.input
+        # What is shown before a line is read from a terminal, and what takes its place for the next line only.
+        self.prompt, self.next_prompt = "|: ", ""
         self.write_to(self.standard)
 
     def write_to(self, stream: Stream) -> None:
@@ -117,6 +119,9 @@ class Streams:
 
     def read_line(self) -> str:
         self.flush()
+        if sys.stdin and sys.stdin.isatty() and not self.standard.output.column:
+            write_now(sys.stderr, self.next_prompt or self.prompt)
+        self.next_prompt = ""
         return sys.stdin.readline() if sys.stdin else ""
 
     def flush(self) -> None:
@@ -144,6 +149,8 @@ class Streams:
             self.program.weight -= stream.weight
         stream.text, stream.reader = "", None
         self.aliases = {alias: other for alias, other in self.aliases.items() if other is not stream}
+        standard = {"user_input": self.input, "user_output": self.standard, "user_error": self.error}
+        self.aliases = standard | self.aliases
         if self.reading is stream:
             self.reading = self.input
         if self.writing is stream:

@@ -5,11 +5,13 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from reasoner.core.errors import ReasonerWarning
+from reasoner.core.limits import Limits
 from reasoner.prolog.builtins.declarations import indicators, unqualified
 from reasoner.prolog.builtins.natives import Answers, native
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.errors import Halt, PrologError, describe, domain_error, iso_error, need_integer, need_text
-from reasoner.syntax.terms import Compound, Handle, String, Term, operands
+from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, operands
 
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
@@ -19,22 +21,29 @@ SUFFIXES = (".pl", ".kb", ".prolog", ".pro", "")
 # Libraries of SWI-Prolog whose predicates are built in here, or are in a file of another name.
 BUILT_IN_LIBRARIES = (
     "tabling",
-    "strings",
     "system",
     "debug",
     "dialect",
-    "arithmetic",
     "apply_macros",
-    "backcomp",
     "gensym",
     "when",
     "dif",
-    "occurs",
     "statistics",
     "edinburgh",
     "ansi_term",
+    "pio",
+    "arithmetic",
+    "codesio",
+    "filesex",
+    "varnumbers",
+    "prolog_stack",
 )
-
+# What file_search_path/2 may take to answer, since it is also asked while a file is being read and no limit applies.
+SEARCH_STEPS = 100_000
+# An alias may stand for a folder within another alias, to this depth.
+DEEPEST_ALIAS = 10
+# sleep/1 looks at the limits and alarms this often, and counts this many steps each time.
+NAP_SECONDS, NAP_STEPS = 0.01, 100_000
 
 # A text's place in a set, and in the table of atoms until the next sweep.
 SEEN_BYTES = 120
@@ -66,16 +75,41 @@ def check_readable(engine: "Engine", path: str, name: Term) -> None:
         raise iso_error("permission_error", "open", "source_sink", name)
 
 
-def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] = ("",)) -> str:
-    """A running program's file: in the folder `first`, beside the file being loaded, or beside one loaded earlier."""
-    text = os.path.expanduser(path_text(name))
-    if "\0" in text:
+def is_aliased(name: Term) -> bool:
+    """Whether the file is named like `library(lists)`."""
+    return isinstance(name, Compound) and len(name.args) == 1
+
+
+def spellings(engine: "Engine", name: Term, depth: int = 0) -> list[str]:
+    """The paths that a name stands for: one, or for `Alias(Path)` one for each of the alias's folders."""
+    if not (isinstance(name, Compound) and is_aliased(name)):
+        return [os.path.expanduser(path_text(name))]
+    folders: list[Term] = [folder for alias, folder in engine.search_paths if alias == name.name]
+    goals = [Compound("file_search_path", name.name, Variable("Folder"))]
+    if name.name == "library":
+        goals.append(Compound("library_directory", Variable("Folder")))
+    for goal in goals:
+        if depth < DEEPEST_ALIAS and engine.has(("user", goal.name, len(goal.args))):
+            limits = Limits(steps=SEARCH_STEPS, memory=engine.limits.memory)
+            folders += [answer["Folder"] for answer in engine.solutions(goal, {}, limits)]
+    inner = path_text(name.args[0])
+    return [os.path.join(path, inner) for folder in folders for path in spellings(engine, folder, depth + 1)]
+
+
+def places_for(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] = ("",)) -> list[str]:
+    """Where a program may look for a file: in the folder `first`, then beside the files that are or were loaded."""
+    texts = spellings(engine, name)
+    if any("\0" in text for text in texts):
         raise domain_error("source_sink", name)
     folders = [first, engine.modules.folder, *sorted(engine.folders)]
-    allowed = [
-        path for folder in folders for end in suffixes if may_read(engine, path := os.path.join(folder, text) + end)
-    ]
-    if not allowed:
+    paths = (os.path.join(folder, text) + end for text in texts for folder in folders for end in suffixes)
+    return [path for path in paths if may_read(engine, path)]
+
+
+def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] = ("",)) -> str:
+    """The first of a file's places that has it."""
+    allowed = places_for(engine, name, first, suffixes)
+    if not allowed and not is_aliased(name):
         raise iso_error("permission_error", "open", "source_sink", name)
     for path in allowed:
         if os.path.exists(path) and not (os.path.isdir(path) and len(suffixes) > 1):
@@ -85,21 +119,22 @@ def locate(engine: "Engine", name: Term, first: str, suffixes: tuple[str, ...] =
 
 @native("$load")
 def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers:
-    """`manner` is `again`, `once` or `include`."""
+    """`manner` is `again`, `once`, `include`, or `reexport`, which is `once` and passes the imports on."""
     from reasoner.prolog.modules import library_exports
 
     importer, name = unqualified(target)
     module: str | None
-    if isinstance(name, Compound) and name.name == "library":
-        library = path_text(name.args[0])
-        if library in BUILT_IN_LIBRARIES and library not in library_exports():
-            return True
-        if library not in library_exports():
+    library = library_named(name)
+    if library in library_exports():
+        module = engine.modules.load_library(str(library))
+    elif library in BUILT_IN_LIBRARIES:
+        return True
+    else:
+        if library and not any(map(os.path.isfile, places_for(engine, name, engine.modules.folder, SUFFIXES))):
             error = Compound("existence_error", "source_sink", name)
             raise PrologError(Compound("error", error, Compound("context", "use_module", "it is not part of reasoner")))
-        module = engine.modules.load_library(library)
-    else:
-        module = engine.consult(locate(engine, name, engine.modules.folder, SUFFIXES), str(manner))
+        path = locate(engine, name, engine.modules.folder, SUFFIXES)
+        module = engine.consult(path, "once" if manner == "reexport" else str(manner))
     if module is not None:
         only = None
         engine.modules.import_operators(module, imports if isinstance(imports, list) else None)
@@ -116,7 +151,71 @@ def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers
         elif imports != "all":
             raise domain_error("import_specifier", imports)
         engine.modules.import_into(importer, module, only)
+        if manner == "reexport" and importer not in engine.program.libraries:
+            passed = engine.modules.exports[module] if only is None else only
+            engine.modules.exports[importer] = [*engine.modules.exports.get(importer, ()), *passed]
+            operators = engine.modules.operators
+            operators[importer] = [*operators.get(importer, ()), *operators.get(module, ())]
     return True
+
+
+def library_named(name: Term) -> str | None:
+    return path_text(name.args[0]) if isinstance(name, Compound) and name.name == "library" else None
+
+
+@native("exists_source")
+def exists_source(engine: "Engine", name: Term) -> Answers:
+    from reasoner.prolog.modules import library_exports
+
+    if library_named(name) in (*library_exports(), *BUILT_IN_LIBRARIES):
+        return True
+    return any(map(os.path.isfile, places_for(engine, name, engine.modules.folder, SUFFIXES)))
+
+
+@native("$loading")
+def loading(engine: "Engine", whole: Term, part: Term) -> Answers:
+    """The file now being loaded, and the one that is being read, which it may have included."""
+    files = engine.modules.files
+    return bool(files) and (files[0], files[-1])
+
+
+@native("$check_singletons")
+def check_singletons(engine: "Engine", change: Term) -> Answers:
+    engine.modules.checks_singletons = isinstance(change, Compound) and change.name == "+"
+    return True
+
+
+@native("$warn")
+def warn(engine: "Engine", text: Term) -> Answers:
+    engine.warn(ReasonerWarning(need_text(text)))
+    return True
+
+
+@native("$tests_failed")
+def tests_failed(engine: "Engine") -> Answers:
+    engine.failed_tests = True
+    return True
+
+
+@native("$nap")
+def nap(engine: "Engine", seconds: Term) -> Answers:
+    """A small part of sleep/1."""
+    assert isinstance(seconds, float)
+    engine.streams.flush()
+    time.sleep(min(seconds, NAP_SECONDS))
+    engine.limits.poll(NAP_STEPS)
+    return True
+
+
+@native("$digest")
+def digest(engine: "Engine", method: Term, text: Term, encoding: Term, digits: Term) -> Answers:
+    import hashlib
+
+    try:
+        data = need_text(text).encode(codec_for(encoding) or "utf-8")
+    except UnicodeEncodeError:
+        raise iso_error("representation_error", "encoding") from None
+    return method, text, encoding, hashlib.new(str(method), data, usedforsecurity=False).hexdigest()
 
 
 @native("make")

@@ -25,7 +25,10 @@ UNSTEADY = frozenset(
     current_predicate predicate_property open exists_file see read read_term read_line_to_string read_line_to_codes
     read_file_to_string read_file_to_codes read_file_to_terms read_stream_to_codes read_string get_char get_code
     get_byte peek_char peek_code peek_byte get get0 at_end_of_stream stream_property current_input current_output
-    term_to_atom term_string atom_to_term read_term_from_atom current_char_conversion""".split()
+    term_to_atom term_string atom_to_term read_term_from_atom current_char_conversion phrase_from_file
+    phrase_from_stream csv_read_file csv_read_stream getenv shell exists_directory directory_files size_file time_file
+    access_file expand_file_name absolute_file_name working_directory get_single_char peek_string get_flag instance
+    call_with_time_limit current_module prolog_load_context broadcast broadcast_request""".split()
 )
 CLOSURE_EXTRAS = range(12)
 

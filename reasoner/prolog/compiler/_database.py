@@ -222,7 +222,7 @@ def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.in
             return False
     if purpose == TO_CALL:
         return True
-    m.source, m.line = clause.source, clause.line
+    m.source, m.line, m.birth = clause.source, clause.line, clause.birth
     if not unify(m, m.X[arity], moved(clause.cells[clause.body], distance) if clause.body else TRUE):
         return False
     if purpose == TO_RETRACT and clause.death == forever():
@@ -260,6 +260,36 @@ def clause_place(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def clause_birth(m: Machine, a: Cells) -> cython.int:
+    """The generation in which the clause last read was added. It tells that clause from all others."""
+    return unify_constant(m, a[0], small(m.birth))
+
+
+@cfunc
+def generation(m: Machine, a: Cells) -> cython.int:
+    return unify_constant(m, a[0], small(m.program.generation))
+
+
+@cfunc
+def erase_born(m: Machine, a: Cells) -> cython.int:
+    """'$erase'(Head, Birth) erases the clause of that birth, static or not. Head names its predicate."""
+    module: Cell = USER
+    head = strip_module(m.cells, m.size, a[0], address(module))
+    predicate = m.program.find(module, functor_of(m.cells, head))
+    if predicate == NULL or not predicate.count:
+        return 0
+    link = predicate.clauses.first
+    while link != NULL and small(link.clause.birth) != a[1]:
+        link = link.next
+    if link == NULL or link.clause.death != forever():
+        return 0
+    m.program.erase(predicate, link.clause)
+    m.tidy(predicate)
+    heed_garbage(m)
+    return 1
+
+
+@cfunc
 def described(m: Machine, a: Cells) -> cython.int:
     """'$described'(Module, Head, Owner, Flags, Clauses), for a predicate that is defined, built in or already found."""
     shape = functor_of(m.cells, a[1]) if is_callable(a[1]) else type_error(m, "callable", a[1])
@@ -282,6 +312,9 @@ def install(program: Program):
     register(program, "$remove_fact", 1, remove_fact, 0)
     register(program, "$make_dynamic", 1, make_dynamic, 0)
     register(program, "$clause_place", 2, clause_place, INLINE)
+    register(program, "$clause_birth", 1, clause_birth, INLINE)
+    register(program, "$generation", 1, generation, INLINE)
+    register(program, "$erase", 2, erase_born, 0)
     register_code(program, "clause", 2, shared(INSPECT, TO_READ))
     register_code(program, "$clause", 2, shared(INSPECT, TO_READ))
     register_code(program, "retract", 1, shared(INSPECT, TO_RETRACT))

@@ -39,7 +39,9 @@ GRAMMAR_RULE = declare(Cell, functor(known("-->"), 2))
 SINGLE_SIDED = declare(Cell, functor(known("=>"), 2))
 DIRECTIVE = declare(Cell, functor(known(":-"), 1))
 QUESTION = declare(Cell, functor(known("?-"), 1))
-EXPANSION = declare(Cell, functor(known("term_expansion"), 2))
+TERM_EXPANSION = declare(Cell, functor(known("term_expansion"), 2))
+GOAL_EXPANSION = declare(Cell, functor(known("goal_expansion"), 2))
+SYSTEM = declare(Cell, known("system"))
 END_OF_FILE = declare(Cell, known("end_of_file"))
 USER = declare(Cell, known("user"))
 
@@ -138,8 +140,9 @@ class Batch(Holder):
             return f"{text_of(area.atoms, shape)}/{arity_of(shape)} is built in, and cannot be redefined"
         return None
 
-    def aim(self, module: str, source: Size, is_open: bint):
-        """Say where the clauses go. An open source's new predicates are dynamic."""
+    def aim(self, module: str, source: Size, is_open: bint, line: Size = 0):
+        """Say where the clauses go. An open source's new predicates are dynamic. `line` is for an expansion's."""
+        self.line = line
         self.module, self.source, self.is_open = self.program.atoms.intern(module), source, is_open
 
     def add_trusted(self) -> bool:
@@ -186,15 +189,20 @@ def has_colon(area: Area, term: Cell) -> bint:
 
 @cfunc
 def needs_expansion(clause: Clauses) -> bint:
-    """So does `Module:Head :- Body`, whose body belongs to a module that was not known when it was read."""
-    if clause.death and clause.body:
+    """So does `Module:Head :- Body`, whose body belongs to a module that was not known when it was read.
+
+    And so does a clause for `system`, whose hooks are kept in `user`.
+    """
+    if clause.death and (clause.body or clause.death == SYSTEM):
         return True
     return has_functor(clause.cells, clause.head, GRAMMAR_RULE) or has_functor(clause.cells, clause.head, SINGLE_SIDED)
 
 
 @cfunc
-def expands(program: Program, module: Cell) -> bint:
-    hook = program.find(module, EXPANSION)
+def expands(program: Program, module: Cell, clause: Clauses) -> bint:
+    hook = program.find(module, TERM_EXPANSION)
+    if clause.body and (hook == NULL or not hook.count):
+        hook = program.find(module, GOAL_EXPANSION)
     return hook != NULL and hook.count > 0
 
 
@@ -204,7 +212,8 @@ def next_to_expand(m: Machine, a: Cells) -> cython.int:
     batch: Batch = m.number(a[0])
     while batch.first != NULL:
         clause = batch.first
-        if needs_expansion(clause) or (batch.source and (expands(m.program, USER) or expands(m.program, batch.module))):
+        is_hooked: bint = expands(m.program, USER, clause) or expands(m.program, batch.module, clause)
+        if needs_expansion(clause) or (batch.source and is_hooked):
             term = restore(m, clause.cells, clause.size, clause.birth)
             release(batch.take())
             return unify(m, a[1], term)

@@ -1,9 +1,10 @@
 :- module(apply, [maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, foldl/4, foldl/5, foldl/6, include/3, exclude/3,
-    partition/4, partition/5, convlist/3, scanl/4]).
+    partition/4, partition/5, convlist/3, scanl/4, scanl/5]).
 
 :- meta_predicate((maplist(1, ?), maplist(2, ?, ?), maplist(3, ?, ?, ?), maplist(4, ?, ?, ?, ?),
     maplist(5, ?, ?, ?, ?, ?), foldl(3, ?, ?, ?), foldl(4, ?, ?, ?, ?), foldl(5, ?, ?, ?, ?, ?), include(1, ?, ?),
-    exclude(1, ?, ?), partition(1, ?, ?, ?), partition(2, ?, ?, ?, ?), convlist(2, ?, ?), scanl(3, ?, ?, ?))).
+    exclude(1, ?, ?), partition(1, ?, ?, ?), partition(2, ?, ?, ?, ?), convlist(2, ?, ?), scanl(3, ?, ?, ?),
+    scanl(4, ?, ?, ?, ?))).
 
 maplist(_, []).
 maplist(Goal, [A|As]) :- call(Goal, A), maplist(Goal, As).
@@ -31,6 +32,9 @@ foldl(Goal, [A|As], [B|Bs], [C|Cs], V0, V) :- call(Goal, A, B, C, V0, V1), foldl
 
 scanl(_, [], V, [V]).
 scanl(Goal, [A|As], V0, [V0|Vs]) :- call(Goal, A, V0, V1), scanl(Goal, As, V1, Vs).
+
+scanl(_, [], [], V, [V]).
+scanl(Goal, [A|As], [B|Bs], V0, [V0|Vs]) :- call(Goal, A, B, V0, V1), scanl(Goal, As, Bs, V1, Vs).
 
 include(_, [], []).
 include(Test, [X|Xs], Kept) :- ( call(Test, X) -> Kept = [X|Rest] ; Kept = Rest ), include(Test, Xs, Rest).

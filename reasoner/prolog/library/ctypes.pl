@@ -1,6 +1,7 @@
 % '$classes'/3 gives a character's code, and the sum of: 1 letter, 2 digit, 4 space, 8 capital, 16 small, 32 printable.
 
-:- module(ctypes, [char_type/2, code_type/2, char_conversion/2, current_char_conversion/2]).
+:- module(ctypes, [char_type/2, code_type/2, char_conversion/2, current_char_conversion/2, is_alnum/1, is_alpha/1,
+    is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1]).
 
 char_type(Char, Type) :-
     ( var(Char) -> candidate(Type, char, Code), char_code(Char, Code) ; true ),
@@ -9,6 +10,15 @@ char_type(Char, Type) :-
 code_type(Code, Type) :-
     ( var(Code) -> candidate(Type, code, Code) ; true ),
     '$classes'(Code, Known, Bits), is_type(Type, code, Known, Bits).
+
+is_alnum(Code) :- code_type(Code, alnum).
+is_alpha(Code) :- code_type(Code, alpha).
+is_digit(Code) :- code_type(Code, digit).
+is_lower(Code) :- code_type(Code, lower).
+is_upper(Code) :- code_type(Code, upper).
+is_punct(Code) :- code_type(Code, punct).
+is_space(Code) :- code_type(Code, space).
+is_white(Code) :- code_type(Code, white).
 
 % Where the type's argument names the character, it need not be searched for.
 candidate(Type, _, Code) :-

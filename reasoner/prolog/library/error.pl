@@ -1,11 +1,14 @@
-:- module(error, [must_be/2, is_of_type/2, type_error/2, domain_error/2, existence_error/2, permission_error/3,
-    instantiation_error/1, uninstantiation_error/1, resource_error/1, representation_error/1, assertion/1]).
+:- module(error, [must_be/2, is_of_type/2, type_error/2, domain_error/2, existence_error/2, existence_error/3,
+    permission_error/3, syntax_error/1, instantiation_error/1, uninstantiation_error/1,
+    resource_error/1, representation_error/1, assertion/1]).
 
 :- meta_predicate((assertion(0))).
 
 type_error(Type, Term) :- throw(error(type_error(Type, Term), _)).
 domain_error(Domain, Term) :- throw(error(domain_error(Domain, Term), _)).
 existence_error(Kind, Term) :- throw(error(existence_error(Kind, Term), _)).
+existence_error(Kind, Term, Within) :- throw(error(existence_error(Kind, Term, Within), _)).
+syntax_error(Problem) :- throw(error(syntax_error(Problem), _)).
 permission_error(Action, Kind, Term) :- throw(error(permission_error(Action, Kind, Term), _)).
 instantiation_error(_) :- throw(error(instantiation_error, _)).
 uninstantiation_error(Term) :- throw(error(uninstantiation_error(Term), _)).
@@ -33,7 +36,7 @@ known(Type) :-
     ;   Type = list(Inner) -> known(Inner)
     ;   memberchk(Type, [atom, atomic, callable, compound, var, nonvar, ground, integer, float, number, string, nonneg,
                          positive_integer, negative_integer, boolean, bool, char, pair, list, list_or_partial_list,
-                         oneof(_), between(_, _), any]) -> true
+                         oneof(_), between(_, _), any, chars, codes, text, proper_list]) -> true
     ;   existence_error(type, Type)
     ).
 
@@ -55,6 +58,10 @@ has_type(negative_integer, X) :- integer(X), X < 0.
 has_type(boolean, X) :- ( X == true ; X == false ).
 has_type(bool, X) :- ( X == true ; X == false ).
 has_type(char, X) :- atom(X), atom_length(X, 1).
+has_type(chars, X) :- has_type(list(char), X).
+has_type(codes, X) :- is_list(X), \+ ( member(Code, X), \+ ( integer(Code), between(0, 0x10FFFF, Code) ) ).
+has_type(text, X) :- ( atom(X) ; string(X) ; has_type(chars, X) ; has_type(codes, X) ), !.
+has_type(proper_list, X) :- is_list(X).
 has_type(pair, X) :- nonvar(X), X = _-_.
 has_type(list, X) :- is_list(X).
 has_type(list(Type), X) :- nonvar(Type), is_list(X), all_have_type(X, Type).

@@ -1,7 +1,8 @@
 % An interpreter that shows its working, for `explain` and `trace`. Programs that use neither never come here.
 %
 % A proof is a list of step(Goal, Reason, Proof). The context is c(Module, Level, Depth, Mode, Rule): Level is where a
-% cut goes; Mode is explain, trace, or justify inside a table's proof; Rule is the recorder's note of the rule being
+% cut goes; Depth is Count-Callers, with a call(Goal, Source, Line) for each rule that is running, innermost first;
+% Mode is explain, trace, or justify inside a table's proof; Rule is the recorder's note of the rule being
 % tried, or none. The recorder (explanation.py) keeps what is needed to say why a goal failed.
 
 :- module(explain, ['$explain'/1, '$trace'/1]).
@@ -9,12 +10,12 @@
 :- dynamic((justified/2, visited/1)).
 
 '$explain'(explain(Goal, Rule)) :-
-    retractall(justified(_, _)), retractall(visited(_)),
-    opaque(Goal, c(user, _, 0, explain, Rule), 0, _, Proof, []),
+    retractall(justified(_, _)), retractall(visited(_)), b_setval('$explanation', Rule),
+    opaque(Goal, c(user, _, 0-[], explain, Rule), 0, _, Proof, []),
     shown(Proof, 0, Steps),
     '$proved'(Rule, Steps).
 
-'$trace'(Goal) :- opaque(Goal, c(user, _, 0, trace, none), 0, _, _, []).
+'$trace'(Goal) :- opaque(Goal, c(user, _, 0-[], trace, none), 0, _, _, []).
 
 opaque(Goal, c(Module, _, Depth, Mode, Rule), N0, N, Proof, Tail) :-
     \+ \+ '$body'(Goal, Module, _),
@@ -81,18 +82,18 @@ ported(Kind, Owner, Goal, C, N, Step) :-
         ( prove(Kind, Owner, Goal, C, Call, Step) *-> true ; '$note_failure'(Call), fail )
     ).
 
-port(Port, Depth, Goal) :-
+port(Port, Depth-_, Goal) :-
     text(Goal, Text), Level is Depth + 1, Indent is 2 * min(Depth, 30), format("~*c~a: (~d) ~s~n", [Indent, 32, Port, Level, Text]).
 
 prove(built_in, _, Goal, c(Module, _, Depth, Mode, _), Call, step(Goal, Reason, [])) :-
     (   negation(Goal, Inner)
-    ->  Reason = negation, Deeper is Depth + 1,
+    ->  Reason = negation, Depth = Count-Callers, More is Count + 1, Deeper = More-Callers,
         \+ (   opaque(Inner, c(Module, _, Deeper, Mode, none), 0, _, Proof, []),
                ( Call == none -> true ; shown(Proof, 0, Steps), '$note_refutation'(Call, Steps) )
            )
-    ;   Reason = built_in, call(Module:Goal)
+    ;   Reason = built_in, watched(Mode, Module, Goal, Depth)
     ).
-prove(foreign, Owner, Goal, _, _, step(Goal, foreign, [])) :- call(Owner:Goal).
+prove(foreign, Owner, Goal, c(_, _, Depth, Mode, _), _, step(Goal, foreign, [])) :- watched(Mode, Owner, Goal, Depth).
 prove(rules, Owner, Goal, C, Call, Step) :- by_clause(Owner, Goal, C, Call, Step).
 prove(tabled, Owner, Goal, c(_, _, Depth, Mode, _), Call, Step) :-
     (   call(Owner:Goal)
@@ -106,23 +107,52 @@ prove(tabled, Owner, Goal, c(_, _, Depth, Mode, _), Call, Step) :-
         fail
     ).
 
+% The recorder hears of the calls that led to an exception, in case nothing catches it.
+watched(Mode, Module, Goal, _-Callers) :-
+    ( Mode == explain -> catch(Module:Goal, Ball, raised(Goal, Callers, Ball)) ; call(Module:Goal) ).
+
+raised(Goal, Callers, Ball) :-
+    text(Goal, Text), first_calls(Callers, Calls, Unshown), reverse(Calls, Outermost),
+    b_getval('$explanation', Root), '$note_raise'(Root, Text, Outermost, Unshown), '$rethrow'(Ball).
+
+% It also hears how a deep recursion began, each time that the depth doubles, in case a limit stops it.
+note_depth(Count, Callers) :-
+    (   Count >= 64, Count /\ (Count - 1) =:= 0
+    ->  reverse(Callers, Outermost), first_calls(Outermost, Calls, _),
+        ( repeated(Callers, Goal) -> indicator(Goal, Loop) ; Loop = [] ),
+        b_getval('$explanation', Root), '$note_depth'(Root, Calls, Count, Loop)
+    ;   true
+    ).
+
+% The innermost call is the same as one of the few before it, but for the names of its variables.
+repeated([call(Goal, _, _)|Callers], Goal) :- limit(32, member(call(Earlier, _, _), Callers)), Earlier =@= Goal.
+
+indicator(Goal, Text) :- functor(Goal, Name, Arity), format(atom(Text), "~q", [Name/Arity]).
+
+first_calls(Callers, Calls, Unshown) :-
+    findall(call(Text, Source, Line, Predicate),
+            ( limit(6, member(call(Goal, Source, Line), Callers)), text(Goal, Text), indicator(Goal, Predicate) ),
+            Calls),
+    length(Callers, Count), length(Calls, Shown), Unshown is Count - Shown.
+
 negation(\+ Goal, Goal).
 negation(not(Goal), Goal).
 negation(tnot(Goal), Goal).
 
-by_clause(Owner, Goal, c(_, _, Depth, Mode, _), Call, step(Goal, Reason, Proof)) :-
-    Deeper is Depth + 1,
+by_clause(Owner, Goal, c(_, _, Count-Callers, Mode, _), Call, step(Goal, Reason, Proof)) :-
+    More is Count + 1, Running = [call(Goal, Source, Line)|Callers],
     '$choice'(Level),
     '$clause'(Owner:Goal, Body), '$clause_place'(Source, Line),
     ( Body == true -> Reason = fact(Source, Line) ; Reason = rule(Source, Line) ),
     ( Call == none -> Rule = none ; Body == true -> Rule = none ; '$note_rule'(Call, Source, Line, Rule) ),
-    solve(Body, c(Owner, Level, Deeper, Mode, Rule), 0, _, Proof, []).
+    ( Mode == explain, Body \== true -> note_depth(More, Running) ; true ),
+    solve(Body, c(Owner, Level, More-Running, Mode, Rule), 0, _, Proof, []).
 
 % A table keeps no proofs, so one is searched for, never entering a goal twice: it cannot go round in a circle.
 justify(Owner, Goal, Depth, Step) :-
     key(Owner:Goal, Key),
     (   justified(Key, Known) -> Step = Known
-    ;   Depth > 100 -> Step = step(Goal, tabled, [])
+    ;   Depth = Count-_, Count > 100 -> Step = step(Goal, tabled, [])
     ;   first_visit(proof(Key)), copy_term(Goal, Copy),
         by_clause(Owner, Copy, c(Owner, _, Depth, justify, none), none, Step), Copy =@= Goal
     ->  assertz(justified(Key, Step))

@@ -1,5 +1,5 @@
 :- module(lists, [append/2, append/3, member/2, reverse/2, nth0/3, nth1/3, nth0/4, nth1/4, last/2, nextto/3, prefix/2,
-    select/3, select/4, selectchk/3, permutation/2, flatten/2, delete/3, subtract/3, intersection/3, union/3, subset/2,
+    select/3, select/4, selectchk/3, selectchk/4, permutation/2, flatten/2, delete/3, subtract/3, intersection/3, union/3, subset/2,
     list_to_set/2, is_set/1, sum_list/2, sumlist/2, max_list/2, min_list/2, max_member/2, min_member/2, numlist/3,
     same_length/2, proper_length/2, clumped/2, subseq/3]).
 
@@ -73,6 +73,8 @@ select_from(Rest, X, X, Rest).
 select_from([Z|Zs], Y, X, [Y|Rest]) :- select_from(Zs, Z, X, Rest).
 
 selectchk(X, List, Rest) :- select(X, List, Found), !, Rest = Found.
+
+selectchk(X, List, Y, New) :- select(X, List, Y, Found), !, New = Found.
 
 select(X, [X|Rest], Y, [Y|Rest]).
 select(X, [Z|Xs], Y, [Z|Ys]) :- select(X, Xs, Y, Ys).

@@ -22,7 +22,7 @@ run_tests(Wanted) :-
     findall(Outcome, ( member(Part, Parts), outcome_in(Part, Outcome) ), Outcomes),
     aggregate_all(count, member(passed, Outcomes), Passed), aggregate_all(count, member(failed, Outcomes), Failed),
     (   Failed =:= 0 -> format(user_error, "% All ~d tests passed~n", [Passed])
-    ;   format(user_error, "% ~d tests failed, ~d passed~n", [Failed, Passed]), fail
+    ;   format(user_error, "% ~d tests failed, ~d passed~n", [Failed, Passed]), '$tests_failed', fail
     ).
 
 outcome_in(Part, Outcome) :-

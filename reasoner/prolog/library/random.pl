@@ -1,7 +1,11 @@
 :- module(random, [random/1, random/3, random_between/3, random_member/2, random_select/3, random_permutation/2,
-    randseq/3, randset/3, maybe/0, maybe/1, set_random/1]).
+    randseq/3, randset/3, maybe/0, maybe/1, maybe/2, set_random/1, getrand/1, setrand/1]).
 
 set_random(seed(Seed)) :- ( integer(Seed) -> '$seed'(Seed) ; get_time(Now), Number is truncate(Now * 1000000), '$seed'(Number) ).
+
+% A state is a seed, from which the numbers go on.
+getrand(seed(Seed)) :- Seed is random(1 << 62), '$seed'(Seed).
+setrand(State) :- must_be(ground, State), ( State = seed(Seed), integer(Seed) -> '$seed'(Seed) ; term_hash(State, Seed), '$seed'(Seed) ).
 
 random(X) :- X is random_float.
 random(Low, High, X) :-
@@ -23,3 +27,4 @@ randset(Count, Most, Set) :- randseq(Count, Most, List), sort(List, Set).
 
 maybe :- maybe(0.5).
 maybe(Probability) :- random_float < Probability.
+maybe(Count, Among) :- random(Among) < Count.

@@ -1,6 +1,7 @@
 % Reading whole lines and files, and Edinburgh's input and output.
 
-:- module(readutil, [read_line_to_codes/2, read_stream_to_codes/2, read_file_to_codes/3, read_file_to_string/3,
+:- module(readutil, [read_line_to_codes/2, read_stream_to_codes/2, read_stream_to_codes/3,
+    read_file_to_codes/3, read_file_to_string/3,
     read_file_to_terms/3, read_string/3, see/1, seeing/1, seen/0, tell/1, telling/1, told/0, get0/1, get/1, put/1,
     skip/1, ttyflush/0, write_ln/1, display/1]).
 
@@ -8,6 +9,8 @@ read_line_to_codes(Stream, Codes) :-
     read_line_to_string(Stream, Line), ( Line == end_of_file -> Codes = end_of_file ; string_codes(Line, Codes) ).
 
 read_stream_to_codes(Stream, Codes) :- '$rest'(Stream, String), string_codes(String, Codes).
+
+read_stream_to_codes(Stream, Codes, Tail) :- read_stream_to_codes(Stream, Own), append(Own, Tail, Codes).
 
 read_string(Stream, Length, String) :-
     (   var(Length) -> '$rest'(Stream, String), string_length(String, Length)

@@ -1,7 +1,8 @@
-:- module(solution_sequences, [call_nth/2, limit/2, offset/2, distinct/1, distinct/2, order_by/2, findnsols/4]).
+:- module(solution_sequences, [call_nth/2, limit/2, offset/2, distinct/1, distinct/2, order_by/2, findnsols/4,
+    findnsols/5, group_by/4]).
 
 :- meta_predicate((call_nth(0, ?), limit(?, 0), offset(?, 0), distinct(0), distinct(?, 0), order_by(?, 0),
-    findnsols(?, ?, 0, ?))).
+    findnsols(?, ?, 0, ?), findnsols(?, ?, 0, ?, ?), group_by(?, ?, 0, ?))).
 
 call_nth(Goal, Nth) :- ( var(Nth) -> numbered(Goal, Nth) ; must_be(nonneg, Nth), Nth > 0, numbered(Goal, Nth), ! ).
 
@@ -33,14 +34,23 @@ direction(Order, Direction) :-
 key_at(Place, Orders-_, Key) :- nth1(Place, Orders, Key).
 
 % On backtracking it gives the next solutions. Each goes into a slot, so that no other is copied again.
-findnsols(Count, Template, Goal, List) :-
+% Given count(N), it looks at N again for each chunk.
+findnsols(Wanted, Template, Goal, List) :-
+    ( nonvar(Wanted), Wanted = count(Count) -> Holder = Wanted ; Count = Wanted, Holder = count(Count) ),
+    must_be(nonneg, Count),
     copy_term(Template-Goal, Item-Own),
     State = chunk(_, _, _), nb_setarg(1, State, 0), nb_setarg(3, State, first),
     Size is min(Count, 1024), functor(Slots, slots, Size), nb_setarg(2, State, Slots),
-    (   Count > 0, call(Own), kept(State, Item), arg(1, State, Count), taken(State, Found), nb_setarg(3, State, later)
+    (   Count > 0, call(Own), kept(State, Item), arg(1, State, Kept), arg(1, Holder, Most), Kept >= Most,
+        taken(State, Found), nb_setarg(3, State, later)
     ;   arg(3, State, When), taken(State, Found), ( Found == [] -> When == first ; true )
     ),
     List = Found.
+
+findnsols(Count, Template, Goal, List, Tail) :- findnsols(Count, Template, Goal, Found), append(Found, Tail, List).
+
+group_by(By, Template, Goal, Bag) :-
+    term_variables(By-Template, Kept), term_variables(Kept-Goal, All), append(Kept, Others, All), bagof(Template, Others^Goal, Bag).
 
 kept(State, Item) :-
     State = chunk(Old, Slots, _), New is Old + 1,

@@ -1,6 +1,9 @@
 :- module(terms, [numbervars/1, numbervars/3, term_singletons/2, term_variables/3, sub_term/2, sub_var/2,
     cyclic_term/1, compound_name_arity/3, compound_name_arguments/3, variant/2, (?=)/2, plus/3, term_size/2,
-    '$write_options'/3]).
+    term_hash/2, variant_sha1/2, nonground/2, subsumes_chk/2, same_functor/2, mapargs/3, mapsubterms/3, foldsubterms/4,
+    varnumbers/2, '$write_options'/3]).
+
+:- meta_predicate((mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, ?, ?, ?))).
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
@@ -38,6 +41,35 @@ compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound
 compound_name_arguments(Term, Name, Arguments) :-
     ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
 
+% The hashes are the same from run to run, but are not SWI-Prolog's. That of term_hash/2 has 24 bits.
+term_hash(Term, Hash) :-
+    ( ground(Term) -> variant_sha1(Term, Digits), sub_atom(Digits, 0, 6, _, First), atom_concat('0x', First, Text), atom_number(Text, Hash) ; true ).
+
+variant_sha1(Term, Hash) :- '$lettered'(Term, Names), '$written'(Term, 3, 1200, Names, Text), '$digest'(sha1, Text, utf8, Hash).
+
+nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
+
+subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
+
+same_functor(X, Y) :- ( nonvar(X) -> functor(X, Name, Arity), functor(Y, Name, Arity) ; functor(Y, Name, Arity), functor(X, Name, Arity) ).
+
+mapargs(Goal, Term, New) :- same_functor(Term, New), Term =.. [_|Arguments], New =.. [_|Parts], maplist(Goal, Arguments, Parts).
+
+% Where Goal succeeds, the part is not looked into.
+mapsubterms(Goal, Term, New) :-
+    ( nonvar(Term), call(Goal, Term, Found) -> New = Found ; compound(Term) -> mapargs(mapsubterms(Goal), Term, New) ; New = Term ).
+
+foldsubterms(Goal, Term, First, Last) :-
+    (   nonvar(Term), call(Goal, Term, First, Found) -> Last = Found
+    ;   compound(Term) -> Term =.. [_|Arguments], foldl(foldsubterms(Goal), Arguments, First, Last)
+    ;   Last = First
+    ).
+
+% The inverse of numbervars/3.
+varnumbers(Term, Copy) :- mapsubterms(numbered_variable(_), Term, Copy).
+
+numbered_variable(Known, '$VAR'(Number), Variable) :- integer(Number), memberchk(Number-Variable, Known).
+
 variant(X, Y) :- X =@= Y.
 
 ?=(X, Y) :- ( X == Y -> true ; \+ unifiable(X, Y, _) ).
@@ -49,8 +81,11 @@ plus(X, Y, Z) :- ( var(Z) -> Z is X + Y ; var(Y) -> Y is Z - X ; X is Z - Y ).
     '$need_list'(Options, write_term/2),
     foldl(write_option, Options, options(0, 1200, [], 0), options(Style, Priority, Names, Depth)),
     ( Depth > 0 -> shortened(Term, Depth, Shown) ; Shown = Term ),
-    Written is Style /\ 15, '$written'(Shown, Written, Priority, Names, Plain),
-    ( Style == Written -> Text = Plain ; ending(Style, Plain, Ending), string_concat(Plain, Ending, Text) ).
+    (   Style /\ 64 > 0, '$has_hook'(user:portray(_)) -> '$portrayed'(Shown, Final, All, Names)
+    ;   Final = Shown, All = Names
+    ),
+    Written is Style /\ 15, '$written'(Final, Written, Priority, All, Plain),
+    ( Style /\ 48 =:= 0 -> Text = Plain ; ending(Style, Plain, Ending), string_concat(Plain, Ending, Text) ).
 
 % A full stop must not join the symbols before it.
 ending(Style, Text, Ending) :-
@@ -81,10 +116,10 @@ style(numbervars(Value), 4, Value, true, false).
 style(spacing(Value), 8, Value, next_argument, standard).
 style(fullstop(Value), 16, Value, true, false).
 style(nl(Value), 32, Value, true, false).
+style(portray(Value), 64, Value, true, false) :- current_prolog_flag(iso, false).
+style(portrayed(Value), 64, Value, true, false) :- current_prolog_flag(iso, false).
 
 % Options that ask for what is done anyway.
-as_it_is(portray(Wanted)) :- ( Wanted == false -> true ; Wanted == true, \+ '$predicates'(user, portray, 1) ).
-as_it_is(portrayed(Wanted)) :- as_it_is(portray(Wanted)).
 as_it_is(character_escapes(true)).
 as_it_is(attributes(ignore)).
 as_it_is(module(user)).

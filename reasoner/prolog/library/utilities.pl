@@ -1,8 +1,8 @@
-% Counters, timing, messages, and a few conveniences for text.
+% Counters, records, timing, and a few conveniences for text.
 
-:- module(utilities, [flag/3, gensym/2, nb_current/2, recorda/2, recordz/2, recorded/2, time/1, statistics/0,
-    garbage_collect/0, print_message/2, debug/1, nodebug/1, debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3,
-    atomics_to_string/2, normalize_space/2]).
+:- module(utilities, [flag/3, get_flag/2, set_flag/2, gensym/2, reset_gensym/0, reset_gensym/1, nb_current/2, recorda/2,
+    recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, time/1, statistics/0, garbage_collect/0, debug/1, nodebug/1,
+    debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3, normalize_space/2]).
 
 :- meta_predicate((time(0))).
 :- dynamic((record/3, topic/1)).
@@ -14,6 +14,12 @@ flag(Key, Old, Expression) :-
 
 gensym(Base, Atom) :- atom_concat('$gensym ', Base, Key), flag(Key, Count, Count + 1), Number is Count + 1, atom_concat(Base, Number, Atom).
 
+reset_gensym(Base) :- atom_concat('$gensym ', Base, Key), set_flag(Key, 0).
+reset_gensym :- forall(( nb_current(Name, _), atom_concat('flag $gensym ', Base, Name) ), reset_gensym(Base)).
+
+get_flag(Key, Value) :- flag(Key, Found, Found), Value = Found.
+set_flag(Key, Value) :- flag(Key, _, Value).
+
 nb_current(Name, Value) :-
     ( var(Name) -> '$globals'(Names), member(Name, Names) ; true ),
     catch(nb_getval(Name, Found), error(existence_error(variable, _), _), fail), Value = Found.
@@ -22,6 +28,10 @@ nb_current(Name, Value) :-
 recorda(Key, Term) :- as_record(Key, Term, Record), asserta(Record).
 recordz(Key, Term) :- as_record(Key, Term, Record), assertz(Record).
 recorded(Key, Term) :- record_key(Key, Plain), record(Plain, Found, Goals), in_user(Goals), Term = Found.
+recorda(Key, Term, Reference) :- as_record(Key, Term, Record), asserta(Record, Reference).
+recordz(Key, Term, Reference) :- as_record(Key, Term, Record), assertz(Record, Reference).
+recorded(Key, Term, Reference) :-
+    record_key(Key, Plain), clause(record(Plain, Found, Goals), true, Reference), in_user(Goals), Term = Found.
 as_record(Key, Term, record(Plain, Copy, Goals)) :-
     must_be(nonvar, Key), record_key(Key, Plain),
     ( ground(Term) -> Copy = Term, Goals = [] ; copy_term(Term, Copy, Goals) ).
@@ -44,19 +54,6 @@ statistics :-
 % Collection is automatic.
 garbage_collect.
 
-print_message(Kind, Message) :-
-    (   Kind == informational -> message_text(Message, Text), format(user_error, "% ~s~n", [Text])
-    ;   ( Kind == error ; Kind == warning )
-    ->  message_text(Message, Text), format(user_error, "~a: ~s~n", [Kind, Text])
-    ;   true
-    ).
-
-message_text(Message, Text) :-
-    (   Message = format(Template, Arguments) -> format(string(Text), Template, Arguments)
-    ;   Message = error(_, _) -> '$message'(Message, Text)
-    ;   term_string(Message, Text)
-    ).
-
 debug(Topic) :- ( debugging(Topic) -> true ; assertz(topic(Topic)) ).
 nodebug(Topic) :- retractall(topic(Topic)).
 debugging(Topic) :- topic(Topic).
@@ -69,7 +66,6 @@ mode(_).
 
 concat_atom(Parts, Atom) :- atomic_list_concat(Parts, Atom).
 concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom).
-atomics_to_string(Parts, String) :- atomic_list_concat(Parts, Atom), atom_string(Atom, String).
 
 text_concat(Left, Right, Whole) :-
     ( ( string(Left) ; string(Right) ; string(Whole) ) -> string_concat(Left, Right, Whole) ; atom_concat(Left, Right, Whole) ).

@@ -206,6 +206,7 @@ def attend(m: Machine, arity: Size, resumption: Code) -> Code:
     """Upkeep, when only the first `arity` registers are live. Returns where to go on."""
     if m.fuel < 0:
         m.refuel()
+        m.ring()
     if m.watching:
         clear_registers(m, arity)
         if has_woken(m):

@@ -291,6 +291,7 @@ def current_level(m: Machine, a: Cells) -> cython.int:
 
 def install(program: Program):
     register(program, "throw", 1, throw, 0)
+    register(program, "$rethrow", 1, throw, 0)  # It keeps the backtrace of the throw before.
     register(program, "$body", 3, body, INLINE)
     register(program, "$ball", 1, take_ball, INLINE)
     register(program, "$bag_open", 2, open_bag, INLINE)

@@ -283,7 +283,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                     slot(m, P.a)[0] = arguments(m.cells, term)[small_value(other) - 1]
                     P += 1
                     continue
-            m.predicate = m.program.system("arg", 3)
+            m.predicate, m.P = m.program.system("arg", 3), P
             if not is_compound(term):
                 type_error(m, "compound", term)
             need_count(m, other)
@@ -488,6 +488,7 @@ def onward(m: Machine, P: Code) -> Code:
     """Go on to P. A call there is made at once, which saves a dispatch."""
     if P.op < CALL or P.op > LEAVE_EXECUTE:
         return P
+    m.P = P  # For a backtrace.
     if P.op == CALL:
         m.CP = P + 1
     elif P.op == LEAVE_EXECUTE:
@@ -573,7 +574,7 @@ def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Co
             slot(m, P.a)[0] = pointer(m.size, BOX)
             m.size += 2
             return P + 1
-    caller, m.predicate = m.predicate, m.program.evaluator
+    caller, m.predicate, m.P = m.predicate, m.program.evaluator, P
     result = unary(m, function, x) if P.op == UNARY else binary(m, function, x, y)
     slot(m, P.a)[0], m.predicate = result, caller
     return P + 1
@@ -581,7 +582,7 @@ def calculate(m: Machine, P: Code, function: cython.int, x: Cell, y: Cell) -> Co
 
 @cfunc
 def compare_slowly(m: Machine, P: Code, accepted: cython.int, x: Cell, y: Cell) -> Code:
-    caller, m.predicate = m.predicate, m.program.evaluator
+    caller, m.predicate, m.P = m.predicate, m.program.evaluator, P
     holds = compare_values(m, x, y) & accepted
     m.predicate = caller
     return P + 1 if holds else P + P.c if P.c else FAILING

@@ -13,11 +13,16 @@ cdef class Template(Holder):
     cdef Bits words     # the evaluable words that it spells out; see _inert.pxd
     cdef list load(self, Machine m, dict values)
 
+cdef enum:
+    BACKTRACE_DEPTH = 32    # frames, of which some are the library's and are not shown
+
 @cython.final
 cdef class Query:
     cdef Machine m
     cdef Code start
     cdef bint running
+    cdef Size[BACKTRACE_DEPTH] addresses    # of the code that was running at the last throw
+    cdef Size depth
     cdef readonly list names
     cdef int begin(self, Program program, object goal, dict values, object limits, str entry) except -1
     cpdef close(self)

@@ -7,6 +7,7 @@ from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._intrinsics import rarely
 from cython.cimports.reasoner.core.native._memory import push
 from cython.cimports.reasoner.core.native._types import Bytes, Size
+from cython.cimports.reasoner.prolog.machine._backtrace import clauses_at, note_addresses
 from cython.cimports.reasoner.prolog.machine._calls import clean_up, cleanup_level, clear_registers, given_term
 from cython.cimports.reasoner.prolog.machine._control import give_back
 from cython.cimports.reasoner.prolog.machine._machine import run
@@ -288,8 +289,12 @@ class Query:
                 if isinstance(error, LimitReached) and error.limit != "memory":
                     raise
                 self.raise_ball(error)
+            if m.predicate != m.program.system("$rethrow", 1):
+                self.depth = note_addresses(m, self.addresses, BACKTRACE_DEPTH)
             if not self.unwind():
-                raise PrologError(to_object(m.ball, m.ball.cells[0], {}, m.memory), m.program.notation)
+                uncaught = PrologError(to_object(m.ball, m.ball.cells[0], {}, m.memory), m.program.notation)
+                uncaught.backtrace = m.program.host.backtrace(clauses_at(m.program, self.addresses, self.depth))
+                raise uncaught
             start = self.start
 
     def raise_ball(self, error) -> cython.int:

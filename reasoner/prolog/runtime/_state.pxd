@@ -80,6 +80,9 @@ cdef class Machine(Area):
     cdef Cells frames, frames_end, choices, choices_end
     cdef Size collect_at, tank
     cdef Size source, line      # of the clause last read
+    cdef Long birth             # of that clause, which no other shares
+    cdef list alarms    # see _alarms.py; None when there are none
+    cdef Size alarms_set
     cdef readonly Size inferences, collections
     cdef Program program
     cdef object limits
@@ -100,6 +103,7 @@ cdef class Machine(Area):
     cdef int afford(self, Size size) except -1
     cdef int overflow(self) except -1
     cdef int refuel(self) except -1
+    cdef int ring(self) except -1
     cdef void set_limit(self) noexcept
     cdef void watch(self, Size arity) noexcept
     cdef void forget_marks(self) noexcept
@@ -158,7 +162,10 @@ cdef inline int charge(Machine m, Size work) except -1:
 
 cdef inline int count_step(Machine m) except -1:
     m.fuel -= 1
-    return m.refuel() if rarely(m.fuel < 0) else 0
+    if rarely(m.fuel < 0):
+        m.refuel()
+        m.ring()
+    return 0
 
 cdef inline int need_bytes(Machine m, Size size) except -1:
     # Before making Python objects. Small ones are counted when the sweeper next runs.

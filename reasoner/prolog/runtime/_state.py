@@ -11,6 +11,8 @@ There are four stacks. While `q(X)` runs in `p :- q(X), r(X).`, with another cla
     trail     | → X |                        the bindings to undo, of variables older than HB
 """
 
+import time
+
 import cython
 from cython import NULL, cast, declare, sizeof
 from cython.cimports.libc.string import memset
@@ -71,6 +73,7 @@ class Machine(Area):
         self.trail_all = 0
         self.forget_marks()
         self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
+        self.alarms = None
         self.frozen, self.borrowed, self.mutated = 0, None, False
         self.size = FIXED_CELLS
         self.TR = self.bags.size = self.ball.size = self.inferences = self.collections = self.fuel = self.tank = 0
@@ -189,7 +192,19 @@ class Machine(Area):
         limits = self.limits
         limits.poll(spent)
         self.fuel = self.tank = TANK if limits.steps is None else min(TANK, limits.steps - limits.taken)
+        for _, deadline, inferences, _ in self.alarms or ():
+            # With an alarm due the tank stays empty, so that the next call comes to `ring`.
+            left = 0 if time.monotonic() >= deadline else max(0, inferences - self.inferences)
+            self.fuel = self.tank = min(left, self.tank)
         heed_garbage(self)
+        return 0
+
+    def ring(self) -> cython.int:
+        """Raise the exception of an alarm that is due. This is for between two goals, where nothing is half done."""
+        for alarm in self.alarms or ():
+            if time.monotonic() >= alarm[1] or self.inferences > alarm[2]:
+                self.alarms.remove(alarm)
+                raise alarm[3]
         return 0
 
     def set_limit(self) -> cython.void:

@@ -83,7 +83,7 @@ subsumes_term(General, Specific) :-
 catch(Goal, Catcher, Recovery) :-
     (   '$mark_catch', call(Goal), '$pop_catch'
     ;   '$ball'(Ball),
-        ( '$may_catch'(Ball, Catcher), Ball = Catcher -> call(Recovery) ; throw(Ball) )
+        ( '$may_catch'(Ball, Catcher), Ball = Catcher -> call(Recovery) ; '$rethrow'(Ball) )
     ).
 
 % Embedded code can catch the memory limit only by naming it, so that a catch-all cannot turn "unknown" into "no".
@@ -165,7 +165,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
         call(Goal),
         '$choice'(Now),
         ( Now == Level -> ! ; true )
-    ;   ( '$ball'(Ball) -> '$clean_quietly'(Entry), throw(Ball) ; '$clean'(Entry), fail )
+    ;   ( '$ball'(Ball) -> '$clean_quietly'(Entry), '$rethrow'(Ball) ; '$clean'(Entry), fail )
     ).
 
 '$clean_until'(Due, Rest) :- ( Due = [Entry|More], \+ same_term(Due, Rest) -> '$clean'(Entry), '$clean_until'(More, Rest) ; true ).
@@ -201,25 +201,40 @@ retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true )
 
 current_predicate(Indicator) :-
     '$strip'(Indicator, user, Outer, Plain),
-    (   Plain = Qualified/Arity,
+    (   nonvar(Plain), Plain = Name//Written, integer(Written)
+    ->  Arity is Written + 2, current_predicate(Outer:Name/Arity)
+    ;   Plain = Qualified/Arity,
         ( nonvar(Qualified), Qualified = Module:Name -> true ; Module = Outer, Name = Qualified ),
         ( var(Name) -> true ; atom(Name) ),
         ( var(Arity) -> true ; integer(Arity), Arity >= 0 )
-    ->  '$predicates'(Module, Name, Arity)
+    ->  '$current'(Module, Name, Arity)
     ;   '$error'(type_error(predicate_indicator, Plain), current_predicate/1)
     ).
 
 current_predicate(Name, Qualified) :-
     '$strip'(Qualified, user, Module, Head),
     ( nonvar(Head) -> functor(Head, Name, Arity) ; true ),
-    '$predicates'(Module, Name, Arity),
+    '$current'(Module, Name, Arity),
     functor(Head, Name, Arity).
+
+% A built-in is found only by its full name.
+'$current'(Module, Name, Arity) :-
+    (   atom(Module), atom(Name), integer(Arity)
+    ->  ( '$predicates'(Module, Name, Arity) -> true ; '$is_built_in'(Name, Arity), current_prolog_flag(iso, false) )
+    ;   '$predicates'(Module, Name, Arity)
+    ).
+
+% Whether the program has a clause for a hook, in the head's module or in `user`.
+'$has_hook'(Head) :- \+ \+ '$clause'(Head, _).
 
 predicate_property(Qualified, Property) :-
     '$strip'(Qualified, user, Module, Head),
     ( var(Head) -> current_predicate(_, Module:Head) ; true ),
     '$described'(Module, Head, Owner, Flags, Clauses),
-    '$property'(Property, Module, Owner, Flags, Clauses).
+    (   Property == built_in, Owner \== system
+    ->  sub_atom(Owner, 0, _, _, 'library('), functor(Head, Name, Arity), '$is_built_in'(Name, Arity)
+    ;   '$property'(Property, Module, Owner, Flags, Clauses)
+    ).
 
 % The bits are those of `Flag`, in _program.pxd.
 '$property'(defined, _, _, _, _).

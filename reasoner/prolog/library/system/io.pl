@@ -36,8 +36,8 @@ tab(Stream, Count) :- N is max(0, Count), format(Stream, "~*c", [N, 32]).
 
 writeln(Term) :- write(Term), nl.
 writeln(Stream, Term) :- write(Stream, Term), nl(Stream).
-print(Term) :- writeq(Term).
-print(Stream, Term) :- writeq(Stream, Term).
+print(Term) :- ( '$has_hook'(portray(_)) -> '$printed'(Term, Text), write(Text) ; writeq(Term) ).
+print(Stream, Term) :- ( '$has_hook'(portray(_)) -> '$printed'(Term, Text), '$put'(Stream, Text) ; writeq(Stream, Term) ).
 write(Stream, Term) :- '$written'(Term, 4, 1200, [], Text), '$put'(Stream, Text).
 writeq(Stream, Term) :- '$written'(Term, 5, 1200, [], Text), '$put'(Stream, Text).
 write_canonical(Term) :- '$canonical'(Term, Text), write(Text).
@@ -59,10 +59,17 @@ format(Sink, Template, Arguments) :-
     ;   '$format_to'(Sink, Template, Arguments)
     ).
 
+% The kernel defers when a directive has to run Prolog.
+'$format'(Template, Arguments) :- '$plain_format'(Template, Arguments, Plain, Texts), format(Plain, Texts).
+'$$formatted'(Template, Arguments, Text) :-
+    '$plain_format'(Template, Arguments, Plain, Texts), '$formatted'(Plain, Texts, Text).
+'$$format_to'(Stream, Template, Arguments) :-
+    '$plain_format'(Template, Arguments, Plain, Texts), '$format_to'(Stream, Plain, Texts).
+
 with_output_to(Sink, Goal) :-
     '$capture'(Stream),
     (   '$mark_catch', call(Goal), !, '$captured'(Stream, Text), '$to_sink'(Sink, Text)
-    ;   ( '$ball'(Ball) -> '$captured'(Stream, _), throw(Ball) ; '$captured'(Stream, _), fail )
+    ;   ( '$ball'(Ball) -> '$captured'(Stream, _), '$rethrow'(Ball) ; '$captured'(Stream, _), fail )
     ).
 
 '$to_sink'(Sink, Text) :-

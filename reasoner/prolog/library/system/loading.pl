@@ -11,11 +11,11 @@ ensure_loaded(Files) :- '$load_each'(Files, once, all).
 use_module(Files) :- '$load_each'(Files, once, all).
 use_module(File, Imports) :- '$load_each'(File, once, Imports).
 reload :- make.
-% The one check of style, for singleton variables, is made and obeyed as the file is read.
+% The one check of style, for singleton variables, is made as a file is read. It holds for the files that it loads.
 style_check(Change) :-
     (   ground(Change), ( Change = +Check ; Change = -Check ),
         memberchk(Check, [singleton, discontiguous, no_effect, var_branches, charset, atom, dollar])
-    ->  true
+    ->  ( Check == singleton -> '$check_singletons'(Change) ; true )
     ;   '$error'(domain_error(style_name, Change), style_check/1)
     ).
 
@@ -42,25 +42,70 @@ initialization(Goal, When) :-
     repeat,
     '$next_to_expand'(Batch, Term),
     (   Term == [] -> !
-    ;   expand_term(Term, Expansion),
-        ( is_list(Expansion) -> '$member'(Clause, Expansion) ; Clause = Expansion ),
-        (   nonvar(Clause), ( Clause = (:- Goal) ; Clause = (?- Goal) )
-        ->  '$load_module'(Module), ( call(Module:Goal) -> true ; '$error'(goal_failed(Goal), term_expansion/2) )
-        ;   '$add_expanded'(Batch, Clause)
-        ),
-        fail
+    ;   '$load_term'(Batch-Term) -> fail
+    ;   '$error'(goal_failed(Term), term_expansion/2)
     ).
 
-expand_term(Term, Expansion) :-
-    (   nonvar(Term), '$load_module'(Module), '$predicates'(Module, term_expansion, 2),
-        ( call(Module:term_expansion(Term, Own)) ; Module \== user, '$predicates'(user, term_expansion, 2), call(term_expansion(Term, Own)) )
-    ->  ( is_list(Own) -> findall(Clause, ( '$member'(One, Own), '$translate'(One, Clause) ), Expansion)
-        ; '$translate'(Own, Expansion) )
-    ;   '$translate'(Term, Expansion)
+% The library is loaded without the program's hooks.
+'$load_library'(Batch) :-
+    repeat,
+    '$next_to_expand'(Batch, Term),
+    ( Term == [] -> ! ; '$translate'(Term, Clause), '$add_expanded'(Batch, Clause), fail ).
+
+% It fails if the term expands to a directive that does.
+'$load_term'(Batch-Term) :-
+    '$load_module'(Module),
+    '$term_expanded'(Module, Term, Expansion),
+    ( is_list(Expansion) -> Terms = Expansion ; Terms = [Expansion] ),
+    forall('$member'(One, Terms), '$install'(Batch, Module, One)).
+
+'$install'(Batch, Module, Term) :-
+    '$clause_for'(Module, Term, Clause),
+    (   var(Clause) -> '$add_expanded'(Batch, Clause)
+    ;   Clause == end_of_file -> true
+    ;   ( Clause = (:- Goal) ; Clause = (?- Goal) ) -> call(Module:Goal), !
+    ;   '$strip'(Term, Module, Inner, Plain), Plain = (_ => _), '$strip'(Clause, Module, _, (Head :- _))
+    ->  '$add_rule'(Batch, Inner:Head, Clause)
+    ;   '$add_expanded'(Batch, Clause)
     ).
+
+% The last clause of a predicate of => rules raises the error for a call that none of them matches.
+'$add_rule'(Batch, Qualified, Clause) :-
+    '$strip'(Qualified, user, Module, Head), functor(Head, Name, Arity), functor(Call, Name, Arity),
+    Refusal = throw(error(existence_error(matching_rule, Call), context(Name/Arity, _))),
+    '$add_expanded'(Batch, Clause),
+    forall(( '$clause'(Module:Call, Body), '$clause_birth'(Birth), subsumes_term(Refusal, Body) ),
+           ignore('$erase'(Module:Call, Birth))),
+    '$add_expanded'(Batch, Module:(Call :- Refusal)).
+
+expand_term(Term, Expansion) :-
+    '$load_module'(Module),
+    '$term_expanded'(Module, Term, Own),
+    (   is_list(Own) -> findall(Clause, ( '$member'(One, Own), '$clause_for'(Module, One, Clause) ), Expansion)
+    ;   '$clause_for'(Module, Own, Expansion)
+    ).
+
+'$term_expanded'(Module, Term, Expansion) :-
+    (   nonvar(Term), ( '$has_hook'(Module:term_expansion(_, _)) ; '$has_hook'(term_expansion(_, _)) )
+    ->  '$expand_term'(Module, Term, Expansion)
+    ;   Expansion = Term
+    ).
+
+'$clause_for'(Module, Term, Clause) :-
+    '$translate'(Term, Plain),
+    (   ( '$has_hook'(Module:goal_expansion(_, _)) ; '$has_hook'(goal_expansion(_, _)) )
+    ->  '$expand_clause'(Module, Plain, Clause)
+    ;   Clause = Plain
+    ).
+
+% Hooks that a program gives to `system` are kept with `user`'s.
+'$is_hook'(Head) :- nonvar(Head), ( Head = term_expansion(_, _) -> true ; Head = goal_expansion(_, _) ).
 
 '$translate'(Term, Clause) :-
     (   var(Term) -> Clause = Term
+    ;   Term = Module:Head, Module == system, '$is_hook'(Head) -> Clause = user:Head
+    ;   Term = (Qualified :- Body), nonvar(Qualified), Qualified = Module:Head, Module == system, '$is_hook'(Head)
+    ->  Clause = (user:Head :- Body)
     ;   Term = Module:Inner, atom(Module) -> Clause = Module:Plain, '$translate'(Inner, Plain)
     ;   Term = (_ --> _) -> dcg_translate_rule(Term, Clause)
     ;   Term = (Left => Body) -> '$single_sided'(Left, Body, Clause)
@@ -87,7 +132,7 @@ expand_term(Term, Expansion) :-
 dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
     (   nonvar(Left), Left = (Nonterminal, Pushed)
     ->  '$nonterminal'(Nonterminal, S0, S, Head),
-        '$grammar_body'(Body, S0, S1, First), '$terminals'(Pushed, S, S1, Second), Goal = (First, Second)
+        '$grammar_body'(Body, S0, S1, First), '$pushed_back'(Pushed, S, S1, Second), Goal = (First, Second)
     ;   '$nonterminal'(Left, S0, S, Head),
         '$grammar_body'(Body, S0, S, Plain),
         % Leading terminals go into the head, where they are indexed.
@@ -95,6 +140,11 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
         ;   '$is_terminals'(Body), Plain = (S0 = List) -> S0 = List, Goal = true
         ;   Goal = Plain
         )
+    ).
+
+'$pushed_back'(Pushed, S, Rest, Goal) :-
+    (   callable(Pushed), current_prolog_flag(iso, false) -> '$grammar_body'(Pushed, S, Rest, Goal)
+    ;   '$terminals'(Pushed, S, Rest, Goal)
     ).
 
 '$starts_with_terminals'(Body) :- nonvar(Body), Body = (First, _), '$is_terminals'(First).

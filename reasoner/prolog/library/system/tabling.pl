@@ -6,7 +6,7 @@ tnot(Goal) :- \+ Goal.
 
 '$generate'(Table, Wanted, Found, Goal) :-
     (   '$mark_catch', '$evaluate'(Table, Found, Goal), fail
-    ;   '$ball'(Ball) -> '$abandon'(Table), throw(Ball)
+    ;   '$ball'(Ball) -> '$abandon'(Table), '$rethrow'(Ball)
     ;   '$consume'(Table, Wanted)
     ).
 

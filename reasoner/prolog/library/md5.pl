@@ -1,0 +1,7 @@
+% The MD5 digest of a text, in hexadecimal.
+
+:- module(md5, [md5_hash/3]).
+
+md5_hash(Text, Hash, Options) :-
+    '$check_options'(Options, [encoding(_)], md5_option), option(encoding(Encoding), Options, utf8),
+    '$digest'(md5, Text, Encoding, Hash).

@@ -1,0 +1,49 @@
+"""Which clauses were running when an exception was thrown.
+
+The machine keeps no record of that. It is worked out from the addresses that it needs anyway: the last call's, and each
+frame's continuation. A clause whose last goal has been called has no frame, and so does not appear.
+"""
+
+from cython import NULL, cast, declare
+from cython.cimports.reasoner.core.native._types import Size, Sizes
+from cython.cimports.reasoner.prolog.runtime._state import Machine, frame_of
+from cython.cimports.reasoner.prolog.store._chains import Links
+from cython.cimports.reasoner.prolog.store._program import Program, as_predicate, block_size
+from cython.cimports.reasoner.syntax._cells import arity_of, text_of
+
+# A predicate of more clauses than this, which begins and ends with a fact, is taken for data and not searched.
+TABLE_OF_FACTS = declare(Size, 10000)
+
+
+def note_addresses(m: Machine, addresses: Sizes, most: Size) -> Size:
+    """Fill in the places in code that are running, innermost first, and return how many."""
+    addresses[0], addresses[1] = cast(Size, m.P), cast(Size, m.CP)
+    count: Size = 2
+    E = m.E
+    while count < most and frame_of(E).back:
+        addresses[count] = cast(Size, frame_of(E).CP)
+        E -= frame_of(E).back
+        count += 1
+    return count
+
+
+def clauses_at(program: Program, addresses: Sizes, count: Size) -> list:
+    """The program's own clauses at these addresses, each as (module, name, arity, source, line)."""
+    found: list = [None] * count
+    for number in program.all_predicates():
+        predicate = as_predicate(number)
+        link: Links = predicate.clauses.first
+        if link == NULL or (
+            predicate.count > TABLE_OF_FACTS and not (link.clause.body or predicate.clauses.last.clause.body)
+        ):
+            continue
+        module = text_of(program.atoms, predicate.module)
+        while link != NULL and module not in program.libraries:
+            clause = link.clause
+            if clause.code != NULL:
+                for index in range(count):
+                    if 0 <= addresses[index] - cast(Size, clause.code) < block_size(clause.code):
+                        name = text_of(program.atoms, predicate.functor)
+                        found[index] = module, name, arity_of(predicate.functor), clause.source, clause.line
+            link = link.next
+    return [place for place in found if place is not None]
