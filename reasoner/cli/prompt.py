@@ -79,6 +79,7 @@ class Prompt:
             replace(runner, converse=self.converse) if printer.medium == "text" and not printer.page else runner
         )
         self.printer = printer
+        runner.knowledge.prolog.tracer.read_key = read_key
         keys = KeyBindings()
         keys.add("enter")(self.on_enter)
         self.session: PromptSession[str] = PromptSession(
@@ -144,3 +145,11 @@ def wants_more() -> bool:
         return click.getchar()[:1] in NEXT_KEYS
     except EOFError:
         return False
+
+
+def read_key() -> str:
+    """For a step of a trace. Ctrl-D aborts it."""
+    try:
+        return click.getchar()[:1]
+    except EOFError:
+        return "a"

@@ -77,7 +77,7 @@ class Knowledge:
         self.predicates = Predicates(engine)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask, engine.redefining, engine.warn = self.ask_for_program, self.redefining, self.warn
-        engine.source_name = self.source_name
+        engine.source_name, engine.tell = self.source_name, self.tell_for_program
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
         self.files = [File("<asserted>"), File("<text>")]
@@ -236,6 +236,10 @@ class Knowledge:
             run = partial(Runner.run, source=source, includer=includer)
             run(self.runner) if self.runner else self.collect(run)
         return self.files[self.origin_of(path, includer) or TOLD].module
+
+    def tell_for_program(self, text: str) -> None:
+        run = partial(Runner.run, source=Source(text, "<user>"))
+        run(self.runner) if self.runner else self.collect(run)
 
     def reload(self) -> None:
         """Load again each file that has changed."""

@@ -30,6 +30,7 @@ from reasoner.prolog.machine import _alarms, _control, _machine, _tabling
 from reasoner.prolog.machine._query import Query, Template, holds
 from reasoner.prolog.modules import Modules
 from reasoner.prolog.store._program import Flag, Program
+from reasoner.prolog.tracer import Tracer
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term
 
@@ -47,12 +48,13 @@ class Engine:
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
     question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
-    file adds to a predicate. The knowledge base supplies them, `warn`, and `source_name` for a clause's source.
+    file adds to a predicate. The knowledge base supplies them, `warn`, `tell` for `[user]`, and `source_name`.
     """
 
     consult: Callable[[str, str], str | None]
     redefining: Callable[[Key, int, int], None]
     warn: Callable[[ReasonerWarning], None]
+    tell: Callable[[str], None]
     source_name: Callable[[int], str]
     reload: Callable[[], None]
     ask: Callable[[str, list[Term]], Term]
@@ -63,7 +65,8 @@ class Engine:
         self.folders: set[str] = set()
         self.search_paths: list[tuple[str, str]] = []  # As file_search_path/2 has them, from the command line.
         self.failed_tests = False
-        self.entry = "call"  # Or "$trace", while tracing.
+        self.entry = "call"  # Or "$trace" while tracing, or "$debug" while there are spy points.
+        self.tracer = Tracer()
         self.table_modes: dict[Key, list[Term | None]] = {}
         self.functions: dict[Key, Callable[..., Any]] = {}
         self.clocks: dict[str, int] = {}

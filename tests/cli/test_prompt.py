@@ -82,3 +82,20 @@ def test_history_outlives_the_process(terminal, tmp_path):
     time.sleep(0.3)
     later.type("\x1b[A", "?- X = remembered.")
     later.child.close(force=True)
+
+
+def test_a_trace_is_stepped_with_keys(terminal):
+    terminal.type("[user].\r", "|:")
+    terminal.type("p(X) :- q(X), r(X).  q(1).  r(X) :- s(X).  s(1).\nend_of_file.\n", "true.\n?-")
+    terminal.type("trace, p(1).\r", "Call: (1) p(1) ?")
+    terminal.type("\r", "Call: (2) q(1) ?")
+    terminal.type("c", "Exit: (2) q(1) ?")
+    terminal.type("r", "retry\n  Call: (2) q(1) ?")
+    terminal.type("s", "skip\n  Exit: (2) q(1) ?")
+    terminal.type("c", "Call: (2) r(1) ?")
+    terminal.type("s", "skip\n  Exit: (2) r(1) ?")
+    terminal.type("l", "leap\ntrue.\n?-")
+    terminal.type("spy(s/1).\r", "true.\n?-")
+    terminal.type("catch(p(1), _, true).\r", "true).\n    Call: (3) s(1) ?")
+    terminal.type("a", "^\n?-")
+    assert "the trace was aborted" in terminal.text()

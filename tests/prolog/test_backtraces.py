@@ -44,7 +44,7 @@ def test_an_error_that_was_caught_leaves_nothing_in_the_next(kb):
 def test_explain_shows_the_call_that_raised(kb):
     with pytest.raises(PrologError) as caught:
         kb.ask("explain ?- outer(size([a], _))")
-    lines = result_lines(caught.value.found)
+    lines = list(result_lines(caught.value.found))
     assert [line.strip("└─ ").split("(")[0] for line in lines[:3]] == ["outer", "middle", "size"]
     assert lines[3].endswith("+1  [raises the error]")
     assert caught.value.line == 2

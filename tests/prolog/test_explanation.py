@@ -76,3 +76,10 @@ def test_trace_before_a_goal_lasts_for_that_goal_alone(capsys):
     assert kb.holds("trace, p") and list(kb.query("trace, p"))
     assert "".join(capsys.readouterr()).count("Call") == 3
     assert kb.holds("p") and "".join(capsys.readouterr()) == ""
+
+
+def test_a_spy_point_shows_only_its_own_ports(capsys):
+    kb = KnowledgeBase()
+    kb.tell("p :- q, r.  q.  r :- q.  :- spy(r/0).")
+    assert kb.holds("p") and kb.holds("nospy(r)") and kb.holds("p")
+    assert capsys.readouterr().out == "  Call: (2) r\n  Exit: (2) r\n"

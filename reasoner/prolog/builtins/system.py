@@ -124,6 +124,9 @@ def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers
 
     importer, name = unqualified(target)
     module: str | None
+    if name == "user":
+        engine.tell(typed_clauses(engine))
+        return True
     library = library_named(name)
     if library in library_exports():
         module = engine.modules.load_library(str(library))
@@ -157,6 +160,20 @@ def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers
             operators = engine.modules.operators
             operators[importer] = [*operators.get(importer, ()), *operators.get(module, ())]
     return True
+
+
+def typed_clauses(engine: "Engine") -> str:
+    """What `[user]` loads: the standard input, up to its end or the line `end_of_file.`"""
+    stream, lines, size = engine.streams.input, [], 0
+    while stream.available():
+        end = stream.text.find("\n", stream.position) + 1 or len(stream.text)
+        line, stream.position = stream.text[stream.position : end], end
+        if line.strip() == "end_of_file.":
+            break
+        lines.append(line)
+        size += sys.getsizeof(line)
+        engine.limits.require(size, "the text for [user]")
+    return "".join(lines)
 
 
 def library_named(name: Term) -> str | None:
@@ -318,12 +335,6 @@ def is_new(engine: "Engine", handle: Term, key: Term) -> Answers:
     seen.add(key.text)
     seen.weight += sys.getsizeof(key.text) + SEEN_BYTES
     engine.limits.require(seen.weight, "distinct/2")
-    return True
-
-
-@native("$tracing")
-def tracing(engine: "Engine", on: Term) -> Answers:
-    engine.entry = "$trace" if on == "true" else "call"
     return True
 
 

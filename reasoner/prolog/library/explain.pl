@@ -5,7 +5,7 @@
 % Mode is explain, trace, or justify inside a table's proof; Rule is the recorder's note of the rule being
 % tried, or none. The recorder (explanation.py) keeps what is needed to say why a goal failed.
 
-:- module(explain, ['$explain'/1, '$trace'/1]).
+:- module(explain, ['$explain'/1, '$trace'/1, '$debug'/1]).
 
 :- dynamic((justified/2, visited/1)).
 
@@ -15,7 +15,10 @@
     shown(Proof, 0, Steps),
     '$proved'(Rule, Steps).
 
-'$trace'(Goal) :- opaque(Goal, c(user, _, 0-[], trace, none), 0, _, _, []).
+'$trace'(Goal) :- '$begin_trace'(creep), traced(Goal).
+'$debug'(Goal) :- '$begin_trace'(leap), traced(Goal).
+
+traced(Goal) :- opaque(Goal, c(user, _, 0-[], trace, none), 0, _, _, []).
 
 opaque(Goal, c(Module, _, Depth, Mode, Rule), N0, N, Proof, Tail) :-
     \+ \+ '$body'(Goal, Module, _),
@@ -70,20 +73,29 @@ inside(Inner, C, N0, N, Proof, Tail) :-
     ).
 
 ported(Kind, Owner, Goal, C, N, Step) :-
-    C = c(_, _, Depth, Mode, Rule),
-    (   Mode == trace
-    ->  ( port('Call', Depth, Goal) ; port('Fail', Depth, Goal), fail ),
-        '$choice'(Before), prove(Kind, Owner, Goal, C, none, Step), '$choice'(After),
-        (   After == Before -> port('Exit', Depth, Goal), !
-        ;   ( port('Exit', Depth, Goal) ; port('Redo', Depth, Goal), fail )
-        )
+    C = c(_, _, _, Mode, Rule),
+    (   Mode == trace -> retried(Kind, Owner, Goal, C, Step)
     ;   Rule == none -> prove(Kind, Owner, Goal, C, none, Step)
     ;   text(Goal, Text), '$note_call'(Rule, N, Text, Kind, Call),
         ( prove(Kind, Owner, Goal, C, Call, Step) *-> true ; '$note_failure'(Call), fail )
     ).
 
-port(Port, Depth-_, Goal) :-
-    text(Goal, Text), Level is Depth + 1, Indent is 2 * min(Depth, 30), format("~*c~a: (~d) ~s~n", [Indent, 32, Port, Level, Text]).
+% To retry, a port throws to the start of its own box, which undoes the bindings.
+retried(Kind, Owner, Goal, C, Step) :- catch(boxed(Kind, Owner, Goal, C, Step), '$retry', retried(Kind, Owner, Goal, C, Step)).
+
+boxed(Kind, Owner, Goal, C, Step) :-
+    C = c(_, _, Depth-_, _, _),
+    ( port('Call', Depth, Goal) ; port('Fail', Depth, Goal), fail ),
+    '$choice'(Before), prove(Kind, Owner, Goal, C, none, Step), '$choice'(After),
+    (   After == Before -> port('Exit', Depth, Goal), !
+    ;   ( port('Exit', Depth, Goal) ; port('Redo', Depth, Goal), fail )
+    ).
+
+port(Port, Depth, Goal) :-
+    (   functor(Goal, Name, Arity), '$is_shown'(Depth, Name, Arity)
+    ->  text(Goal, Text), '$port'(Port, Depth, Text, Action), ( Action == retry -> throw('$retry') ; true )
+    ;   true
+    ).
 
 prove(built_in, _, Goal, c(Module, _, Depth, Mode, _), Call, step(Goal, Reason, [])) :-
     (   negation(Goal, Inner)

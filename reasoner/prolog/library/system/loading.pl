@@ -21,7 +21,6 @@ style_check(Change) :-
 
 trace :- '$tracing'(true).
 notrace :- '$tracing'(false).
-nodebug :- notrace.
 
 '$load_each'(Qualified, Manner, Imports) :-
     '$strip'(Qualified, user, Module, Files),
