@@ -63,7 +63,7 @@ def run(arguments: list[str], folder: Path, seconds: float) -> Outcome:
     except subprocess.TimeoutExpired:
         return Outcome("", "timeout")
     lines = done.stderr.decode(errors="replace").splitlines()
-    errors = [line for line in lines if re.match(r"ERROR|Warning: +Goal \(directive\) failed", line)]
+    errors = [line for line in lines if re.match(r"ERROR|Warning:.*(\(directive\)|Initialization goal) failed", line)]
     complaints = [line for line in lines if line[:1].strip() and "warning" not in line] if done.returncode else []
     fault = next(iter(errors + complaints), f"exit status {done.returncode}" if done.returncode else "")
     return Outcome(re.sub(r"\b_G?\d+", "_", done.stdout.decode(errors="replace")), fault)

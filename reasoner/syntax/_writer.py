@@ -1,9 +1,11 @@
-"""Writes terms so that, quoted, they read back the same. The layout is SWI-Prolog's.
+"""Writes terms so that, quoted, they read back the same. The layout is SWI-Prolog's, or with the flag `iso` ISO's.
 
 A stack of tasks stands in for recursion. A term is bracketed if its priority is above what its place allows:
 
     (1 + 2) * 3      tasks: write 1 + 2 within 400, which needs brackets;  write `*`;  write 3 within 399
 """
+
+import re
 
 import cython
 from cython import bint, cast, cfunc, declare
@@ -97,6 +99,40 @@ def number_text(area: Area, number: Cell, limits) -> str:
     return text if "." in text else text.replace("e", ".0e")
 
 
+def standard_escape(match) -> str:
+    """ISO writes a character's code in octal, and a quote twice."""
+    escape: str = match[1]
+    if escape[0] == "x":
+        return f"\\{int(escape[1 : len(escape) - 1], 16):o}\\"
+    return "''" if escape == "'" else match[0]
+
+
+@cfunc
+def could_join_minus(writer: Writer, term: Cell) -> bint:
+    """Whether the term is a number, or may begin with one, which ISO would read as negative after a minus."""
+    cells = writer.area.cells
+    if is_number(cells, term):
+        return number_text(writer.area, term, writer.limits)[0] != "-"
+    if not is_compound(term) or tag(term) == LIS:
+        return False
+    shape = functor_of(cells, term)
+    name = text_of(writer.area.atoms, shape)
+    return name in writer.infix if arity_of(shape) == 2 else arity_of(shape) == 1 and name in writer.postfix
+
+
+@cfunc
+def open_to_the_right(writer: Writer, term: Cell) -> Size:
+    """The highest priority of an operator that would be read as part of the term's last operand, if it came next."""
+    if not is_compound(term) or tag(term) == LIS:
+        return 0
+    shape = functor_of(writer.area.cells, term)
+    name = text_of(writer.area.atoms, shape)
+    if arity_of(shape) == 2 and name in writer.infix:
+        return writer.infix[name][2]
+    is_prefixed: bint = arity_of(shape) == 1 and name in writer.prefix and name not in writer.postfix
+    return writer.prefix[name][2] if is_prefixed else 0
+
+
 class Writer:
     """Turns terms into text, under one program's operators.
 
@@ -163,7 +199,7 @@ class Writer:
             first: cython.Py_UCS4 = text[0]
             if (
                 class_of(last) & class_of(first)
-                or (self.after_prefix and first in "({")
+                or (self.after_prefix and (first == "(" or (first == "{" and not self.area.atoms.iso)))
                 or (first == "'" and self.quoted and (last == "'" or "0" <= last <= "9"))
             ):
                 self.characters[self.length] = " "
@@ -180,7 +216,10 @@ class Writer:
 
     def atom(self, name: Cell) -> str:
         text = text_of(self.area.atoms, name)
-        return quote(text, "'") if self.quoted and name != NIL and needs_quotes(text) else text
+        if not (self.quoted and name != NIL and needs_quotes(text)):
+            return text
+        text = quote(text, "'")
+        return re.sub(r"\\(x\w+\\|.)", standard_escape, text) if self.area.atoms.iso else text
 
     def term(self, term: Cell, priority: Size, is_operand: bint) -> cython.int:
         term = deref(self.area.cells, term)
@@ -192,7 +231,8 @@ class Writer:
         if tag(term) != ATOM:
             if self.after_prefix and self.characters[self.length - 1] == "-":
                 self.emit(" ")
-            return self.emit(number_text(self.area, term, self.limits))
+            digits = number_text(self.area, term, self.limits)
+            return self.emit(digits.replace("e+", "e") if self.area.atoms.iso else digits)
         text = text_of(self.area.atoms, term)
         if is_string(term):
             return self.emit(quote(text, '"') if self.quoted else text)
@@ -233,9 +273,10 @@ class Writer:
         shape = functor_of(cells, term)
         text = text_of(self.area.atoms, shape)
         binary: bint = arity_of(shape) == 2
-        prefixed: bint = not binary and text in self.prefix
+        iso: bint = self.area.atoms.iso
+        prefixed: bint = not binary and text in self.prefix and not (iso and text in self.postfix)
         operator = self.infix.get(text) if binary else self.prefix[text] if prefixed else self.postfix.get(text)
-        if operator is None or (prefixed and needs_quotes(text)):
+        if operator is None or (prefixed and not iso and needs_quotes(text)):
             return False
         own: Size
         left: Size
@@ -244,12 +285,19 @@ class Writer:
         if own > priority:
             self.emit("(")
             self.later(PUNCTUATION, ord(")"))
-        if binary or prefixed:
+        first = argument(cells, term, 0)
+        if iso and prefixed and text == "-" and could_join_minus(self, first):
+            self.later(PUNCTUATION, ord(")"))
+            self.later(1200, first)
+            self.later(PUNCTUATION, ord("("))
+        elif binary or prefixed:
             self.later(OPERAND + right, arguments(cells, term)[binary])
         if prefixed:
             self.emit(self.atom(name_of(shape)))
             self.after_prefix = True
         else:
+            if iso and open_to_the_right(self, first) >= own:
+                left = own - 1
             self.later(INFIX if binary else POSTFIX, name_of(shape))
             self.later(OPERAND + left, arguments(cells, term)[0])
         return True
@@ -257,7 +305,7 @@ class Writer:
     def operator(self, name: Cell, task: Size) -> cython.int:
         if name == COMMA:
             return self.emit(", " if self.spaced else ",")
-        text = "|" if name == BAR else self.atom(name)
+        text = self.atom(name) if name != BAR else " | " if self.area.atoms.iso else "|"
         # An operator that needed a space before it gets one after it too.
         end = self.length + len(text)
         self.emit(text)

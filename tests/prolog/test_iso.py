@@ -77,3 +77,21 @@ def test_goal_behaves_as_the_standard_says(goal, gprolog, tmp_path, monkeypatch,
     (tmp_path / "driver.pl").write_text(":- set_prolog_flag(iso, true).\n" + DRIVER)
     assert KnowledgeBase("driver.pl", trusted=True).holds("main")
     assert between_marks(capsys.readouterr().out) == STANDARD.get(goal, gprolog[goal])
+
+
+# From Ulrich Neumerkel's table of conformity to ISO syntax, as ciao-lang/iso_tests has it.
+@pytest.mark.parametrize(
+    ("operators", "term", "text"),
+    [
+        ("true", "[-(1), -(-(1)), -(-1), -(1^2), -(a), -{a}]", "[- (1),- - (1),- -1,- (1^2),-a,-{a}]"),
+        ("true", r"['\033\', 'a\'b', '\\x', 1.0e100]", r"['\33\','a''b','\\x',1.0e100]"),
+        ("op(100, fx, ' op')", "' op'('1')", "' op' '1'"),
+        ("op(9, fy, fy), op(9, yf, yf)", "[yf(fy(1)), fy(yf(1))]", "[(fy 1)yf,fy 1 yf]"),
+        ("op(9, xfy, xfy), op(9, yf, yf)", "yf(xfy(1, 2))", "(1 xfy 2)yf"),
+        ("op(9, fy, f), op(9, yf, f)", "f(f(0))", "0 f f"),
+        ("true", "(a --> b, c | d)", "a-->b,c | d"),
+    ],
+)
+def test_terms_are_written_as_the_standard_says(operators, term, text, capsys):
+    KnowledgeBase().tell(f":- set_prolog_flag(iso, true).\n:- {operators}.\n:- writeq({term}).")
+    assert capsys.readouterr().out == text
