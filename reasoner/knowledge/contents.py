@@ -77,12 +77,14 @@ class Knowledge:
         self.predicates = Predicates(engine)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask, engine.redefining, engine.warn = self.ask_for_program, self.redefining, self.warn
+        engine.line_in = self.line_in
         engine.source_name, engine.tell = self.source_name, self.tell_for_program
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
         self.files = [File("<asserted>"), File("<text>")]
         self.origin = TOLD
         self.runner: Runner | None = None
+        self.reread: tuple[File, Source] | None = None  # The last that `line_in` looked into.
         # Under `--each`, the origins below this are a submission's, and what is defined later replaces what they say.
         self.submitted = 0
 
@@ -143,8 +145,10 @@ class Knowledge:
         file = self.files[origin]
         with suppress(OSError, ReasonerError, ValueError):
             if line and file.path and os.path.isfile(file.path) and os.stat(file.path).st_mtime_ns == file.changed:
-                text = read_program(InputFile(file.path, warn=lambda _: None)).text
-                return Source(text, file.name, file.path).line_span(line)
+                if self.reread is None or self.reread[0] is not file:
+                    text = read_program(InputFile(file.path, warn=lambda _: None)).text
+                    self.reread = file, Source(text, file.name, file.path)
+                return self.reread[1].line_span(line)
         return None
 
     def warn(self, warning: ReasonerWarning) -> None:

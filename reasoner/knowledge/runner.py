@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
@@ -23,7 +23,7 @@ from reasoner.prolog.builtins.declarations import define_operators, indicators
 from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.errors import Place, PrologError
 from reasoner.prolog.modules import exported_operators
-from reasoner.prolog.results import answer_query, explain_query
+from reasoner.prolog.results import answer_query, explain_query, search_query
 from reasoner.syntax.terms import Compound, Handle, Term
 from reasoner.syntax.values import name_of
 
@@ -247,9 +247,10 @@ class Runner:
     def worked_query(self, statement: Query) -> Result:
         engine, (explain, draw) = self.knowledge.prolog, statement.manner
 
-        def answer(question: Question | None = None) -> Result:
+        def answer(question: Question | None = None, *, tree: Literal["proof", "search"] = "proof") -> Result:
             goal, limits = engine.modules.qualified(statement.goal), question.limits if question else self.limits()
-            result = explain_query(engine, goal, limits, self.most, self.knowledge.source_name)
+            run = search_query if tree == "search" else explain_query
+            result = run(engine, goal, limits, self.most, self.knowledge.source_name)
             trees = [view for view in result.explanation if isinstance(view, Tree) and (draw or self.illustrates)]
             return replace(result, explanation=result.explanation if explain else (), pictures=trees)
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
-from reasoner.prolog import explanation  # noqa: F401  (importing these registers their built-ins)
+from reasoner.core.sources import Span
+from reasoner.prolog import explanation, search_tree  # noqa: F401  (importing these registers their built-ins)
 from reasoner.prolog.builtins import (  # noqa: F401
     _format,
     _output,
@@ -48,12 +49,14 @@ class Engine:
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
     question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
-    file adds to a predicate. The knowledge base supplies them, `warn`, `tell` for `[user]`, and `source_name`.
+    file adds to a predicate. The knowledge base supplies them, `warn`, `tell` for `[user]`, and
+    `source_name` and `line_in` for where a clause is from.
     """
 
     consult: Callable[[str, str], str | None]
     redefining: Callable[[Key, int, int], None]
     warn: Callable[[ReasonerWarning], None]
+    line_in: Callable[[int, int], Span | None]
     tell: Callable[[str], None]
     source_name: Callable[[int], str]
     reload: Callable[[], None]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine, Key
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
+LIBRARY_NOTATION = Notation()  # No library file changes it.
 SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
 # The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
 CORE_LIBRARIES = frozenset(
@@ -154,7 +155,7 @@ class Modules:
     def load_trusted(self, name: str, module: str) -> None:
         program = self.engine.program
         iso, program.atoms.iso = program.atoms.iso, False
-        reader = Reader(library_source(name), Notation(), program.atoms)
+        reader = Reader(library_source(name), LIBRARY_NOTATION, program.atoms)
         batch = Batch(program)
         batch.aim(module, 0, False)
         try:

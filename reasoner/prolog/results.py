@@ -13,6 +13,7 @@ from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
 from reasoner.prolog.explanation import Explanation
+from reasoner.prolog.search_tree import SearchTree
 from reasoner.syntax.terms import Term
 
 
@@ -100,3 +101,13 @@ def explain_query(
         error.backtrace = error.backtrace or explanation.backtrace()
         raise
     return replace(result, explanation=explanation.views(result.status))
+
+
+def search_query(
+    engine: Engine, goal: Term, limits: Limits, most: int | None, source_name: Callable[[int], str]
+) -> QueryResult:
+    """A query's answers, with the tree that was searched for them."""
+    search = SearchTree(goal, source_name)
+    result = answer_query(engine, search.goal, limits, most, "$search_tree")
+    trees = [search.tree(result.status != "unknown")] if len(search.nodes) > 1 else []
+    return replace(result, explanation=trees)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 from reasoner import KnowledgeBase
 from reasoner.render.text import result_lines
@@ -83,3 +84,33 @@ def test_a_spy_point_shows_only_its_own_ports(capsys):
     kb.tell("p :- q, r.  q.  r :- q.  :- spy(r/0).")
     assert kb.holds("p") and kb.holds("nospy(r)") and kb.holds("p")
     assert capsys.readouterr().out == "  Call: (2) r\n  Exit: (2) r\n"
+
+
+def test_the_search_tree_has_its_failed_and_cut_branches():
+    kb = KnowledgeBase()
+    kb.tell("p(X) :- q(X), X > 1, !.\np(0).\nq(1).\nq(2).\nq(3).")
+    result = kb.ask("explain draw ?- p(Y) with tree = search")
+    assert shown(replace(result, pictures=())).splitlines() == [
+        "p(Y)",
+        "├─ q(Y), Y>1, !  [clause, <text>:1]",
+        "│  ├─ 1>1, !  [clause, <text>:3, fails]",
+        "│  ├─ 2>1, !  [clause, <text>:4]",
+        "│  │  └─ !  [built in]",
+        "│  │     └─ Y = 2  [cut, success]",
+        "│  └─ ✂  [clause, <text>:5, cut]",
+        "└─ ✂  [clause, <text>:2, cut]",
+        "Y = 2",
+    ]
+
+
+def test_the_search_tree_changes_no_answer():
+    kb = KnowledgeBase()
+    kb.tell("n(0). n(X) :- between(1, 300, X).  p(X) :- ( n(X), X > 298 ; n(X) -> true ; X = no ), \\+ X = 299.")
+    result = kb.ask("draw ?- p(X) with tree = search")
+    assert result.answers == [{"X": "300"}, {"X": "0"}] and "…" in shown(result)
+
+
+def test_listing_keeps_the_names_of_variables(tmp_path, capsys):
+    (tmp_path / "a.pl").write_text("same(Item, Item, _).  same(One, Other, _Why) :- dif(One, Other).\n")
+    KnowledgeBase(tmp_path / "a.pl").holds("listing(same/3)")
+    assert capsys.readouterr().out == "same(Item, Item, _).\nsame(One, Other, _Why) :-\n    dif(One, Other).\n\n"

@@ -1,7 +1,8 @@
 """The built-ins that read characters, bytes, lines and terms."""
 
 import re
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Source
@@ -13,7 +14,7 @@ from reasoner.syntax._driver import UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, end_of_statement
 from reasoner.syntax.notation import Notation
-from reasoner.syntax.terms import Compound, Handle, String, Term, Variable
+from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, flatten
 from reasoner.syntax.text import read_one
 
 if TYPE_CHECKING:
@@ -137,3 +138,18 @@ def only_clause(engine: "Engine", text: str, quotes: str | None) -> Reader | Non
         return read_one(text, notation_with(engine, quotes), engine.program.atoms) if text.strip() else None
     except ReadError as error:
         raise syntax_error(error) from None
+
+
+@native("$as_written")
+def as_written(engine: "Engine", source: Any, line: Any, clause: Term, names: Term) -> Answers:
+    """Each clause that begins on this line of a loaded file, with its `Name = Variable` pairs."""
+    found: list[tuple[Term, ...]] = []
+    if span := engine.line_in(source, line):
+        reader, position = Reader(span.source, engine.notation, engine.program.atoms), span.start
+        end = span.source.text.index("\n", position)
+        with suppress(ReadError):
+            while reader.advance(position) and reader.start < end:
+                term, position = reader.term(), reader.position
+                variables = {part for part in flatten(term) if isinstance(part, Variable) and part.name != "_"}
+                found.append((source, line, term, [Compound("=", variable.name, variable) for variable in variables]))
+    return found

@@ -17,9 +17,18 @@ list_predicate(Module, Name, Arity) :-
     ( predicate_property(Module:Head, dynamic) -> format(":- dynamic ~q/~d.~n~n", [Name, Arity]) ; true ),
     (   predicate_property(Module:Head, foreign)
     ->  format("% ~q/~d is written in Python.~n", [Name, Arity])
-    ;   forall(clause(Module:Head, Body), portray_clause((Head :- Body)))
+    ;   forall(( clause(Module:Head, Body), '$clause_place'(Source, Line) ), list_clause(Head, Body, Source, Line))
     ),
     nl.
+
+% A clause has the names that its variables have in its file, if it still stands there as it was loaded.
+list_clause(Head, Body, Source, Line) :-
+    ( Body == true -> Clause = Head ; Clause = (Head :- Body) ),
+    (   \+ ground(Clause), '$as_written'(Source, Line, Written, Given), Written =@= Clause
+    ->  term_variables(Written, All), foldl(anonymous, All, [], Others), append(Given, Others, Names),
+        write_clause(Written, Names)
+    ;   portray_clause((Head :- Body))
+    ).
 
 portray_clause(Stream, Term) :- with_output_to(string(Text), portray_clause(Term)), write(Stream, Text).
 
