@@ -130,6 +130,10 @@ class Modules:
         library = autoloads().get((name, arity)) if is_library or name[:1] != "$" else None
         return library and self.load_library(library)
 
+    def is_unknown(self, module: str, name: str, arity: int) -> bool:
+        """The compiler's question, about a name that is neither the module's own nor a built-in."""
+        return not self.inherited(module, name, arity) and (name, arity) not in autoloads()
+
     def is_built_in(self, name: str, arity: int) -> bool:
         key = "system", name, arity
         is_public = self.engine.has(key) and not self.engine.has(key, Flag.PRIVATE)
@@ -206,9 +210,10 @@ class Modules:
 
     def suggest(self, name: str, arity: int) -> str | None:
         visible = self.visible()
+        visible.discard((name, arity))
         names = [name] if any(other == name for other, _ in visible) else near(name, {other for other, _ in visible})
         found = [write_term(Compound("/", *key)) for other in names for key in sorted(visible) if key[0] == other]
         for library, exports in library_exports().items():
-            if (name, arity) in exports:
+            if (name, arity) in exports and (name, arity) not in autoloads():
                 return f"it is in library({library}): add `:- use_module(library({library})).`"
         return f"did you mean {listed(found[:5])}?" if found else None

@@ -99,6 +99,7 @@ def number_text(area: Area, number: Cell, limits) -> str:
     return text if "." in text else text.replace("e", ".0e")
 
 
+@cfunc
 def standard_escape(match) -> str:
     """ISO writes a character's code in octal, and a quote twice."""
     escape: str = match[1]

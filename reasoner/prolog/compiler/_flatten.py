@@ -203,6 +203,8 @@ class Flattener:
             other = self.rewritten(goal, module)
             if other != goal:
                 return self.later(GOAL, other, module, barrier)
+            if must_raise(self.program, module, shape):
+                self.add(GOAL, terms.atoms.intern("$here"), GENERATED, -1)
             self.add(GOAL, goal, module, -1)
             return 0
         left, right = argument(terms.cells, goal, 0), argument(terms.cells, goal, 1)
@@ -268,6 +270,20 @@ class Flattener:
             return terms.pair(COMMA, generated(terms, BAG_OPEN, results, bag), search)
         then = TRUE if shape == ONCE or shape == IGNORE else FAILURE
         return terms.pair(SEMICOLON, terms.pair(ARROW, inner, then), FAILURE if shape == ONCE else TRUE)
+
+
+@cfunc
+def must_raise(program: Program, module: Cell, shape: Cell) -> bint:
+    """Whether a program's goal is throw/1, or unknown. '$here' goes before it, so that a backtrace has its clause."""
+    if module == GENERATED or text_of(program.atoms, module) in program.libraries:
+        return False
+    own = program.find(module, shape)
+    if own != NULL and (own.flags & DEFINED or (own.target != NULL and own.target.module != SYSTEM)):
+        return False
+    name = text_of(program.atoms, shape)
+    if program.find(SYSTEM, shape) != NULL:
+        return name == "throw"
+    return program.host.modules.is_unknown(text_of(program.atoms, module), name, arity_of(shape))
 
 
 @cfunc

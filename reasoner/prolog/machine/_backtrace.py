@@ -1,23 +1,37 @@
 """Which clauses were running when an exception was thrown.
 
-The machine keeps no record of that. It is worked out from the addresses that it needs anyway: the last call's, and each
-frame's continuation. A clause whose last goal has been called has no frame, and so does not appear.
+The machine keeps no record of that. It is worked out from the addresses that it needs anyway: the last in-line
+built-in's, and each frame's continuation. A clause whose last goal has been called has no frame, so is left out.
 """
 
-from cython import NULL, cast, declare
+from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size, Sizes
 from cython.cimports.reasoner.prolog.runtime._state import Machine, frame_of
-from cython.cimports.reasoner.prolog.store._chains import Links
-from cython.cimports.reasoner.prolog.store._program import Program, as_predicate, block_size
+from cython.cimports.reasoner.prolog.store._chains import Links, Predicates
+from cython.cimports.reasoner.prolog.store._instructions import ARGUMENT, BUILTIN, FAIL
+from cython.cimports.reasoner.prolog.store._program import DEFINED, Program, as_predicate, block_size, shared
 from cython.cimports.reasoner.syntax._cells import arity_of, text_of
 
 # A predicate of more clauses than this, which begins and ends with a fact, is taken for data and not searched.
 TABLE_OF_FACTS = declare(Size, 10000)
 
 
+@cfunc
+def raised_at_last_note(m: Machine) -> bint:
+    """Whether the exception comes from the instruction in `m.P`, which only built-ins and arithmetic set."""
+    if m.P.op == ARGUMENT:
+        return m.predicate == m.program.system("arg", 3)
+    if m.P.op != BUILTIN:
+        return m.predicate == m.program.evaluator
+    if cast(Predicates, m.P.k) == m.program.system("$here", 0):
+        return not m.predicate.flags & DEFINED or m.predicate == m.program.system("throw", 1)
+    return cast(Predicates, m.P.k) == m.predicate
+
+
 def note_addresses(m: Machine, addresses: Sizes, most: Size) -> Size:
     """Fill in the places in code that are running, innermost first, and return how many."""
-    addresses[0], addresses[1] = cast(Size, m.P), cast(Size, m.CP)
+    addresses[0], addresses[1] = cast(Size, m.P) if raised_at_last_note(m) else 0, cast(Size, m.CP)
+    m.P = shared(FAIL, 0)
     count: Size = 2
     E = m.E
     while count < most and frame_of(E).back:

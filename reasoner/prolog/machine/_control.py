@@ -289,9 +289,16 @@ def current_level(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[0], small(level_of(m, m.B)))
 
 
+@cfunc
+def here(m: Machine, a: Cells) -> cython.int:
+    """Like any built-in that is run in line, it leaves its own address in `m.P`."""
+    return 1
+
+
 def install(program: Program):
     register(program, "throw", 1, throw, 0)
     register(program, "$rethrow", 1, throw, 0)  # It keeps the backtrace of the throw before.
+    register(program, "$here", 0, here, INLINE)
     register(program, "$body", 3, body, INLINE)
     register(program, "$ball", 1, take_ball, INLINE)
     register(program, "$bag_open", 2, open_bag, INLINE)

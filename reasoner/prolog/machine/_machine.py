@@ -488,7 +488,6 @@ def onward(m: Machine, P: Code) -> Code:
     """Go on to P. A call there is made at once, which saves a dispatch."""
     if P.op < CALL or P.op > LEAVE_EXECUTE:
         return P
-    m.P = P  # For a backtrace.
     if P.op == CALL:
         m.CP = P + 1
     elif P.op == LEAVE_EXECUTE:
