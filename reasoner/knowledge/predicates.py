@@ -15,7 +15,7 @@ from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import add_clauses
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
-from reasoner.prolog.modules import autoloads
+from reasoner.prolog.modules import autoloads, is_everyday
 from reasoner.prolog.store._program import Flag, Program
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term, Variable
@@ -104,12 +104,11 @@ class Predicates:
         return self.engine.has(("user", name, arity), Flag.FOREIGN)
 
     def is_provided(self, name: str, arity: int) -> bool:
-        """Whether the system, a library or an imported module has this predicate."""
-        return (
-            self.engine.has(("system", name, arity))
-            or (name, arity) in autoloads()
-            or _catalogue.imported_from(self.engine.program, ("user", name, arity)) is not None
-        )
+        """Whether the system, a library or an imported module has this predicate. Everyday words are left free."""
+        owner = _catalogue.imported_from(self.engine.program, ("user", name, arity))
+        if is_everyday(name, arity):
+            return owner is not None and owner not in self.engine.program.libraries
+        return self.engine.has(("system", name, arity)) or (name, arity) in autoloads() or owner is not None
 
     def define(self, function: Callable[..., Any]) -> None:
         """Make a Python function a predicate, as `KnowledgeBase.predicate` does."""

@@ -32,6 +32,11 @@ CORE_LIBRARIES = frozenset(
     """attributes cleanup ctypes depth expansion files loading messages numbers references streams terms
     utilities""".split()
 )
+# Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
+EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast")
+EVERYDAY_WORDS = frozenset(
+    "sleep alarm rational public volatile export require option instance spy shell prompt".split()
+)
 
 
 @cache
@@ -56,6 +61,11 @@ def library_exports() -> dict[str, list[tuple[str, int]]]:
 def autoloads() -> dict[tuple[str, int], str]:
     """The library that has each predicate which needs no `use_module`."""
     return {export: name for name, exports in library_exports().items() if "/" not in name for export in exports}
+
+
+def is_everyday(name: str, arity: int) -> bool:
+    """Whether the library gives this name up to a submission that is being marked, and to the prover."""
+    return name in EVERYDAY_WORDS or autoloads().get((name, arity)) in EVERYDAY_LIBRARIES
 
 
 def names_operator(item: Term, operator: Compound) -> bool:

@@ -106,3 +106,9 @@ def test_a_search_path_leads_no_untrusted_program_out_of_its_folder(tmp_path):
     assert kb.holds("consult(here(near)), near")
     with pytest.raises(PrologError, match="there is no file"):
         kb.holds("consult(up(secret))")
+
+
+def test_the_prover_takes_everyday_words_in_their_own_sense():
+    kb = KnowledgeBase()
+    kb.tell("man(socrates).")
+    assert kb.ask("prove rational(socrates) \u2228 sleep(socrates)").status == "not_entailed"

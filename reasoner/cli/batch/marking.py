@@ -6,15 +6,12 @@ from reasoner.prolog.builtins.declarations import HOOKS
 from reasoner.prolog.builtins.tabling import declare_table
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import add_clauses
-from reasoner.prolog.modules import autoloads
+from reasoner.prolog.modules import autoloads, is_everyday
 from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound
 
 MODULE = "submission"
 KEPT_FLAGS = Flag.DEFINED | Flag.DYNAMIC
-# Their names, such as main/0 and reachable/3, are those of exercises. They mean the submission's predicates, until the
-# tests import the library.
-YIELDING_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp")
 
 
 def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
@@ -40,8 +37,7 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
             if engine.has(old, Flag.TABLED):
                 declare_table(engine, new, engine.table_modes.pop(old))
             _catalogue.erase(program, old)
-        yields = autoloads().get(shape) in YIELDING_LIBRARIES
-        _catalogue.link(program, old, MODULE if yields else engine.modules.owner_of(*old) or "system")
+        _catalogue.link(program, old, MODULE if is_everyday(*shape) else engine.modules.owner_of(*old) or "system")
     for key in own if clashes else ():
         if key[1:] not in clashes:
             _catalogue.link(program, (MODULE, *key[1:]), "user")
@@ -51,5 +47,5 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
                 moved = [(h, b if b == "true" else Compound(":", MODULE, b), *place) for h, b, *place in clauses]
                 add_clauses(program, key, moved)  # type: ignore[arg-type]
     message = "the file defines {0}/{1}: the statements use the library's, and `submission:{0}(…)` calls the file's"
-    hidden = [shape for shape in clashes if shape not in HOOKS and autoloads().get(shape) not in YIELDING_LIBRARIES]
+    hidden = [shape for shape in clashes if shape not in HOOKS and not is_everyday(*shape)]
     return [ReasonerWarning(message.format(*shape)) for shape in hidden]
