@@ -25,7 +25,18 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine, Key
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
+LIBRARY_NOTATION = Notation()  # No library file changes it.
 SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
+# The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
+CORE_LIBRARIES = frozenset(
+    """attributes cleanup ctypes depth expansion files loading messages numbers references streams terms
+    utilities""".split()
+)
+# Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
+EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast")
+EVERYDAY_WORDS = frozenset(
+    "sleep alarm rational public volatile export require option instance spy shell prompt".split()
+)
 
 
 @cache
@@ -52,6 +63,11 @@ def autoloads() -> dict[tuple[str, int], str]:
     return {export: name for name, exports in library_exports().items() if "/" not in name for export in exports}
 
 
+def is_everyday(name: str, arity: int) -> bool:
+    """Whether the library gives this name up to a submission that is being marked, and to the prover."""
+    return name in EVERYDAY_WORDS or autoloads().get((name, arity)) in EVERYDAY_LIBRARIES
+
+
 def names_operator(item: Term, operator: Compound) -> bool:
     """Whether this item of an import list, such as `op(_, _, beats)`, covers the operator."""
     if not (isinstance(item, Compound) and item.name == "op" and len(item.args) == 3):
@@ -76,9 +92,11 @@ class Modules:
         self.unknown: dict[str, Term] = {}
         self.enclosing: dict[str, str] = {}
         self.imports: list[tuple[str, str, list[tuple[str, int]] | None]] = []
+        self.checks_singletons = True  # In the files that are loaded from now on.
         # Where the clauses now being loaded go, and the folder of their file.
         self.current = "user"
         self.folder = ""
+        self.files: tuple[str, ...] = ()  # That file, after the one that includes it, if any.
         # Goals to run when it has been loaded.
         self.postponed: list[Term] = []
 
@@ -122,6 +140,15 @@ class Modules:
         library = autoloads().get((name, arity)) if is_library or name[:1] != "$" else None
         return library and self.load_library(library)
 
+    def is_unknown(self, module: str, name: str, arity: int) -> bool:
+        """The compiler's question, about a name that is neither the module's own nor a built-in."""
+        return not self.inherited(module, name, arity) and (name, arity) not in autoloads()
+
+    def is_built_in(self, name: str, arity: int) -> bool:
+        key = "system", name, arity
+        is_public = self.engine.has(key) and not self.engine.has(key, Flag.PRIVATE)
+        return is_public or (autoloads().get((name, arity)) in CORE_LIBRARIES and name[:1] != "$")
+
     def load_library(self, name: str) -> str:
         """Returns its module's name, which no program can define."""
         module = f"library({name})"
@@ -142,14 +169,14 @@ class Modules:
     def load_trusted(self, name: str, module: str) -> None:
         program = self.engine.program
         iso, program.atoms.iso = program.atoms.iso, False
-        reader = Reader(library_source(name), Notation(), program.atoms)
+        reader = Reader(library_source(name), LIBRARY_NOTATION, program.atoms)
         batch = Batch(program)
         batch.aim(module, 0, False)
         try:
             while batch.read(reader, reader.position, frozenset(), [], False):
                 self.obey(reader.term(), module)
             if not batch.add_trusted():
-                self.engine.call_system("$load_batch", Handle(batch))
+                self.engine.call_system("$load_library", Handle(batch))
         finally:
             batch.discard()
             program.atoms.iso = iso
@@ -193,9 +220,10 @@ class Modules:
 
     def suggest(self, name: str, arity: int) -> str | None:
         visible = self.visible()
+        visible.discard((name, arity))
         names = [name] if any(other == name for other, _ in visible) else near(name, {other for other, _ in visible})
         found = [write_term(Compound("/", *key)) for other in names for key in sorted(visible) if key[0] == other]
         for library, exports in library_exports().items():
-            if (name, arity) in exports:
+            if (name, arity) in exports and (name, arity) not in autoloads():
                 return f"it is in library({library}): add `:- use_module(library({library})).`"
         return f"did you mean {listed(found[:5])}?" if found else None

@@ -2,10 +2,11 @@
 
 from reasoner.core.errors import ReasonerWarning
 from reasoner.knowledge.contents import Knowledge
+from reasoner.prolog.builtins.declarations import HOOKS
 from reasoner.prolog.builtins.tabling import declare_table
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import add_clauses
-from reasoner.prolog.modules import autoloads
+from reasoner.prolog.modules import autoloads, is_everyday
 from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound
 
@@ -21,7 +22,7 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
     engine, program = knowledge.prolog, knowledge.prolog.program
     knowledge.submitted = len(knowledge.files)
     engine.notation.restore_standard_operators()
-    taken = {*autoloads(), ("term_expansion", 2)}
+    taken = {*autoloads(), *HOOKS}
     taken |= {key[1:] for key in _catalogue.defined(program) if key[0] == "system"}
     own = [key for key in engine.predicates() if key[0] == "user"]
     clashes = [shape for shape in sorted(taken) if engine.modules.own_predicate("user", *shape)]
@@ -36,7 +37,7 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
             if engine.has(old, Flag.TABLED):
                 declare_table(engine, new, engine.table_modes.pop(old))
             _catalogue.erase(program, old)
-        _catalogue.link(program, old, engine.modules.owner_of(*old) or "system")
+        _catalogue.link(program, old, MODULE if is_everyday(*shape) else engine.modules.owner_of(*old) or "system")
     for key in own if clashes else ():
         if key[1:] not in clashes:
             _catalogue.link(program, (MODULE, *key[1:]), "user")
@@ -46,4 +47,5 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
                 moved = [(h, b if b == "true" else Compound(":", MODULE, b), *place) for h, b, *place in clauses]
                 add_clauses(program, key, moved)  # type: ignore[arg-type]
     message = "the file defines {0}/{1}: the statements use the library's, and `submission:{0}(…)` calls the file's"
-    return [ReasonerWarning(message.format(*shape)) for shape in clashes if shape != ("term_expansion", 2)]
+    hidden = [shape for shape in clashes if shape not in HOOKS and not is_everyday(*shape)]
+    return [ReasonerWarning(message.format(*shape)) for shape in hidden]
