@@ -1,5 +1,6 @@
 """The `reasoner` command."""
 
+import gc
 import io
 import os
 import re
@@ -82,6 +83,8 @@ def main(**given: Any) -> None:
 
     Arguments after `--` go to the program's main/1.
     """
+    # What has been imported stays to the end. Python's collector need not go over it again, as it would at exit.
+    gc.freeze()
     options = Options(**given)
     options.check()
     for stream in sys.stdout, sys.stderr:
