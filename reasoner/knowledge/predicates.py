@@ -11,6 +11,7 @@ from typing import Any
 from reasoner.core.errors import ReasonerError, listed
 from reasoner.core.limits import Limits
 from reasoner.prolog import embedding
+from reasoner.prolog.builtins.declarations import MAX_ARITY
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import add_clauses
 from reasoner.prolog.engine import Engine
@@ -24,9 +25,6 @@ from reasoner.syntax.terms import Compound, Term, Variable
 Clause = tuple[Term, Term]
 # The lists of arguments that a predicate may have in some role, the fullest first: (("State", "Next", "Cost"), …).
 Shapes = Sequence[Sequence[str]]
-
-# The machine has this many argument registers.
-MAX_ARITY = 1024
 
 
 class Predicates:

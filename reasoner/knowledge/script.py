@@ -67,9 +67,14 @@ def format_for(suffix: str, name: str | None = None) -> Format | None:
     """The format with this name, or with no name the one for this suffix. None is a program."""
     if name == "kb" or (not name and suffix in ("", ".kb", *PROLOG_SUFFIXES)):
         return None
-    if not any(row.name == name if name else suffix in row.suffixes for row in rows(Format)):
-        find_outside_topics()
-    return next((row for row in rows(Format) if (row.name == name if name else suffix in row.suffixes)), None)
+
+    def known() -> Format | None:
+        return next((row for row in rows(Format) if (row.name == name if name else suffix in row.suffixes)), None)
+
+    if row := known():
+        return row
+    find_outside_topics()
+    return known()
 
 
 def read_program(file: InputFile) -> Source:
