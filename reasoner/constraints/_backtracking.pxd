@@ -30,5 +30,7 @@ cdef class Search(Store):
     cdef Choices choices
     cdef Long choice_room, inference, ordering, first_open, first_unused, current, last_failed, patience, next_restart
     cdef public bint splitting, least_constraining, restarting, interchangeable, skips_free
+    cdef public Long turn
     cdef readonly bint alive
     cdef readonly Long failures, restarts, counted
+    cdef int poll(self) except -1

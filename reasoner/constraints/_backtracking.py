@@ -16,13 +16,17 @@ A failure undoes the trail to the top choice's mark, and takes that choice's oth
 """
 
 import cython
-from cython import address, bint, cast, cfunc, double, inline, sizeof
-from cython.cimports.reasoner.constraints._network import Constraints, allocate, possible, random_below
-from cython.cimports.reasoner.constraints._propagators import find_limiters, find_linear, propagate, schedule
-from cython.cimports.reasoner.constraints._store import (
-    Store, Variables, eliminate, grown, has, load, narrow, next_from, position_of, remove, reset, revise, save, take,
-    undo, value_of,
+from cython import NULL, address, bint, cast, cfunc, double, inline, sizeof
+from cython.cimports.reasoner.constraints._network import (
+    Constraints, Kind, allocate, factor_at, possible, random_below,
 )  # fmt: skip
+from cython.cimports.reasoner.constraints._propagators import clear_queues, propagate, schedule, subscribe
+from cython.cimports.reasoner.constraints._revision import load, revise
+from cython.cimports.reasoner.constraints._store import (
+    BOUNDED, Store, Variables, announce, eliminate, grown, has, narrow, next_from, position_of, remove, reset, set_long,
+    take, undo, value_of,
+)  # fmt: skip
+from cython.cimports.reasoner.constraints._sums import find_limiters, find_linear
 from cython.cimports.reasoner.core.native._memory import address_of
 from cython.cimports.reasoner.core.native._meter import spend
 from cython.cimports.reasoner.core.native._types import Long, Longs
@@ -30,6 +34,10 @@ from cython.cimports.reasoner.core.native._types import Long, Longs
 
 # Once it has a solution, a batch looks only this long for more, so that the first is not kept waiting.
 STEPS_FOR_MORE = cython.declare(Long, 2000)
+
+
+class TurnOver(Exception):
+    """The search has done as much work as it was allowed."""
 
 
 class Search(Store):
@@ -45,10 +53,15 @@ class Search(Store):
             self.variables[number].preferred = -1
         if inference == Inference.STRONG:
             find_linear(self)
+            for number in range(self.constraint_count - 1, -1, -1):
+                subscribe(self, number)
+            # The watches must outlast a fresh start, so later borrowing begins in a chunk of its own.
+            self.chunk.size = 0
+            self.first_chunk = self.chunk
         if self.objective >= 0:
             objective = self.constraints + self.objective
             self.states[self.objective].least, self.states[self.objective].most = objective.least, objective.most
-            if self.states[self.objective].linear:
+            if objective.kind == Kind.LINEAR:
                 find_limiters(self)
             for index in range(objective.count):
                 variable = self.variables + objective.variables[index]
@@ -57,6 +70,7 @@ class Search(Store):
 
     def start(self, fixed) -> bool:
         """Begin afresh, from these rows of a variable and its value. False if inference alone finds a dead end."""
+        clear_queues(self)
         reset(self)
         self.first_open = self.first_unused = 0
         self.current = -1
@@ -66,6 +80,14 @@ class Search(Store):
 
     def limit_cost(self, most: Long):
         self.constraints[self.objective].most = self.states[self.objective].most = most
+
+    def poll(self):
+        """A search whose `turn` is positive is stopped at the poll that uses it up."""
+        Store.poll(self)
+        self.turn -= 1
+        if self.turn == 0:
+            raise TurnOver
+        return 0
 
     def collect(self, rows) -> int:
         """Fill rows with the next solutions, and say how many. With one in hand, the search for more is brief."""
@@ -105,11 +127,11 @@ def begin(search: Search, fixed: Longs, count: Long) -> bint:
         variable = search.variables + number
         if not variable.size:
             return False
-        save(search, variable, 0)
+        announce(search, variable, BOUNDED)
     for number in range(search.constraint_count):
         constraint = search.constraints + number
         if search.inference == Inference.STRONG:
-            if constraint.code or constraint.count > 2:
+            if constraint.kind != Kind.DIFFERENT:
                 schedule(search, number)
         elif constraint.code and constraint.count < 2 and not check(search, number):
             return settled(search, False)
@@ -141,8 +163,8 @@ def settled(search: Search, alive: bint) -> bint:
 @cfunc
 def assign(search: Search, variable: Variables, position: Long) -> cython.int:
     if search.inference != Inference.STRONG:
-        save(search, variable, position)
-        variable.assigned = True
+        announce(search, variable, BOUNDED)
+        set_long(search, address(variable.assigned), True)
     narrow(search, variable, position, position)
     return 0
 
@@ -197,8 +219,9 @@ def consistent(search: Search, number: Long, position: Long) -> bint:
         if not constraint.code:
             for index in range(constraint.count):
                 other = search.variables + constraint.variables[index]
-                theirs = value_of(search, other, other.low) + constraint.numbers[index]
-                if index != own and other.assigned and theirs == value + constraint.numbers[own]:
+                theirs = factor_at(constraint, index) * value_of(search, other, other.low) + constraint.numbers[index]
+                theirs -= factor_at(constraint, own) * value + constraint.numbers[own]
+                if index != own and other.assigned and not theirs:
                     return False
         elif not open_count(search, constraint, number):
             load(search, constraint)
@@ -246,7 +269,7 @@ def make_arc_consistent(search: Search) -> bint:
     """AC-3. The queue holds the variables that changed, each standing for the arcs that lead to it."""
     while search.changed.head < search.changed.tail:
         number = take(address(search.changed))
-        search.variables[number].queued = False
+        search.variables[number].events = 0
         for place in range(search.first[number], search.first[number + 1]):
             occurrence = search.occurrences + place
             constraint = search.constraints + occurrence.constraint
@@ -352,8 +375,8 @@ def least_constraining(search: Search, number: Long) -> Long:
         spend(search, 1)
         if has(variable, position):
             assign(search, variable, position)
-            before = search.trail_size
-            removed: Long = search.trail_size - before if check_forward(search, number) else cast(Long, 1) << 62
+            before = search.changes
+            removed: Long = search.changes - before if check_forward(search, number) else cast(Long, 1) << 62
             undo(search, mark)
             if best < 0 or removed < fewest:
                 best, fewest = position, removed
@@ -369,6 +392,7 @@ def decide(search: Search, number: Long) -> bint:
         search.choice_room *= 2
     choice, variable = search.choices + search.depth, search.variables + number
     search.depth += 1
+    search.stamp += 1
     search.steps += 1
     choice.variable, choice.mark = number, search.trail_size
     choice.first_open, choice.first_unused = search.first_open, search.first_unused
@@ -376,7 +400,7 @@ def decide(search: Search, number: Long) -> bint:
     choice.splits = variable.size > 1 and (search.splitting or not variable.bits)
     if search.inference == Inference.STRONG and variable.size > 32 and not search.least_constraining:
         for place in range(search.first[number], search.first[number + 1]):
-            choice.splits |= search.constraints[search.occurrences[place].constraint].length > 0
+            choice.splits |= search.constraints[search.occurrences[place].constraint].code != NULL
     if choice.splits:
         if variable.size > 256 and variable.domain.order < 0:
             choice.cut = (variable.low + variable.high) >> 1

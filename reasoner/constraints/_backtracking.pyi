@@ -20,12 +20,15 @@ class Ordering(IntEnum):
     MRV_DEGREE = ...
     CONFLICTS = ...
 
+class TurnOver(Exception): ...
+
 class Search(Store):
     splitting: bool
     least_constraining: bool
     restarting: bool
     interchangeable: bool
     skips_free: bool
+    turn: int
     alive: bool
     failures: int
     restarts: int

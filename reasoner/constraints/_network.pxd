@@ -3,22 +3,23 @@ from reasoner.core.native._memory cimport Arena
 from reasoner.core.native._meter cimport Meter
 from reasoner.core.native._types cimport Bits, Ints, Long, Longs
 
-cpdef enum Op:
-    CONSTANT
-    VARIABLE
-    SUM
-    PRODUCT
-    NEGATIVE
-    ABS
-    MIN
-    MAX
-    QUOTIENT
-    REMAINDER
-    POWER
-    EQUAL
-    UNEQUAL
-    AT_MOST
-    CALL
+# The kinds of constraint. Those from DISTINCT on are costly to run.
+cpdef enum Kind:
+    DIFFERENT       # terms that differ; a value that one takes leaves the others
+    EXPRESSION
+    LINEAR
+    REIFIED         # a linear constraint with a variable for its truth
+    OPERATION
+    MEMBER
+    APART
+    EXACT           # one that only Prolog's exact arithmetic can decide
+    DISTINCT        # terms that differ, with matching
+    ELEMENT
+    TABLE
+    CIRCUIT
+    CARDINALITY
+    CUMULATIVE
+    NO_OVERLAP
 
 # Code is postfix. `span` counts a node with all below it, so its operands are found from the last backwards.
 cdef struct Node:
@@ -33,11 +34,16 @@ cdef struct Domain:
     Long table
     Long order
 
-# Without code, the terms `variables[i] + numbers[i]` all differ. With it, its value lies from `least` to `most`.
+# With code, its value lies from `least` to `most`, and if it is linear `numbers` are the coefficients. A global
+# constraint is on the terms `factors[i] * variables[i] + numbers[i]`, where no `factors` means ones. What the other
+# fields hold is said by each kind's propagator.
 cdef struct Constraint:
+    Long kind
     Ints variables
     Longs numbers
     Long count
+    Longs factors
+    Longs data
     Node* code
     Long length
     Long least
@@ -72,8 +78,8 @@ cdef bint possible(Network network, Constraints constraint) except -1
 cdef inline Long value_at(Network network, Domains domain, Long position) noexcept:
     return domain.base + position if domain.table < 0 else network.tables[domain.table + position]
 
-cdef inline Long floor_quotient(Long a, Long b) noexcept:
-    return a // b - <Long>(a % b != 0 and (a < 0) != (b < 0))
+cdef inline Long factor_at(Constraints constraint, Long index) noexcept:
+    return constraint.factors[index] if constraint.factors else 1
 
 cdef inline Long random_below(Network network, Long count) noexcept:
     network.draws += 1

@@ -12,6 +12,7 @@ With X in 2..3 and Y in 1..2, the nodes' intervals are 2..3, 3..4, 1..2 and 0..0
 
 import cython
 from cython import bint, cast, cfunc, declare, sizeof
+from cython.cimports.reasoner.constraints._intervals import Interval, Op, forward
 from cython.cimports.reasoner.core.native._memory import Arena, address_of
 from cython.cimports.reasoner.core.native._meter import spend
 from cython.cimports.reasoner.core.native._types import Address, Ints, Long, Longs, Size
@@ -68,8 +69,17 @@ def read_constraints(network: Network) -> cython.int:
     for number in range(network.constraint_count):
         constraint = network.constraints + number
         start, end = rows[3 * number + 1], rows[3 * number + 2]
-        if not rows[3 * number]:
+        constraint.kind = rows[3 * number]
+        if constraint.kind != Kind.EXPRESSION:
             constraint.variables, constraint.numbers, constraint.count = variables + start, offsets + start, end - start
+            if len(flat.factors):
+                constraint.factors = cast(Longs, address_of(flat.factors)) + start
+            if constraint.kind == Kind.DIFFERENT and constraint.count > 2:
+                constraint.kind = Kind.DISTINCT
+            elif constraint.kind == Kind.TABLE:
+                constraint.data, constraint.length = cast(Longs, address_of(flat.data[number])), len(flat.data[number])
+            elif constraint.kind == Kind.CIRCUIT:
+                constraint.least = flat.data[number]
             continue
         constraint.variables, constraint.numbers = scopes + start, coefficients + start
         constraint.code, constraint.length = code + start, end - start
@@ -123,18 +133,6 @@ def position_from(network: Network, domain: Domains, value: Long) -> Long:
         else:
             end = middle
     return start
-
-
-@cfunc
-@cython.exceptval(check=False)
-def power(base: Long, exponent: Long) -> Long:
-    result: Long = 1
-    while exponent > 0:
-        if exponent & 1:
-            result *= base
-        base *= base
-        exponent >>= 1
-    return result
 
 
 def possible(network: Network, constraint: Constraints) -> bint:
@@ -203,23 +201,7 @@ def combine(op: Long, argument: Long, lows: Longs, highs: Longs, at: Long, left:
         low, high = points and a == c, a <= d and c <= b
     elif op == Op.UNEQUAL:
         low, high = a > d or c > b, not (points and a == c)
-    elif op == Op.PRODUCT:
-        low, high = min(a * c, a * d, b * c, b * d), max(a * c, a * d, b * c, b * d)
-    elif op == Op.POWER:
-        high = power(max(b, -a, 1), d)
-        low = -high
-        if points or a > 0 or (a == 0 and c == d):
-            low, high = power(a, c), power(b, d)
-    elif c == 0 and d == 0:
-        low = high = 0
-    elif op == Op.REMAINDER:
-        low, high = min(0, c + 1), max(0, d - 1)
-        if c == d and floor_quotient(a, c) == floor_quotient(b, c):
-            low, high = a - c * floor_quotient(a, c), b - c * floor_quotient(a, c)
-    elif c > 0 or d < 0:
-        a, b, c, d = floor_quotient(a, c), floor_quotient(a, d), floor_quotient(b, c), floor_quotient(b, d)
-        low, high = min(a, b, c, d), max(a, b, c, d)
     else:
-        high = max(b, -a)
-        low = -high
+        result = forward(op, Interval(a, b), Interval(c, d))
+        low, high = result.low, result.high
     lows[at], highs[at] = low, high

@@ -14,7 +14,7 @@ The method is that of Minton and others, 1992. Each counted value has a `Cell`. 
 import cython
 from cython import NULL, bint, cast, cfunc, inline, sizeof
 from cython.cimports.reasoner.constraints._network import (
-    Domains, Network, Occurrences, allocate, position_from, possible, random_below, value_at,
+    Domains, Network, Occurrences, allocate, factor_at, position_from, possible, random_below, value_at,
 )  # fmt: skip
 from cython.cimports.reasoner.core.native._intrinsics import prefetch
 from cython.cimports.reasoner.core.native._memory import address_of
@@ -109,8 +109,9 @@ def make_tallies(repair: Repair) -> cython.int:
         most: Long = -least
         for index in range(constraint.count):
             domain = repair.domains + repair.domain_of[constraint.variables[index]]
-            least = min(least, domain.base + constraint.numbers[index])
-            most = max(most, value_at(repair, domain, domain.count - 1) + constraint.numbers[index])
+            factor, offset = factor_at(constraint, index), constraint.numbers[index]
+            one, other = factor * domain.base + offset, factor * value_at(repair, domain, domain.count - 1) + offset
+            least, most = min(least, one, other), max(most, one, other)
         spend(repair, constraint.count)
         if most - least < 16 * constraint.count and cells + most - least < 2000000000:
             tally.counted, tally.shift, tally.start = True, cells - least, cells
@@ -163,10 +164,11 @@ def broken(repair: Repair, occurrence: Occurrences, value: Long, accuses: bint) 
     if not constraint.code:
         for index in range(constraint.count):
             other = constraint.variables[index]
-            gap = constraint.numbers[occurrence.index] - constraint.numbers[index]
+            own = factor_at(constraint, occurrence.index) * value + constraint.numbers[occurrence.index]
+            theirs = factor_at(constraint, index) * (value if other == number else repair.low[other])
             if other == number:
-                count += index < occurrence.index and not gap
-            elif repair.low[other] == value + gap and not repair.flags[other] & UNPLACED:
+                count += index < occurrence.index and own == theirs + constraint.numbers[index]
+            elif own == theirs + constraint.numbers[index] and not repair.flags[other] & UNPLACED:
                 count += 1
                 if accuses:
                     suspect(repair, other)
@@ -185,9 +187,11 @@ def broken(repair: Repair, occurrence: Occurrences, value: Long, accuses: bint) 
 @cfunc
 @inline
 @cython.exceptval(check=False)
-def shift_of(repair: Repair, occurrence: Occurrences) -> Long:
-    number = occurrence.constraint
-    return repair.tallies[number].shift + repair.constraints[number].numbers[occurrence.index]
+def cell_of(repair: Repair, occurrence: Occurrences, value: Long) -> Long:
+    """Where a term is counted when its variable has this value."""
+    constraint = repair.constraints + occurrence.constraint
+    shift = repair.tallies[occurrence.constraint].shift + constraint.numbers[occurrence.index]
+    return shift + factor_at(constraint, occurrence.index) * value
 
 
 @cfunc
@@ -200,9 +204,9 @@ def cost(repair: Repair, number: Long, value: Long, enough: Long) -> Long:
             total += broken(repair, occurrence, value, False)
         elif total == enough:
             # The bits stay in the processor's cache when the counts do not.
-            total += is_set(repair.taken, shift_of(repair, occurrence) + value)
+            total += is_set(repair.taken, cell_of(repair, occurrence, value))
         else:
-            total += repair.cells[shift_of(repair, occurrence) + value].count
+            total += repair.cells[cell_of(repair, occurrence, value)].count
         if total > enough:
             break
     spend(repair, 8)
@@ -218,7 +222,7 @@ def place(repair: Repair, number: Long, value: Long) -> cython.int:
         if not repair.tallies[occurrence.constraint].counted:
             repair.conflicts += broken(repair, occurrence, value, True)
             continue
-        index = shift_of(repair, occurrence) + value
+        index = cell_of(repair, occurrence, value)
         cell = repair.cells + index
         if not is_set(repair.taken, index):
             flip(repair.taken, index)
@@ -246,7 +250,7 @@ def lift(repair: Repair, number: Long) -> cython.int:
         if not tally.counted:
             repair.conflicts -= broken(repair, occurrence, value, False)
             continue
-        index = shift_of(repair, occurrence) + value
+        index = cell_of(repair, occurrence, value)
         cell = repair.cells + index
         cell.count -= 1
         cell.holders ^= number
@@ -261,21 +265,33 @@ def lift(repair: Repair, number: Long) -> cython.int:
 
 
 @cfunc
-def find_free(repair: Repair, number: Long, tally: Tallies, shift: Long) -> bint:
+@inline
+@cython.exceptval(check=False)
+def value_in(cell: Long, shift: Long, factor: Long) -> Long:
+    """The variable's value that puts its term in this cell, if any does."""
+    return cell - shift if factor == 1 else shift - cell if factor == -1 else (cell - shift) // factor
+
+
+@cfunc
+def find_free(repair: Repair, number: Long, occurrence: Occurrences, found: Longs) -> bint:
     """Move the pool's cursor on to a value without conflicts, if there is one. Stale cells are dropped on the way."""
     domain = repair.domains + repair.domain_of[number]
+    tally, shift = repair.tallies + occurrence.constraint, cell_of(repair, occurrence, 0)
+    factor = factor_at(repair.constraints + occurrence.constraint, occurrence.index)
     rejected: Long = 0
     while rejected < tally.pool_size:
         tally.cursor = tally.cursor if tally.cursor < tally.pool_size else 0
         if tally.cursor + AHEAD < tally.pool_size:
-            warm(repair, number, tally.pool[tally.cursor + AHEAD] - shift)
+            warm(repair, number, value_in(tally.pool[tally.cursor + AHEAD], shift, factor))
         cell: Long = tally.pool[tally.cursor]
+        value = value_in(cell, shift, factor)
         if is_set(repair.taken, cell):
             flip(repair.pooled, cell)
             tally.pool_size -= 1
             tally.pool[tally.cursor] = tally.pool[tally.pool_size]
             rejected = 0
-        elif is_member(repair, domain, cell - shift) and not cost(repair, number, cell - shift, 0):
+        elif factor * value + shift == cell and is_member(repair, domain, value) and not cost(repair, number, value, 0):
+            found[0] = value
             return True
         else:
             rejected += 1
@@ -290,7 +306,7 @@ def warm(repair: Repair, number: Long, value: Long) -> cython.void:
     """Fetch what a value will need before its turn. Neighbouring variables mostly have neighbouring offsets."""
     for at in range(repair.first[number], repair.first[number + 1]):
         if repair.tallies[repair.occurrences[at].constraint].counted:
-            index = shift_of(repair, repair.occurrences + at) + value
+            index = cell_of(repair, repair.occurrences + at, value)
             prefetch(repair.taken + (index >> 6))
             prefetch(repair.pooled + (index >> 6))
             prefetch(repair.cells + index)
@@ -301,15 +317,14 @@ def best_value(repair: Repair, number: Long) -> Long:
     """The value with the fewest conflicts, for a variable that has been lifted."""
     domain = repair.domains + repair.domain_of[number]
     floor: Long = 0
+    best: Long = 0
     for at in range(repair.first[number], repair.first[number + 1]):
         tally = repair.tallies + repair.occurrences[at].constraint
         if tally.pool != NULL and domain.count > SMALL:
-            shift = shift_of(repair, repair.occurrences + at)
-            if find_free(repair, number, tally, shift):
-                return tally.pool[tally.cursor] - shift
+            if find_free(repair, number, repair.occurrences + at, cython.address(best)):
+                return best
             floor = 1
             break
-    best: Long = 0
     fewest: Long = cast(Long, 1) << 62
     ties: Long = 0
     # A large domain is sampled first, and one that is not vast is then gone through.

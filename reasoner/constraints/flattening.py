@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reasoner.constraints._network import Op
+from reasoner.constraints._intervals import Op
 from reasoner.constraints.evaluation import FOLDS, Column, widths
 from reasoner.constraints.expressions import Expression, group, runs, starts_of
 from reasoner.constraints.variables import Variables
@@ -62,6 +62,8 @@ class Flat(NamedTuple):
     constraints: Column
     variables: Column
     offsets: Column
+    factors: Column
+    data: dict[int, Any]
     code: Column
     fixed: Column
     objective: int
@@ -97,6 +99,8 @@ def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | 
         builder.constraints(),
         joined(builder.variables, (), np.int32),
         offsets,
+        np.zeros(0, np.int64),
+        {},
         joined(builder.code, (3,), np.int64),
         joined(builder.fixed, (2,), np.int64),
         builder.count - 1 if objective else -1,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from reasoner.constraints._network import Op
+from reasoner.constraints._intervals import Op
 from reasoner.constraints.flattening import Flat
 from reasoner.constraints.variables import Variables
 from reasoner.core.views import Edge, Graph, Vertex

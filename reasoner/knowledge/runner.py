@@ -78,6 +78,8 @@ class Runner:
         with knowledge.lock, within_host_limits():
             with self.watch("load"):
                 script = Script(knowledge.prolog, source, conversational).read()
+            for operator in script.engine_operators:
+                knowledge.prolog.notation.define(*operator)
             outer = knowledge.runner, modules.current, modules.folder, modules.postponed, modules.files
             depth, checks_singletons = len(knowledge.prolog.notation.outer), modules.checks_singletons
             try:

@@ -43,12 +43,13 @@ from reasoner.prolog.builtins.flags import set_syntax_flag
 from reasoner.prolog.builtins.system import CODECS, PROLOG_SUFFIXES, SUFFIXES, locate
 from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.engine import Engine
-from reasoner.prolog.modules import exported_operators
+from reasoner.prolog.modules import constraint_operators, exported_operators
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, resume_after
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term, operands
+from reasoner.syntax.text import offer_constraints
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
@@ -106,6 +107,7 @@ class Script:
         self.seen[source.path] = []
         self.reader = Reader(source, self.notation, engine.program.atoms)
         self.statements: list[Statement] = []
+        self.engine_operators: list[tuple[int, str, str]] = []  # For the engine to define before it runs them.
         self.errors: list[ReasonerError] = []
         self.singletons: list[tuple[str, int]] = []
         # From each of these places on, whether to warn of them.
@@ -159,8 +161,26 @@ class Script:
             )
         except ReadError as error:
             start = reader.start
+            if self.takes_constraints(start, error):
+                return start
             end = None if self.is_prolog else self.other_statement(start, start)
             return self.fail(error, start) if end is None else end
+
+    def takes_constraints(self, start: int, error: ReadError) -> bool:
+        """Outside a Prolog file, the first statement that needs library(clpfd)'s operators brings them in."""
+        atoms = self.engine.program.atoms
+        added = [] if self.is_prolog else offer_constraints(self.source, self.notation, atoms, start, error)
+        self.engine_operators += added
+        return bool(added)
+
+    def advance(self, position: int) -> bool:
+        """Read the term that follows a keyword."""
+        try:
+            return self.reader.advance(position)
+        except ReadError as error:
+            if not self.takes_constraints(position, error):
+                raise
+            return self.reader.advance(position)
 
     def fail(self, error: ReadError, start: int) -> int:
         error = diagnose(error, start)
@@ -229,7 +249,7 @@ class Script:
                 return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
             if opening.kind == "query" and not is_first:
                 return self.worked_query(start, after, manner)
-            if opening.kind == "tell" and is_first and is_spaced and self.reader.advance(after):
+            if opening.kind == "tell" and is_first and is_spaced and self.advance(after):
                 self.batch().keep(self.reader, self.singletons, True)
                 return self.reader.position
             if (kinds := rows(ModelKind, word)) and is_first and is_spaced and opening_at(self.source, after):
@@ -246,7 +266,7 @@ class Script:
         if manner.draw and (node := self.options_after(position)):
             before = Source(self.source.text[: node.start] + " .", self.source.name, first_line=self.source.first_line)
             reader = Reader(before, self.notation, self.engine.program.atoms)
-        if not reader.advance(position):
+        if not (reader.advance(position) if node else self.advance(position)):
             raise ReadError("expected a question after this", Span(self.source, start, position))
         end = node.end if node else reader.position
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
@@ -351,6 +371,10 @@ class Script:
 
         Returns those that it exports.
         """
+        if name == Compound("library", "clpfd"):
+            for operator in (operators := constraint_operators()):
+                self.obey_syntax(operator)
+            return operators
         with suppress(ReasonerError):
             path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
             if name_parts(path)[1] in (".kb", *PROLOG_SUFFIXES) and os.path.abspath(path) not in self.seen:

@@ -17,7 +17,7 @@ from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.store._program import Flag
 from reasoner.syntax._reader import Reader
-from reasoner.syntax.notation import Notation
+from reasoner.syntax.notation import CONSTRAINT_OPERATORS, Notation
 from reasoner.syntax.terms import Compound, Handle, Term, Variable, operands
 from reasoner.syntax.text import read_term, write_term
 
@@ -26,14 +26,16 @@ if TYPE_CHECKING:
 
 FOLDER = os.path.join(os.path.dirname(__file__), "library")
 LIBRARY_NOTATION = Notation()  # No library file changes it.
+LIBRARY_NOTATION.add_constraint_operators()
 SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
+CLPFD_FILES = ("domains", "reification", "globals", "labeling", "residuals", "exact")
 # The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
 CORE_LIBRARIES = frozenset(
     """attributes cleanup ctypes depth expansion files loading messages numbers references streams terms
     utilities""".split()
 )
 # Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
-EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast")
+EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast", "clpfd")
 EVERYDAY_WORDS = frozenset(
     "sleep alarm rational public volatile export require option instance spy shell prompt".split()
 )
@@ -66,6 +68,11 @@ def autoloads() -> dict[tuple[str, int], str]:
 def is_everyday(name: str, arity: int) -> bool:
     """Whether the library gives this name up to a submission that is being marked, and to the prover."""
     return name in EVERYDAY_WORDS or autoloads().get((name, arity)) in EVERYDAY_LIBRARIES
+
+
+def constraint_operators() -> list[Compound]:
+    """The `op/3` terms that library(clpfd) exports."""
+    return [Compound("op", *row[:2], name) for row in CONSTRAINT_OPERATORS for name in row[2].split()]
 
 
 def names_operator(item: Term, operator: Compound) -> bool:
@@ -157,6 +164,8 @@ class Modules:
             # Half a library would be worse than a late answer, so the query's limits wait.
             with self.engine.running(Limits()):
                 try:
+                    if name == "clpfd":
+                        self.load_solver(module)
                     self.load_trusted(name, module)
                 except BaseException:  # Ctrl-C.
                     for key in _catalogue.defined(self.engine.program):
@@ -165,6 +174,15 @@ class Modules:
                     raise
             self.exports[module] = library_exports()[name]
         return module
+
+    def load_solver(self, module: str) -> None:
+        """The parts of library(clpfd) that are not in its own file."""
+        from reasoner.prolog import clpfd
+
+        clpfd.install(self.engine, module)
+        self.operators[module] = constraint_operators()
+        for part in CLPFD_FILES:
+            self.load_trusted(f"clpfd/{part}", module)
 
     def load_trusted(self, name: str, module: str) -> None:
         program = self.engine.program

@@ -15,4 +15,5 @@ KNOWN = (
     *"+ - * / // mod rem div min max gcd lcm ** ^ >> << /\\ \\/ xor \\ abs sign succ msb truncate round".split(),
     *"ceiling floor float_integer_part float_fractional_part sqrt sin cos tan asin acos atan atan2 exp".split(),
     *"log log2 log10 sinh cosh tanh asinh acosh atanh copysign random trunc popcount plus".split(),
+    *"clpfd att .. sup ? # lsb rdiv #= #\\= #< #> #=< #>=".split(),
 )

@@ -20,6 +20,18 @@ STANDARD_OPERATORS = (
     (200, "fy", "- + \\"),
     (1, "fx", "$"),
 )
+# Those of library(clpfd).
+CONSTRAINT_OPERATORS = (
+    (760, "yfx", "#<==>"),
+    (750, "xfy", "#==>"),
+    (750, "yfx", "#<=="),
+    (740, "yfx", "#\\/"),
+    (730, "yfx", "#\\"),
+    (720, "yfx", "#/\\"),
+    (710, "fy", "#\\"),
+    (700, "xfx", "#> #< #>= #=< #= #\\= in ins in_set"),
+    (450, "xfx", ".."),
+)
 KINDS = ("xfx", "xfy", "yfx", "fy", "fx", "xf", "yf")
 # By which operands may have the operator's own priority: neither, the left, the right, both.
 PREFIXES, INFIXES, POSTFIXES = ("fx", "fx", "fy", "fy"), ("xfx", "yfx", "xfy", ""), ("xf", "yf", "xf", "yf")
@@ -83,6 +95,18 @@ class Notation:
         for priority, kind, names in STANDARD_OPERATORS:
             for name in names.split():
                 self.define(priority, kind, name)
+
+    def add_constraint_operators(self) -> list[tuple[int, str, str]]:
+        """Define those of library(clpfd) whose names are free, and return them."""
+        added = [
+            (priority, kind, name)
+            for priority, kind, names in CONSTRAINT_OPERATORS
+            for name in names.split()
+            if name not in self.table(kind)
+        ]
+        for operator in added:
+            self.define(*operator)
+        return added
 
     def operators(self, only: str | None = None) -> list[tuple[int, str, str]]:
         return [

@@ -1,5 +1,7 @@
 """One term to and from its text."""
 
+import re
+
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Source, Span
 from reasoner.syntax._cells import Atoms
@@ -10,6 +12,7 @@ from reasoner.syntax.diagnosis import diagnose
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import PRINTERS, Term
 
+CONSTRAINT_SIGN = re.compile(r"#[=<>\\/]|\b(in|ins|in_set)\b|\.\.")
 PLAIN = Notation()
 STRICT = Notation()
 STRICT.iso = True
@@ -36,11 +39,34 @@ def read_one(text: str, notation: Notation, atoms: Atoms, name: str = "<text>") 
         if not reader.advance(0):
             raise ReadError("expected a term", Span(source, 0, 0))
     except ReadError as error:
+        if name == "<query>" and offer_constraints(source, notation, atoms, reader.start, error):
+            return read_one(text, notation, atoms, name)
         raise diagnose(error, reader.start) from None
     rest = reader.skip_layout(reader.position)
     if rest < len(source.text):
         raise ReadError("expected one term, but more follows its full stop", Span(source, rest, rest))
     return reader
+
+
+def offer_constraints(
+    source: Source, notation: Notation, atoms: Atoms, start: int, error: ReadError
+) -> list[tuple[int, str, str]]:
+    """If a term could not be read only for want of library(clpfd)'s operators, define them, and return them.
+
+    They are not there from the start, so that a program without constraints still prints in(a, b) as it is written.
+    """
+    if error.span is None or not CONSTRAINT_SIGN.search(source.text, start, error.span.end):
+        return []
+    trial = notation.copy()
+    if not trial.add_constraint_operators():
+        return []
+    try:
+        Reader(source, trial, atoms).advance(start)
+    except ReadError as later:
+        # A mistake further on is the one to report.
+        if later.span is None or later.span.start <= error.span.start or "#" not in error.span.text:
+            return []
+    return notation.add_constraint_operators()
 
 
 def with_full_stop(text: str) -> str:

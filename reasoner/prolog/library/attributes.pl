@@ -29,10 +29,20 @@ del_attrs(X) :- ( attvar(X) -> put_attrs(X, []) ; true ).
 % Also those that are reached only through attributes.
 term_attvars(Term, Variables) :- term_variables(Term, Own), include(attvar, Own, Known), closed(Known, Variables).
 
-closed(Known, Variables) :-
-    maplist(get_attrs, Known, Attributes), term_variables(Known-Attributes, All), include(attvar, All, More),
-    ( same_length(Known, More) -> Variables = Known ; closed(More, Variables) ).
+% Each is marked with an attribute when it is reached, so that a long chain takes linear time.
+closed(Known, Variables) :- reached(Known, Variables), maplist(unmark, Variables).
 
+reached([], []).
+reached([X|Xs], Variables) :-
+    (   get_attrs(X, Attributes), \+ attribute(Attributes, '$reached', _)
+    ->  ( attribute(Attributes, clpfd, _) -> '$fd_related'(X, Related) ; Related = [] ),
+        put_attrs(X, att('$reached', true, Attributes)),
+        term_variables(Attributes-Related, Inner), append(Inner, Xs, Waiting),
+        Variables = [X|Others], reached(Waiting, Others)
+    ;   reached(Xs, Variables)
+    ).
+
+unmark(X) :- get_attrs(X, att(_, _, Attributes)), put_attrs(X, Attributes).
 
 copy_term(Term, Copy, Goals) :- '$constraints'(Term, Found), copy_term_nat(Term-Found, Copy-Goals).
 
@@ -43,6 +53,8 @@ goals_of(X, Goals, Tail) :- ( get_attrs(X, Attributes) -> attribute_goals(Attrib
 attribute_goals([], _, Goals, Goals).
 attribute_goals(att(Module, Value, Rest), X, Goals, Tail) :-
     (   Module == freeze -> foldl(frozen_goal(X), Value, Goals, Middle)
+    ;   Module == clpfd -> '$fd_goals'(X, Goals, Middle)
+    ;   Module == clpfd_wide -> Goals = Middle
     ;   Module == when -> foldl(waiting_goal, Value, Goals, Middle)
     ;   '$predicates'(Module, attribute_goals, 3), call(Module:attribute_goals(X), Goals, Middle) -> true
     ;   Goals = [put_attr(X, Module, Value)|Middle]

@@ -29,18 +29,24 @@ LEAST_GAP = declare(Size, 1 << 18)
 
 def collect(m: Machine, arity: Size) -> cython.int:
     """The live registers are the first `arity`, and CP describes the frame E."""
+    held: Size = 0 if m.solver is None else m.solver.count_roots()
     collection = Collection(m)
     collection.live[0] = 1
     for cell in range(1, FIXED_CELLS):
         collection.mark(pointer(cell, REF))
     for index in range(arity):
         collection.mark(m.X[index])
+    for index in range(held):
+        collection.mark(m.solver.root(index)[0])
     collection.mark_frames(m.E, m.CP)
     collection.mark_choices()
     collection.rank()
     collection.update_choices()
     for index in range(arity):
         m.X[index] = forwarded(collection, m.X[index])
+    for index in range(held):
+        slot = m.solver.root(index)
+        slot[0] = forwarded(collection, slot[0])
     frames = frames_top(m, m.E) - m.frames
     for word in range((frames >> 6) + 1):
         bits = collection.roots[word]

@@ -31,10 +31,13 @@ def unbind_listed(m: Machine) -> cython.void:
 @cfunc
 def new_attributed(m: Machine, target: Area, variable: Cell) -> Size:
     """Lay out the twin of an attributed variable, with its attributes still to be copied. Returns its place."""
+    attributes = m.cells[place(variable) + 1]
+    if m.solver is not None:
+        attributes = m.solver.portable(attributes)
     need(m, target, 3)
     push(target, ATTRIBUTED)
     push(target, variable)
-    push(target, m.cells[place(variable) + 1])
+    push(target, attributes)
     return target.size - 2
 
 
@@ -58,6 +61,7 @@ def copy_into(m: Machine, target: Area, start: Size, with_attributes: bint) -> c
                     twin = scan
                     if rarely(with_attributes) and is_attributed(heap, place(term), ATTRIBUTED):
                         twin = new_attributed(m, target, term)
+                        heap = m.cells
                     push(m.queue, term)
                     heap[place(term)] = pointer(twin, FUNCTOR)
                     term = pointer(twin, REF)

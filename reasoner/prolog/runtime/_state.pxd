@@ -47,10 +47,19 @@ cdef enum:
     BINDINGS = 1        # the list of backtrackable global variables
     CLEANUPS = 2        # the list of pending cleanup goals, newest first
     GLOBALS = 3         # the list of the compound values of other global variables that this query has read
-    FIXED_CELLS = 4
+    SOLVER_EPOCH = 4    # how much of the constraint solver's own trail still stands; see clpfd/_linking.py
+    FIXED_CELLS = 5
     # What a built-in may return beside 0 and 1.
     DEFER = 2           # its fallback predicate takes over
     THROWN = 3
+
+cdef class Machine
+
+cdef class Solver:
+    cdef Size weight    # in bytes
+    cdef Size count_roots(self) except -1
+    cdef Cells root(self, Size index) noexcept
+    cdef Cell portable(self, Cell attributes) except -1
 
 cdef class Machine(Area):
     # The area is the heap, and `size` its top. MARGIN more cells lie beyond `capacity`.
@@ -84,6 +93,7 @@ cdef class Machine(Area):
     cdef list alarms    # see _alarms.py; None when there are none
     cdef Size alarms_set
     cdef readonly Size inferences, collections
+    cdef Solver solver  # None until the query posts a constraint
     cdef Program program
     cdef object limits
     cdef Size memory

@@ -21,7 +21,7 @@ from cython.cimports.reasoner.core.native._types import Bytes, Size
 from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import EXHAUSTED, MARGIN, RETRY_CHAIN, SUCCEED, ZERO
 from cython.cimports.reasoner.prolog.store._program import Holder, Program, shared
-from cython.cimports.reasoner.syntax._cells import NIL, Area, Cell, Cells
+from cython.cimports.reasoner.syntax._cells import NIL, Area, Cell, Cells, small
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import bytes_text
@@ -36,6 +36,21 @@ FIRST_COLLECTION = declare(Size, 1 << 18)
 FIRST_SIZE = declare(Size, 2048)
 # A heap cell, its byte of marks, and its share of the collector's tables.
 HEAP_UNIT = declare(Size, 10)
+
+
+class Solver:
+    """What the collector and the copier must know of a constraint solver that keeps its state off the heap."""
+
+    def count_roots(self) -> Size:
+        """How many heap terms it holds. The collector asks this first."""
+        return 0
+
+    def root(self, index: Size) -> Cells:
+        return NULL
+
+    def portable(self, attributes: Cell) -> Cell:
+        """A variable's attributes, in a form that means the same without this solver. It may grow the heap."""
+        return attributes
 
 
 class Machine(Area):
@@ -73,7 +88,8 @@ class Machine(Area):
         self.trail_all = 0
         self.forget_marks()
         self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
-        self.alarms = None
+        self.cells[SOLVER_EPOCH] = small(0)
+        self.alarms = self.solver = None
         self.frozen, self.borrowed, self.mutated = 0, None, False
         self.size = FIXED_CELLS
         self.TR = self.bags.size = self.ball.size = self.inferences = self.collections = self.fuel = self.tank = 0
@@ -96,6 +112,8 @@ class Machine(Area):
         cells = (self.frames_end - self.frames) + (self.choices_end - self.choices) + self.TR
         cells += self.bags.capacity + self.scratch.capacity + self.ball.capacity + self.trail_places.capacity
         cells += self.work.capacity + self.queue.capacity
+        if self.solver is not None:
+            cells += self.solver.weight >> 3
         return self.memory - HEAP_UNIT * self.capacity - 8 * cells - self.program.weight - self.atoms.weight
 
     def allowance(self, now: Size, needed: Size, unit: Size) -> Size:

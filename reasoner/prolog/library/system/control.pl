@@ -146,7 +146,9 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 '$hooks'(att(Module, Attribute, Rest), Value) :- '$hook'(Module, Attribute, Value), '$hooks'(Rest, Value).
 
 '$hook'(Module, Attribute, Value) :-
-    (   '$member'(Module, [freeze, when])
+    (   Module == clpfd -> '$fd_woken'(Attribute, Value)
+    ;   Module == clpfd_wide -> '$fd_woken_wide'(Attribute, Value)
+    ;   '$member'(Module, [freeze, when])
     ->  '$woken_attribute'(Module, Attribute, Value)
     ;   call(Module:attr_unify_hook(Attribute, Value))
     ).

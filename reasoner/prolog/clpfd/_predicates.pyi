@@ -1,0 +1,3 @@
+from reasoner.prolog.store._program import Program
+
+def install(program: Program, module: str) -> None: ...
