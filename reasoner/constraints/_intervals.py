@@ -8,6 +8,7 @@ gives 0: whoever divides has a condition that rules it out.
 
 import cython
 from cython import bint, cfunc, exceptval, inline
+from cython.cimports.libc.stdlib import llabs
 from cython.cimports.reasoner.core.native._types import Long
 
 
@@ -38,7 +39,7 @@ def plus(end: Long, n: Long) -> Long:
 def power(base: Long, exponent: Long) -> Long:
     """The exponent's sign is ignored, which is right for the bases 1 and -1."""
     result: Long = 1
-    exponent = abs(exponent)
+    exponent = llabs(exponent)
     while exponent:
         if exponent & 1:
             result = times(result, base)

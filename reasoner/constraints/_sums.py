@@ -8,6 +8,7 @@ cost is also bounded by its sum with a constraint.
 
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare, double, inline, sizeof
+from cython.cimports.libc.stdlib import llabs
 from cython.cimports.reasoner.constraints._intervals import (
     Interval, Intervals, Op, ceiling_quotient, endless, floor_quotient, huge, is_huge, times,
 )  # fmt: skip
@@ -64,7 +65,7 @@ def measure(store: Store, constraint: Constraints, constant: Long, total: Totals
 def measure_vast(store: Store, constraint: Constraints, state: States, total: Totals) -> bint:
     """As `measure`, for a sum that may not fit 62 bits. False if its finite part does not either."""
     total[0] = Total(state.constant, state.constant, 0, 0, state.constant, 0, 0, 0, boundless())
-    size: double = abs(state.constant)
+    size: double = llabs(state.constant)
     overflows: bint = False
     fits: bint = True
     store.fuel -= constraint.count
@@ -82,7 +83,7 @@ def measure_vast(store: Store, constraint: Constraints, state: States, total: To
         total.no_high += term.high >= huge()
         total.low += term.low if term.low > -huge() else 0
         total.high += term.high if term.high < huge() else 0
-        fits = fits and max(abs(total.low), abs(total.high), abs(total.fixed)) < endless()
+        fits = fits and max(llabs(total.low), llabs(total.high), llabs(total.fixed)) < endless()
         size += max(-term.low, term.high)
     if size < endless() >> 1:
         set_long(store, address(state.modest), True)
@@ -97,7 +98,7 @@ def measure_vast(store: Store, constraint: Constraints, state: States, total: To
 @inline
 def narrow_term(store: Store, constraint: Constraints, index: Long, rise: Long, fall: Long) -> bint:
     """The term may be this far above its least value, and this far below its greatest."""
-    variable, size = variable_at(store, constraint, index), abs(constraint.numbers[index])
+    variable, size = variable_at(store, constraint, index), llabs(constraint.numbers[index])
     x = ends_of(store, variable)
     if size * (x.high - x.low) <= min(rise, fall):
         return True
@@ -212,7 +213,7 @@ def can_equal(store: Store, constraint: Constraints, state: States, total: Total
         factor = constraint.numbers[index]
         while factor and variable_at(store, constraint, index).size > 1:
             divisor, factor = factor, divisor % factor
-        if abs(divisor) == 1:
+        if llabs(divisor) == 1:
             return True
     return not divisor or not (state.most - total.fixed) % divisor
 
@@ -280,11 +281,11 @@ def bound_sum(store: Store, constraint: Constraints, state: States) -> bint:
 @inline
 def mirror_pair(store: Store, constraint: Constraints, first: Long, second: Long, total: Long) -> bint:
     """Two terms add up to `total`. The holes of X + Y = c, X - Y = c and aX = Y are passed on."""
-    if abs(constraint.numbers[second]) != 1:
+    if llabs(constraint.numbers[second]) != 1:
         first, second = second, first
     factor, sign = constraint.numbers[first], constraint.numbers[second]
     source, image = variable_at(store, constraint, first), variable_at(store, constraint, second)
-    if (is_whole(source) and is_whole(image)) or abs(sign) != 1 or (abs(factor) != 1 and total) or is_huge(total):
+    if (is_whole(source) and is_whole(image)) or llabs(sign) != 1 or (llabs(factor) != 1 and total) or is_huge(total):
         return True
     return mirror(store, source, -factor * sign, total * sign, image)
 
@@ -353,7 +354,7 @@ def find_linear(store: Store) -> cython.int:
             constraint.kind, state.modest = Kind.LINEAR, True
             for index in range(constraint.count):
                 constraint.numbers[index] = totals[constraint.variables[index]]
-                state.scaled |= abs(constraint.numbers[index]) != 1
+                state.scaled |= llabs(constraint.numbers[index]) != 1
     return 0
 
 

@@ -3,8 +3,9 @@
 It folds constants, and checks every solution. It shares nothing with the kernels that find them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -40,6 +41,41 @@ OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
+def fits(starts: list[int], durations: list[int], uses: list[int], capacity: list[int]) -> bool:
+    """At one moment, the tasks that end come before those that start."""
+    tasks = [task for task in zip(starts, durations, uses, strict=True) if task[1]]
+    changes = sorted([(start, use) for start, _, use in tasks] + [(start + time, -use) for start, time, use in tasks])
+    peak = max(accumulate(change for _, change in changes), default=0)
+    return min(durations + uses, default=0) >= 0 and peak <= capacity[0]
+
+
+def is_circuit(successors: Sequence[int], first: Sequence[int]) -> bool:
+    unvisited, place = set(range(len(successors))), 0
+    while place in unvisited:
+        unvisited.remove(place)
+        place = successors[place] - first[0]
+    return not unvisited and place == 0
+
+
+# Whether each global constraint holds, given a list of values for each argument.
+GLOBALS: dict[str, Callable[..., bool]] = {
+    "no_overlap": lambda starts, durations: fits(starts, durations, [1] * len(starts), [1]),
+    "cumulative": fits,
+    "circuit": is_circuit,
+    "table": lambda row, rows: any(rows[at : at + len(row)] == row for at in range(0, len(rows), len(row))),
+}
+
+
+def each_holds(holds: Callable[..., bool], expression: "Expression", parts: list[Column]) -> Column:
+    result = np.empty((max(map(len, parts)), expression.rows), np.int64)
+    starts = [arg.data.tolist() for arg in expression.args]
+    for assignment in range(len(result)):
+        lists = [(part[assignment % len(part)].tolist(), at) for part, at in zip(parts, starts, strict=True)]
+        for row in range(expression.rows):
+            result[assignment, row] = holds(*(items[at[row] : at[row + 1]] for items, at in lists))
+    return result
+
+
 def evaluate(expression: "Expression", values: Column, test: Test | None = None) -> Column:
     """`values` has a row for each assignment. So has the result, or else one row that stands for them all."""
     op, args = expression.op, expression.args
@@ -50,6 +86,8 @@ def evaluate(expression: "Expression", values: Column, test: Test | None = None)
     if op == "alldifferent":
         parts = [evaluate(arg.args[0] if arg.op == "group" else arg, values, test) for arg in args]
         return all_differ(expression, parts)
+    if op in GLOBALS:
+        return each_holds(GLOBALS[op], expression, [evaluate(arg.args[0], values, test) for arg in args])
     if op in FOLDS:
         function, empty = FOLDS[op]
         parts = [folded(op, arg, values, test) if arg.op == "group" else evaluate(arg, values, test) for arg in args]

@@ -233,6 +233,13 @@ def group(terms: Expression, starts: Column) -> Expression:
     return made
 
 
+def everywhere(term: Expression) -> Expression:
+    """The condition under which a term, or each of a group of them, has a value."""
+    if term.op == "group":
+        return group(apply("and", *term.args[0].guards), term.data)
+    return apply("and", *term.guards)
+
+
 def inside(operand: Expression, change: Callable[[Expression], Expression]) -> Expression:
     return group(change(operand.args[0]), operand.data) if operand.op == "group" else change(operand)
 

@@ -1,7 +1,8 @@
 """A problem as the arrays that the kernels read.
 
-An alldifferent or a `≠` whose terms are each a variable plus a constant becomes a run of terms. `X = 3` becomes a fixed
-value. Every other constraint becomes postfix code, and any other alldifferent is first split into its pairs.
+An alldifferent or a `≠` whose terms are each a·X + b becomes a run of terms, and so does a global constraint on such terms
+where the search has its propagator. `X = 3` becomes a fixed value. Every other constraint becomes postfix code, and any
+other alldifferent or global constraint is first decomposed.
 """
 
 from bisect import bisect_right
@@ -11,11 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reasoner.constraints._intervals import Op
-from reasoner.constraints.evaluation import FOLDS, Column, widths
-from reasoner.constraints.expressions import Expression, group, runs, starts_of
+from reasoner.constraints._network import Kind
+from reasoner.constraints.evaluation import FOLDS, GLOBALS, Column, widths
+from reasoner.constraints.expressions import Expression, constant, group, runs, starts_of
+from reasoner.constraints.scheduling import Affine, affine, as_group, decomposed, side_conditions
 from reasoner.constraints.variables import Variables
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
+from reasoner.core.sources import Span
 
 OPCODES = {
     "constant": Op.CONSTANT,
@@ -41,19 +45,22 @@ OPCODES = {
 VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 200
 # The kernels number terms in 32 bits.
 MOST_TERMS = 2_000_000_000
+ONE = np.int64(1)
 
 
 class Stated(NamedTuple):
-    """A constraint, with the text that the working shows for it."""
+    """A constraint, with the text that the working shows for it, and where it is written."""
 
     expression: Expression
     text: str
+    span: Span | None = None
 
 
 class Flat(NamedTuple):
     """The arrays that the kernels read.
 
-    A row of `constraints` says whether it is code, and where its code or its terms start and end.
+    A row of `constraints` has its `Kind`, and where its code or its terms start and end. `factors` is empty if they are
+    all 1. By a constraint's number, `data` has a table's rows or a circuit's first index.
     """
 
     domain_of: Column
@@ -76,11 +83,11 @@ class Flat(NamedTuple):
         return self.origins[bisect_right(self.origins, constraint, key=lambda origin: origin[0]) - 1][1]
 
 
-def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits) -> Flat:
+def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool) -> Flat:
     """Lower every constraint, and the objective, to those arrays."""
-    builder = Builder(limits)
+    builder = Builder(limits, keeps_globals)
     builder.spend(VARIABLE_BYTES * variables.count)
-    for expression, text in stated:
+    for expression, text, _ in stated:
         builder.origins.append((builder.count, text))
         builder.require(expression)
     if objective:
@@ -91,7 +98,8 @@ def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | 
     domains = np.array([layout(domain, tables) for domain in numbers], np.int64).reshape(-1, 4)
     domain_of = np.array([numbers[block.domain] for block in variables.ordered], np.int32)
     offsets = joined(builder.offsets, (), np.int64)
-    only_differences = not (builder.code or offsets.any())
+    factors = joined(builder.factors, (), np.int64) if builder.is_scaled else offsets[:0]
+    only_differences = not (any(kind for kind, _, _ in builder.runs) or offsets.any() or builder.is_scaled)
     return Flat(
         domain_of.repeat([block.length for block in variables.ordered]),
         domains,
@@ -99,8 +107,8 @@ def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | 
         builder.constraints(),
         joined(builder.variables, (), np.int32),
         offsets,
-        np.zeros(0, np.int64),
-        {},
+        factors,
+        builder.data,
         joined(builder.code, (3,), np.int64),
         joined(builder.fixed, (2,), np.int64),
         builder.count - 1 if objective else -1,
@@ -130,27 +138,15 @@ def layout(domain: range | tuple[int, ...], tables: list[int]) -> tuple[int, int
     return rising[0], len(rising), table, order
 
 
-def shifted_variable(term: Expression) -> tuple[Column, Column] | None:
-    if term.op == "variable":
-        return term.data, np.zeros(term.rows, np.int64)
-    parts = term.args if term.op == "sum" else []
-    others = [part for part in parts if part.op != "constant"]
-    if len(others) != 1 or others[0].op != "variable":
-        return None
-    shifts = [part.data for part in parts if part.op == "constant"]
-    return others[0].data, sum(shifts[1:], shifts[0]) if shifts else np.zeros(term.rows, np.int64)
-
-
-def as_group(operand: Expression) -> Expression:
-    return operand if operand.op == "group" else group(operand, np.arange(operand.rows + 1))
-
-
 class Builder:
     """Collects the arrays' rows, within the memory limit."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
-        self.runs: list[tuple[bool, int, int]] = []
+    def __init__(self, limits: Limits, keeps_globals: bool) -> None:
+        self.limits, self.keeps_globals = limits, keeps_globals
+        self.is_scaled = False
+        self.factors: list[Column] = []
+        self.data: dict[int, Any] = {}
+        self.runs: list[tuple[int, int, int]] = []
         self.starts: list[Column] = []
         self.ends: list[Column] = []
         self.variables: list[Column] = []
@@ -181,39 +177,71 @@ class Builder:
             return
         elif op == "alldifferent":
             self.require(self.pairs(constraint))
+        elif op in GLOBALS:
+            is_kept = self.keeps_globals and self.add_global(constraint)
+            for part in side_conditions(constraint) if is_kept else [self.decomposed(constraint)]:
+                self.require(part)
         else:
             self.add_code(constraint)
 
-    def add_rows(self, is_code: bool, starts: Column, shift: int) -> None:
-        self.runs.append((is_code, shift, len(starts) - 1))
+    def add_rows(self, kind: int, starts: Column, shift: int) -> None:
+        self.runs.append((kind, shift, len(starts) - 1))
         self.starts.append(starts[:-1])
         self.ends.append(starts[1:])
         self.count += len(starts) - 1
 
     def constraints(self) -> Column:
-        is_code, shifts, counts = np.array(self.runs, np.int64).reshape(-1, 3).T
+        kinds, shifts, counts = np.array(self.runs, np.int64).reshape(-1, 3).T
         rows = np.empty((self.count, 3), np.int64)
-        rows[:, 0], shifts = is_code.repeat(counts), shifts.repeat(counts)
+        rows[:, 0], shifts = kinds.repeat(counts), shifts.repeat(counts)
         rows[:, 1], rows[:, 2] = joined(self.starts, (), np.int64) + shifts, joined(self.ends, (), np.int64) + shifts
         return rows
 
     def add_terms(self, constraint: Expression) -> bool:
-        shifted = [shifted_variable(arg.args[0] if arg.op == "group" else arg) for arg in constraint.args]
-        parts = [part for part in shifted if part is not None]
-        if len(parts) < len(shifted):
+        forms = [affine(arg.args[0] if arg.op == "group" else arg) for arg in constraint.args]
+        parts = [form for form in forms if form is not None and form.factors.all()]
+        if len(parts) == len(forms):
+            starts = [arg.data if arg.op == "group" else np.arange(arg.rows + 1) for arg in constraint.args]
+            self.add_runs(Kind.DIFFERENT, parts, starts)
+        return len(parts) == len(forms)
+
+    def add_global(self, constraint: Expression) -> bool:
+        """Its terms are laid out as its propagator wants them. False if one is not a·X + b."""
+        op, args = constraint.op, constraint.args
+        if op == "no_overlap":
+            args += tuple(group(constant(np.ones(at[-1], np.int64)), at) for at in (args[0].data, np.arange(constraint.rows + 1)))
+        args = args[:1] if op in ("table", "circuit") else args
+        parts = [form for arg in args if (form := affine(arg.args[0]))]
+        if len(parts) < len(args) or not widths(args[0]).all():
             return False
-        self.spend(TERM_BYTES * (sum([len(numbers) for numbers, _ in parts]) + constraint.rows))
-        variables, offsets = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        if len(parts) > 1 and constraint.rows > 1:
-            owners = [np.arange(constraint.rows).repeat(widths(arg)) for arg in constraint.args]
-            order = np.concatenate(owners).argsort(kind="stable")
-            variables, offsets = variables[order], offsets[order]
-        starts = [arg.data if arg.op == "group" else np.arange(arg.rows + 1) for arg in constraint.args]
-        self.add_rows(False, sum(starts[1:], starts[0]), self.terms)
-        self.variables.append(variables)
-        self.offsets.append(offsets)
-        self.terms += len(variables)
+        for row in range(constraint.rows if op in ("table", "circuit") else 0):
+            values = constraint.args[1].args[0].data[slice(*constraint.args[1].data[row : row + 2])]
+            width = args[0].data[row + 1] - args[0].data[row]
+            self.data[self.count + row] = int(values[0]) if op == "circuit" else values.reshape(-1, width).copy()
+        # A constant's term needs some variable, and should not bring in one that the constraint does not mention.
+        used = np.concatenate([part.variables[part.factors != 0][:1] for part in parts] + [np.zeros(1, np.int32)])[0]
+        parts = [part._replace(variables=np.where(part.factors, part.variables, used)) for part in parts]
+        self.add_runs(Kind[op.upper()], parts, [arg.data for arg in args])
         return True
+
+    def add_runs(self, kind: int, parts: list[Affine], starts: list[Column]) -> None:
+        """A constraint for each row, with the terms that each part has from that row's start to the next."""
+        rows = len(starts[0]) - 1
+        self.spend(TERM_BYTES * (sum([len(part.variables) for part in parts]) + rows))
+        terms = parts[0] if len(parts) == 1 else Affine(*map(np.concatenate, zip(*parts, strict=True)))
+        if len(parts) > 1 and rows > 1:
+            order = np.concatenate([np.arange(rows).repeat(np.diff(each)) for each in starts]).argsort(kind="stable")
+            terms = Affine(*(column[order] for column in terms))
+        self.add_rows(kind, sum(starts[1:], starts[0]), self.terms)
+        is_scaled = bool((terms.factors != 1).any())
+        self.is_scaled |= is_scaled
+        self.variables.append(terms.variables)
+        self.factors.append(terms.factors if is_scaled else np.broadcast_to(ONE, len(terms.factors)))
+        self.offsets.append(terms.offsets)
+        self.terms += len(terms.variables)
+
+    def decomposed(self, constraint: Expression) -> Expression:
+        return decomposed(constraint, lambda comparisons: self.spend(PAIR_BYTES * comparisons))
 
     def pairs(self, alldifferent: Expression) -> Expression:
         groups, parts = list(map(as_group, alldifferent.args)), []
@@ -230,9 +258,11 @@ class Builder:
         return Expression("and", parts, alldifferent.rows, kind="truth")
 
     def lowered(self, expression: Expression) -> Expression:
-        """Without alldifferent, which code cannot say."""
+        """Without alldifferent and the global constraints, which code cannot say."""
         if expression.op == "alldifferent":
             expression = self.pairs(expression)
+        elif expression.op in GLOBALS:
+            expression = self.decomposed(expression)
         if expression.depth < 3 and all(not arg.args for arg in expression.args):
             return expression
         return expression.like([self.lowered(arg) for arg in expression.args], expression.rows, expression.data)
@@ -243,7 +273,7 @@ class Builder:
         self.spend(NODE_BYTES * int(starts[-1]))
         code = np.empty((starts[-1], 3), np.int64)
         self.emit(expression, starts[:-1], code)
-        self.add_rows(True, starts, self.nodes)
+        self.add_rows(Kind.EXPRESSION, starts, self.nodes)
         self.code.append(code)
         self.nodes += len(code)
 

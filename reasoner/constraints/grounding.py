@@ -18,6 +18,7 @@ from reasoner.constraints.expressions import (
     apply,
     constant,
     ends,
+    everywhere,
     group,
     holds,
     literal,
@@ -25,6 +26,7 @@ from reasoner.constraints.expressions import (
     starts_of,
     truth,
 )
+from reasoner.constraints.scheduling import global_constraint, listed, picked
 from reasoner.constraints.solving import Predicates, tester
 from reasoner.constraints.variables import Variables
 from reasoner.core.errors import ReadError, ReasonerError, near
@@ -57,6 +59,12 @@ OPERATORS = {
 FACTORS = {"×": "*", "·": "*", "div": "//"}
 AGGREGATES = {name: name for name in ("sum", "min", "max", "alldifferent")}
 AGGREGATES |= {"all_different": "alldifferent", "all": "and", "any": "or"}
+SIGNATURES = {
+    "no_overlap": ("starts", "durations"),
+    "cumulative": ("starts", "durations", "uses", "capacity"),
+    "table": ("terms", "rows"),
+    "circuit": ("successors",),
+}
 # A column holds one 64-bit number for each row.
 ROW_BYTES = 8
 LISTS = (list, tuple, range)
@@ -220,6 +228,8 @@ class Grounder:
     def application(self, name: str, arguments: Sequence[Node], scope: Scope) -> Expression:
         if name in AGGREGATES:
             return apply(AGGREGATES[name], *(self.operand(argument, scope) for argument in arguments))
+        if name in SIGNATURES and (arguments[0].kind == "sequence" or self.is_array(arguments[0])):
+            return self.global_constraint(name, arguments, scope)
         if name == "abs":
             if len(arguments) != 1:
                 raise ReadError("`abs` takes one number")
@@ -229,6 +239,50 @@ class Grounder:
             if word and not (argument.text[0].isupper() or self.knows(word) or word in scope.columns):
                 self.variables.names.code(word, add=True)
         return holds(name, *(self.value(argument, scope) for argument in arguments))
+
+    def global_constraint(self, name: str, arguments: Sequence[Node], scope: Scope) -> Expression:
+        if len(arguments) != len(SIGNATURES[name]):
+            raise ReadError(f"write {name}({', '.join(SIGNATURES[name])})")
+        groups = [self.several(argument, scope) for argument in arguments]
+        if name == "circuit":
+            # The successors are the array's own indices, and for a list they count from 1.
+            whole = arguments[0]
+            first = np.ones(scope.rows, np.int64)
+            if whole.kind != "sequence":
+                array, last = self.array(whole.children[0] if whole.kind == "element" else whole), whole.children[-1:]
+                assert array is not None
+                is_sliced = whole.kind == "element" and last[0].kind == "interval"
+                first = self.span(last[0], scope)[0] if is_sliced else first * array.axes[-1].start
+            groups.append(listed([constant(first)], scope.rows))
+        if name == "table":
+            rows = arguments[1]
+            for row in rows.children if rows.kind == "sequence" else ():
+                if row.kind != "each" and (self.several(row, scope).data != groups[0].data).any():
+                    raise ReadError("each row of a table needs one value for each of its terms", row.span)
+            array = self.array(rows) if rows.kind == "name" else None
+            if array and len(array.axes) > 1 and (np.diff(groups[0].data) != len(array.axes[-1])).any():
+                raise ReadError("each row of a table needs one value for each of its terms", rows.span)
+        return global_constraint(name, groups)
+
+    def several(self, node: Node, scope: Scope, depth: int = 0) -> Expression:
+        """An argument of a global constraint, as a group. Lists in it are run together."""
+        if depth > DEEPEST:
+            raise ReadError(f"a list may be nested at most {DEEPEST} deep", node.span)
+        if node.kind == "sequence":
+            return listed([self.several(child, scope, depth + 1) for child in node.children], scope.rows)
+        if node.kind == "each" and node.children[0].kind == "sequence":
+            inner, starts = self.within(node, scope)
+            items = self.several(node.children[0], inner, depth + 1)
+            return group(items.args[0], items.data[starts])
+        return listed([self.operand(node, scope)], scope.rows)
+
+    def within(self, each: Node, scope: Scope) -> tuple[Scope, Column]:
+        """The scope inside a `for`, and where the rows that each outer row gives start."""
+        starts = np.arange(scope.rows + 1)
+        for clause in each.children[1:]:
+            scope, counts = self.loop(clause, scope) if clause.kind == "loop" else self.filtered(clause, scope)
+            starts = starts_of(counts)[starts]
+        return scope, starts
 
     def membership(self, item: Expression, collection: Node, scope: Scope, parts: list[Expression]) -> Expression:
         """`parts` gains the collection's terms."""
@@ -268,10 +322,7 @@ class Grounder:
     def operand(self, node: Node, scope: Scope) -> Expression:
         """Where several values may stand: a `for`, an array or a slice is a group."""
         if node.kind == "each":
-            starts = np.arange(scope.rows + 1)
-            for clause in node.children[1:]:
-                scope, counts = self.loop(clause, scope) if clause.kind == "loop" else self.filtered(clause, scope)
-                starts = starts_of(counts)[starts]
+            scope, starts = self.within(node, scope)
             return group(self.value(node.children[0], scope), starts)
         if self.is_array(node) and not (node.kind == "name" and name_of(node) in scope.columns):
             return group(*self.element(node, scope))
@@ -355,31 +406,12 @@ class Grounder:
         return array.items(place), starts
 
     def looked_up(self, array: Indexed, indices: list[Expression]) -> Expression:
-        """With variables for indices, it is the sum of each item times whether it is the one picked."""
-        rows, length = indices[0].rows, math.prod(map(len, array.axes))
-        self.spend(10 * rows * length)
-        place, guards = literal([0], None), []
-        for axis, index in zip(array.axes, indices, strict=True):
-            if index.scale > 1:
-                raise ReadError("an index is a whole number")
-            place = place * len(axis) + (index - axis.start)
-            guards.append(index.among(axis))
-        places = np.tile(np.arange(length), rows)
-        picked = apply("=", place.take(np.arange(rows).repeat(length)), places)
-        found = apply("sum", group(picked * array.items(places), np.arange(rows + 1) * length))
-        found.guards += tuple(guards)
-        return found
+        self.spend(10 * indices[0].rows * math.prod(map(len, array.axes)))
+        return picked(array.axes, array.items, indices)
 
 
 def numeral(node: Node) -> Any:
     return int(text) if (text := node.text).isdigit() and len(text) < 20 else number_of(node)
-
-
-def everywhere(term: Expression) -> Expression:
-    """The condition under which a term, or each of a group of them, has a value."""
-    if term.op == "group":
-        return group(apply("and", *term.args[0].guards), term.data)
-    return apply("and", *term.guards)
 
 
 def chained(kind: str, operands: list[Expression], signs: Sequence[Node]) -> Expression:

@@ -147,16 +147,16 @@ def declare(grounder: Grounder, entry: Node) -> bool:
 
 def state(problem: Problem, grounder: Grounder, entry: Node) -> None:
     if entry.kind == "entry":
-        for constraint, text in stated(grounder, entry):
-            problem.add(constraint, text=text)
+        for constraint, text, span in stated(grounder, entry):
+            problem.add(constraint, text=text, span=span)
     else:
         optimize = problem.minimize if entry.kind == "minimize" else problem.maximize
-        optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()))
+        optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()), entry.span)
 
 
 def stated(grounder: Grounder, node: Node) -> list[Stated]:
     """The constraints of an entry, or those after `given`."""
-    return [Stated(grounder.value(item, TOP), " ".join(item.text.split())) for item in node.children]
+    return [Stated(grounder.value(item, TOP), " ".join(item.text.split()), item.span) for item in node.children]
 
 
 class Colouring(Model):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from reasoner.constraints._intervals import Op
+from reasoner.constraints._network import Kind
 from reasoner.constraints.flattening import Flat
 from reasoner.constraints.variables import Variables
 from reasoner.core.views import Edge, Graph, Vertex
@@ -18,15 +19,15 @@ def constraint_graph(variables: Variables, flat: Flat, notes: Sequence[Any], tit
     """`notes` go under the first variables, and the rest are left out."""
     vertices = [Vertex(str(number), variables.label(number), str(note)) for number, note in enumerate(notes)]
     edges: dict[tuple[str, str], Edge] = {}
-    for number, (is_code, start, end) in enumerate(flat.constraints[:MOST_CONSTRAINTS].tolist()):
+    for number, (kind, start, end) in enumerate(flat.constraints[:MOST_CONSTRAINTS].tolist()):
         code = flat.code[start:end]
-        members = code[code[:, 0] == Op.VARIABLE, 1] if is_code else flat.variables[start:end]
+        members = code[code[:, 0] == Op.VARIABLE, 1] if kind == Kind.EXPRESSION else flat.variables[start:end]
         scope = [str(member) for member in np.unique(members[members < len(notes)]).tolist()]
         if number == flat.objective or len(scope) < 2:
             continue
         links = [(scope[0], scope[1])]
         if len(scope) > 2:
-            vertices.append(Vertex(f"c{number}", flat.text(number) if is_code else "alldifferent", emphasis="seen"))
+            vertices.append(Vertex(f"c{number}", flat.text(number) if kind else "alldifferent", emphasis="seen"))
             links = [(f"c{number}", member) for member in scope]
         edges |= {link: Edge(*link, directed=False) for link in links}
     if len(notes) < variables.count or len(flat.constraints) > MOST_CONSTRAINTS:

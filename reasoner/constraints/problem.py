@@ -15,6 +15,7 @@ from reasoner.constraints.variables import Array, Variables
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import entry_point, with_options_of
+from reasoner.core.sources import Span
 from reasoner.core.views import Picture
 
 # A domain with more values than this is narrowed only at its ends, by default.
@@ -34,7 +35,7 @@ class Problem:
         self.objective: Stated | None = None
         self.sign = 1
         self.predicates: Predicates | None = None
-        self.flattened: Flat | None = None
+        self.flattened: dict[bool, Flat] = {}
 
     def variable(self, name: str, domain: Iterable[Any]) -> Array:
         """Declare a variable that takes one of these values."""
@@ -46,7 +47,7 @@ class Problem:
         """Declare an array of variables with one domain."""
         block = self.variables.declare(name, tuple(map(range, [shape] if isinstance(shape, int) else shape)), domain)
         (limits or Limits()).require(VARIABLE_BYTES * block.extent, f"`{name}`")
-        self.flattened = None
+        self.flattened = {}
         column = self.variables.column(block, np.arange(block.length))
         return Array(column, column.data.reshape(block.shape))
 
@@ -54,48 +55,56 @@ class Problem:
         made = expression(value, self.variables.names)
         if shared_names([made]) not in (None, self.variables.names):
             raise ReasonerError("these variables belong to a different problem")
-        self.flattened = None
+        self.flattened = {}
         return made
 
-    def add(self, *constraints: Any, text: str = "") -> None:
-        """Every row of each must hold. `text` names them in explanations."""
+    def add(self, *constraints: Any, text: str = "", span: Span | None = None) -> None:
+        """Every row of each must hold. `text` names them in explanations, and `span` is where they are written."""
         for constraint in constraints:
-            self.constraints.append(Stated(truth(self.own(constraint)), text or f"#{len(self.constraints) + 1}"))
+            name = text or f"#{len(self.constraints) + 1}"
+            self.constraints.append(Stated(truth(self.own(constraint)), name, span))
 
-    def minimize(self, cost: Any, text: str = "the bound on the cost") -> None:
+    def minimize(self, cost: Any, text: str = "the bound on the cost", span: Span | None = None) -> None:
         """Make `solve` find the solution in which this is least."""
         made = number(self.own(cost))
         if self.objective:
             raise ReasonerError("a problem can have only one `minimize` or `maximize`")
         if made.rows != 1:
             raise ReasonerError("a cost is one number", hint="sum the terms")
-        self.add(*made.guards, text=text)
+        self.add(*made.guards, text=text, span=span)
         self.objective = Stated(made, text)
 
-    def maximize(self, value: Any, text: str = "the bound on the value") -> None:
+    def maximize(self, value: Any, text: str = "the bound on the value", span: Span | None = None) -> None:
         """Make `solve` find the solution in which this is greatest."""
-        self.minimize(-self.own(value), text)
+        self.minimize(-self.own(value), text, span)
         self.sign = -1
 
-    def flat(self, limits: Limits) -> Flat:
+    def flat(self, limits: Limits, keeps_globals: bool = True) -> Flat:
         """The problem as the kernels' arrays. They are kept until it changes."""
-        if self.flattened is None:
-            self.flattened = flatten(self.variables, self.constraints, self.objective, limits)
-        return self.flattened
+        if keeps_globals not in self.flattened:
+            made = flatten(self.variables, self.constraints, self.objective, limits, keeps_globals)
+            self.flattened[keeps_globals] = made
+        return self.flattened[keeps_globals]
+
+    def reduced(self, numbers: Iterable[int]) -> "Problem":
+        """A copy with only some of the constraints, and no objective."""
+        twin = copy(self)
+        twin.constraints, twin.objective, twin.flattened = [self.constraints[each] for each in numbers], None, {}
+        return twin
 
     def extended(self, constraints: Iterable[Expression | Stated]) -> "Problem":
         """A copy with more constraints."""
         twin = copy(self)
         twin.constraints = list(self.constraints)
         for constraint in constraints:
-            made, text = constraint if isinstance(constraint, Stated) else (constraint, "")
-            twin.add(made, text=text)
+            made, text, span = constraint if isinstance(constraint, Stated) else (constraint, "", None)
+            twin.add(made, text=text, span=span)
         return twin
 
-    def run(self, given: Given, limits: Limits, seed: int = 0, explain: bool = False) -> Run:
+    def run(self, given: Given, inference: str, limits: Limits, seed: int = 0, explain: bool = False) -> Run:
         problem = self.extended(given) if given and not isinstance(given, Mapping) else self
         pairs = self.variables.pairs(given if isinstance(given, Mapping) else {})
-        return Run(problem, pairs, limits, seed, explain)
+        return Run(problem, pairs, limits, seed, explain, inference == "strong")
 
     @entry_point
     @with_options_of(Strategy)
@@ -119,13 +128,13 @@ class Problem:
             if start is not None or steps is not None:
                 raise ReasonerError("`start` and `steps` are options of `method = min_conflicts`")
             strategy = Strategy(method=method, **options)
-            return self.run(given, limits, seed, explain).solve(strategy, draw)
+            return self.run(given, strategy.inference, limits, seed, explain).solve(strategy, draw)
         if Strategy(**options) != Strategy():
             raise ReasonerError("min_conflicts takes no `inference`, `variable_order` or `value_order`")
         if steps is not None and steps < 0:
             raise ReasonerError("`steps` cannot be negative")
         most = STEPS + 10 * self.variables.count if steps is None else steps
-        return self.run(given, limits, seed, explain).repair(start, most, draw)
+        return self.run(given, "none", limits, seed, explain).repair(start, most, draw)
 
     @entry_point
     @with_options_of(Strategy)
@@ -134,7 +143,8 @@ class Problem:
     ) -> Iterator[dict[str, Any]]:
         """All of them, whatever their cost, found as they are asked for. A limit raises `LimitReached`."""
         limits = limits_for(timeout, limits)
-        return self.run(given, limits).solutions(Strategy(**options))
+        strategy = Strategy(**options)
+        return self.run(given, strategy.inference, limits).solutions(strategy)
 
     @entry_point
     @with_options_of(Strategy)
@@ -149,7 +159,8 @@ class Problem:
     ) -> Count:
         """How many solutions there are, whatever their cost."""
         limits = limits_for(timeout, limits)
-        return self.run(given, limits, explain=explain).count(Strategy(**options))
+        strategy = Strategy(**options)
+        return self.run(given, strategy.inference, limits, explain=explain).count(strategy)
 
     @entry_point
     def propagate(
@@ -169,7 +180,7 @@ class Problem:
         limits = limits_for(timeout, limits)
         is_wide = any(len(block.domain) > WIDE for block in self.variables.ordered)
         inference = inference or ("strong" if is_wide else "arc_consistency")
-        return self.run(given, limits, explain=explain).propagate(Strategy(inference=inference), draw)
+        return self.run(given, inference, limits, explain=explain).propagate(Strategy(inference=inference), draw)
 
     def pictures(self, limits: Limits | None = None, domains: bool = True) -> list[Picture]:
         """The constraint graph."""

@@ -47,12 +47,15 @@ class Solution(Result):
     """A value for each variable.
 
     `steps` counts choices, or min-conflicts' moves. If a limit stops an optimisation, this is the best so far.
+    `conflict` comes with the explanation of a `no`: the lines of some constraints that cannot all hold. Those that were
+    added from Python are numbered from 1 instead.
     """
 
     kind = "solve"
     solution: dict[str, Any] | None = None
     cost: Any = None
     optimal: bool | None = None
+    conflict: list[int] | None = None
     steps: int = 0
     failures: int | None = None
 

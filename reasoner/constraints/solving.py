@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from reasoner.constraints import _backtracking, pictures, working
-from reasoner.constraints._backtracking import Ordering, Search
+from reasoner.constraints import _backtracking, conflicts, handover, pictures, working
+from reasoner.constraints._backtracking import Ordering, Search, TurnOver
 from reasoner.constraints._repair import Repair
 from reasoner.constraints.evaluation import ENDLESS, Column, evaluate
 from reasoner.constraints.expressions import Names
@@ -35,6 +35,12 @@ STEPS = 100_000
 MOST_LISTED = 1_000_000
 # Python refuses to print an integer that is much longer.
 MOST_DIGITS = 4000
+# How long our own search goes on before CP-SAT is asked, in polls of about a millisecond. It is counted in work and not
+# in time, so that answers do not vary. It soon finds most solutions, but seldom proves a cost, least of all a schedule's.
+TURN, OPTIMISING_TURN, SCHEDULING_TURN = 300, 12, 2
+# A larger problem gets one more for each so many bytes, since handing it over takes longer too.
+BYTES_A_TURN = 200_000
+HANDED_OVER = Text("The search had no answer after its turn, and handed the problem to CP-SAT, which learns clauses.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,10 +81,11 @@ def tester(names: Names, predicates: Predicates | None) -> Callable[[Any, tuple[
 class Run:
     """One question's search. Each solution is checked against the constraints as they were stated."""
 
-    def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool) -> None:
+    def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool, is_strong: bool) -> None:
         self.problem, self.variables = problem, problem.variables
         self.limits, self.seed, self.explain = limits, seed, explain
-        self.flat = problem.flat(limits)
+        self.flat = problem.flat(limits, is_strong)
+        self.given = given
         self.fixed = np.concatenate([self.flat.fixed, given])
         self.test = tester(self.variables.names, problem.predicates)
         self.trace: working.Trace | None = None
@@ -112,7 +119,7 @@ class Run:
                 good = good and not (part.size and (part.min() < domain.start or part.max() >= domain.stop))
             else:
                 good = good and set(part.ravel().tolist()) <= set(domain)
-        for expression, text in self.problem.constraints:
+        for expression, text, _ in self.problem.constraints:
             self.limits.poll()
             if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
                 raise InternalError(f"a solution failed its check at `{text}`")
@@ -148,18 +155,75 @@ class Run:
         return Solution(status=status, solution=solution, cost=self.written_cost(self.best), pictures=drawn, **fields)
 
     def solve(self, strategy: Strategy, draw: bool) -> Solution:
-        search, reason = self.search(strategy, for_one=True), None
+        fields: dict[str, Any] = {"steps": 0, "failures": 0}
+        # Steps are our own search's, so a limit on them keeps the problem here.
+        may_hand_over = strategy == Strategy() and self.limits.steps is None
+        is_handed_over, reason = False, None
         try:
-            search.start(self.fixed)
-            self.best = self.next_solution(search)
-            if self.best is not None and self.problem.objective:
-                self.improve(search, self.cost(self.best), strategy.inference == "strong")
+            if not self.search_for(strategy, self.turn() if may_hand_over else 0, fields):
+                try:
+                    is_handed_over = True
+                    self.hand_over(fields)
+                except handover.Unsuitable:
+                    is_handed_over = False
+                    self.search_for(strategy, 0, fields)
         except LimitReached as limit:
             reason = limit.message
         status = "unknown" if reason else "no" if self.best is None else "yes"
-        optimal = not reason if self.best is not None and self.problem.objective else None
-        counters = {"steps": search.steps, "failures": search.failures}
-        return self.solution(status, draw, reason=reason, optimal=optimal, explanation=self.explanation(), **counters)
+        fields["optimal"] = not reason if self.best is not None and self.problem.objective else None
+        fields["explanation"] = self.explanation() + ([HANDED_OVER] if is_handed_over and self.explain else [])
+        if status == "no" and self.explain:
+            self.add_conflict(fields)
+        return self.solution(status, draw, reason=reason, **fields)
+
+    def turn(self) -> int:
+        turn = SCHEDULING_TURN if handover.is_schedule(self.flat) else OPTIMISING_TURN
+        return (turn if self.problem.objective else TURN) + self.flat.size // BYTES_A_TURN
+
+    def search_for(self, strategy: Strategy, turn: int, counters: dict[str, Any]) -> bool:
+        """Our own search, for so many polls or with 0 to its end. False if the turn was too short."""
+        search = self.search(strategy, for_one=True)
+        search.turn = turn
+        try:
+            if self.best is None:
+                search.start(self.fixed)
+                self.best = self.next_solution(search)
+            if self.best is not None and self.problem.objective:
+                self.improve(search, self.cost(self.best), strategy.inference == "strong")
+        except TurnOver:
+            return False
+        finally:
+            counters["steps"] += search.steps
+            counters["failures"] += search.failures
+        return True
+
+    def hand_over(self, counters: dict[str, Any]) -> None:
+        most = None if self.best is None else self.cost(self.best) - 1
+        outcome = handover.solve(self.flat, self.fixed, most, self.test, self.limits, self.seed)
+        counters["steps"] += outcome.steps
+        counters["failures"] += outcome.failures
+        if outcome.row is not None:
+            # The best that was found before a limit is still checked.
+            self.limits = Limits(memory=self.limits.memory) if outcome.limit else self.limits
+            self.best = self.checked(outcome.row[None])[0]
+        if outcome.limit:
+            raise outcome.limit
+
+    def add_conflict(self, fields: dict[str, Any]) -> None:
+        def is_solvable(numbers: list[int]) -> bool:
+            run = Run(self.problem.reduced(numbers), self.given, self.limits, self.seed, False, True)
+            if reason := run.solve(Strategy(), False).reason:
+                raise LimitReached(reason)
+            return run.best is not None
+
+        constraints = self.problem.constraints
+        try:
+            numbers = conflicts.minimal_conflict(len(constraints), is_solvable)
+        except LimitReached as limit:
+            fields["notes"] = [f"no conflict is named: {limit.message}"]
+            return
+        fields["conflict"] = sorted({span.line if (span := constraints[each].span) else each + 1 for each in numbers})
+        fields["explanation"] += conflicts.conflict_views([constraints[each] for each in numbers])
 
     def improve(self, search: Search, cost: int, afresh: bool) -> None:
         """Branch and bound. Searches begun afresh ask for ever more while they succeed, lest the cost fall by ones."""
@@ -173,6 +237,8 @@ class Run:
                 least, successes = most + 1, 0
             else:
                 self.best, cost, successes = row, self.cost(row), successes + 1
+                # Checking a solution takes about as long as a poll's worth of search.
+                search.turn -= search.turn > 1
 
     def solutions(self, strategy: Strategy) -> Iterator[dict[str, Any]]:
         search, batch = self.search(strategy), 1

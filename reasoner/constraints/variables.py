@@ -9,6 +9,7 @@ import numpy as np
 
 from reasoner.constraints.evaluation import Column
 from reasoner.constraints.expressions import FIRST_NAME, LARGEST, Expression, Kind, Names, too_large
+from reasoner.constraints.scheduling import element
 from reasoner.core.errors import ReasonerError, did_you_mean
 
 # The kernels number variables in 32 bits.
@@ -54,7 +55,11 @@ class Array(Expression):
         super().__init__("variable", (), numbers.size, numbers.ravel(), model.size, model.kind)
         self.names, self.numbers = model.names, numbers
 
-    def __getitem__(self, index: Any) -> "Array":
+    def __getitem__(self, index: Any) -> Any:
+        """An `Array`, or if an index is itself an expression, the expression for the item that it picks."""
+        indices = index if isinstance(index, tuple) else (index,)
+        if any(isinstance(each, Expression) for each in indices):
+            return element(self, *indices)
         return Array(self, np.asarray(self.numbers[index]))
 
     def __len__(self) -> int:

@@ -36,6 +36,9 @@ from cython.cimports.reasoner.syntax._cells import (
     pointer, small, small_value, tag,
 )  # fmt: skip
 
+from reasoner.constraints import _network
+
+KIND_NAMES = {int(kind): kind.name.lower() for kind in _network.Kind}
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 ATT = declare(Cell, functor(known("att"), 3))
 CLPFD = declare(Cell, known("clpfd"))
@@ -283,7 +286,7 @@ def described(m: Machine, number: Long) -> Cell:
         # The relation, as 0 for ≤, 1 for = and 2 for ≠, and the constant.
         least, most = (state.least == state.most) + state.differs, state.constant
     first, second = m.long_integer(least), m.long_integer(most)
-    made = m.structure(m.atoms.intern(Kind(kind).name.lower()), 4)
+    made = m.structure(m.atoms.intern(KIND_NAMES[kind]), 4)
     cells = arguments(m.cells, made)
     cells[0], cells[1], cells[2], cells[3] = variables[0], numbers[0], first, second
     return made

@@ -9,6 +9,7 @@ A relation is the set of outcomes that it accepts, so `#=<` is LESS | EQUAL.
 
 import cython
 from cython import address, bint, cfunc, declare, inline
+from cython.cimports.libc.stdlib import llabs
 from cython.cimports.reasoner.constraints._intervals import Op, ceiling_quotient, endless, floor_quotient
 from cython.cimports.reasoner.constraints._network import Kind
 from cython.cimports.reasoner.constraints._propagators import activate, add_constraint, add_variable, clear_queues
@@ -55,7 +56,7 @@ def evaluated(m: Machine, term: Cell, value: Longs, depth: Long) -> bint:
     if not (arity_of(shape) and evaluated(m, argument(m.cells, term, 0), address(x), depth + 1)):
         return False
     if arity_of(shape) == 1:
-        value[0] = -x if function == NEGATE else abs(x) if function == ABS else ~x if function == COMPLEMENT else x
+        value[0] = -x if function == NEGATE else llabs(x) if function == ABS else ~x if function == COMPLEMENT else x
         is_marked: bint = (shape == QUERIED or shape == HASHED) and tag(argument(m.cells, term, 0)) == INT
         return (function == NEGATE or function == ABS or function == COMPLEMENT or is_marked) and fits(value[0])
     if not evaluated(m, argument(m.cells, term, 1), address(y), depth + 1):
@@ -221,10 +222,10 @@ def post_member(link: Link, number: Long, ranges: Longs, count: Long, truth: Lon
 def post_sum(link: Link, relation: Long, truth: Long) -> bint:
     """The summands and the constant stand in this relation to 0. `truth` is a variable for whether they do, or -1."""
     store: Store = link.store
-    cells, constant = link.summands.cells, link.constant
+    cells = link.summands.cells
     sign: Long = -1 if relation & GREATER and not relation & LESS else 1
     is_equation: bint = relation == EQUAL or relation == LESS | GREATER
-    constant = sign * constant + (relation == LESS or relation == GREATER)
+    constant: Long = sign * link.constant + (relation == LESS or relation == GREATER)
     count: Long = 0
     for index in range(link.summands.size >> 1):
         if cells[2 * index + 1]:
@@ -240,7 +241,7 @@ def post_sum(link: Link, relation: Long, truth: Long) -> bint:
         if cells[1] > 0:
             return bound(store, variable, -endless(), only[0])
         return bound(store, variable, ceiling_quotient(-constant, cells[1]), endless())
-    if count == 2 and truth < 0 and relation == LESS | GREATER and cells[1] == -cells[3] and abs(cells[1]) == 1:
+    if count == 2 and truth < 0 and relation == LESS | GREATER and cells[1] == -cells[3] and llabs(cells[1]) == 1:
         return post_pair(store, Kind.DIFFERENT, cells[0], cells[2], -constant * cells[1], -constant * cells[1])
     constraint = add_constraint(store, Kind.LINEAR if truth < 0 else Kind.REIFIED, count, count)
     state = store.states + store.constraint_count - 1
@@ -248,7 +249,7 @@ def post_sum(link: Link, relation: Long, truth: Long) -> bint:
     constraint.variables[count] = truth
     for index in range(count):
         constraint.variables[index], constraint.numbers[index] = cells[2 * index], cells[2 * index + 1]
-        state.scaled |= abs(cells[2 * index + 1]) != 1
+        state.scaled |= llabs(cells[2 * index + 1]) != 1
     return activate(store, constraint)
 
 

@@ -33,6 +33,9 @@ from cython.cimports.reasoner.syntax._cells import (
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import too_large
 
+from reasoner.constraints import _network
+
+KINDS = {kind.name.lower(): int(kind) for kind in _network.Kind}
 RANGE = declare(Cell, functor(known(".."), 2))
 UNION = declare(Cell, functor(known("\\/"), 2))
 INF = declare(Cell, known("inf"))
@@ -207,7 +210,8 @@ def read_domain(m: Machine, link: Link, domain: Cell) -> bint:
             first, last = argument(m.cells, part, 0), argument(m.cells, part, 1)
         if tag(first) == REF or tag(last) == REF:
             instantiation_error(m)
-        for end in (first, last):
+        for side in range(2):
+            end = last if side else first
             if not (is_integer(m.cells, end) or (is_range and (end == INF or end == SUP))):
                 domain_error(m, "clpfd_domain", domain)
         if first == SUP or last == INF:
@@ -330,7 +334,7 @@ def post_global(m: Machine, a: Cells) -> cython.int:
     """'$global'(Kind, Pairs, Data, Option): for each Goal-Terms, a constraint. They share the integers of `Data`."""
     link: Link = entered(m, True)
     store: Store = link.store
-    kind: Long = Kind[text_of(m.atoms, a[0]).upper()]
+    kind: Long = KINDS[text_of(m.atoms, a[0])]
     outcome, pairs = check_items(m, a[2]), a[1]
     for _ in range(need_list(m, pairs)):
         outcome = max(outcome, check_items(m, argument(m.cells, argument(m.cells, pairs, 0), 1)))

@@ -6,7 +6,7 @@ Negation, once/1, ignore/1, forall/2 and findall/3 are rewritten to those, so th
 """
 
 import cython
-from cython import NULL, bint, cfunc, declare, sizeof
+from cython import NULL, bint, cast, cfunc, declare, sizeof
 from cython.cimports.libc.string import memcpy
 from cython.cimports.reasoner.core.native._memory import pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Size
@@ -16,8 +16,8 @@ from cython.cimports.reasoner.prolog.store._instructions import (
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import BYPASSED, DEFINED, PRIVATE, PROTECTED, Program, body_of
 from cython.cimports.reasoner.syntax._cells import (
-    FUNCTOR, HEADER, NIL, REF, STR, Area, Cell, argument, arguments, arity_of, atom_index, deref, functor, functor_of,
-    has_functor, is_atom, is_callable, known, tag, text_of,
+    FUNCTOR, HEADER, INT, NIL, REF, STR, Area, Cell, argument, arguments, arity_of, atom_index, deref, functor,
+    functor_of, has_functor, is_atom, is_callable, known, small, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import too_large
 
@@ -76,6 +76,22 @@ for name, kinds in (
     ("float", IS_FLOAT),
 ):
     KINDS[atom_index(known(name))] = kinds
+
+
+# For each comparison of library(clpfd), the index of the one that is the same on integers.
+ARITHMETIC = declare(cython.uchar[256])
+for name, numeric in ("#=", "=:="), ("#\\=", "=\\="), ("#<", "<"), ("#>", ">"), ("#=<", "=<"), ("#>=", ">="):
+    ARITHMETIC[atom_index(known(name))] = atom_index(known(numeric))
+EQUATION = declare(Cell, known_functor("#=", 2))
+UNIFICATION = declare(Cell, known_functor("=", 2))
+IS = declare(Cell, known_functor("is", 2))
+VAR = declare(Cell, known("var"))
+INTEGER = declare(Cell, known("integer"))
+TOTAL_FUNCTIONS = {known_functor(name, 2) for name in ("+", "-", "*", "min", "max")}
+TOTAL_FUNCTIONS |= {known_functor("-", 1), known_functor("abs", 1)}
+DIVISIONS = {known_functor(name, 2) for name in ("//", "div", "mod", "rem")}
+# A deeper expression gets no shortcut.
+SHORTCUT_DEPTH = declare(Size, 8)
 
 
 def accepted_outcomes(shape: Cell, numeric: bint) -> cython.int:
@@ -212,6 +228,9 @@ class Flattener:
             self.later(GOAL, right, module, barrier)
             return self.later(GOAL, left, module, barrier)
         if shape == COLON:
+            if left == HEADER:  # A constraint that has been given its shortcut.
+                self.add(GOAL, right, module, -1)
+                return 0
             if left == FUNCTOR or (is_atom(left) and text_of(terms.atoms, left) not in self.program.libraries):
                 return self.later(GOAL, right, GENERATED if left == FUNCTOR else left, barrier)
             self.add(GOAL, terms.wrap(CALL_NAME, goal), module, -1)
@@ -254,6 +273,8 @@ class Flattener:
     def rewritten(self, goal: Cell, module: Cell) -> Cell:
         terms = self.terms
         shape = functor_of(terms.cells, goal)
+        if atom_index(shape) < 256 and ARITHMETIC[atom_index(shape)] and is_constraint(self.program, module, shape):
+            return with_shortcut(terms, goal)
         if shape not in (NEGATION, NOT, ONCE, IGNORE, FORALL, FINDALL) or bypass(self.program, module, shape) == NULL:
             return goal
         inner = argument(terms.cells, goal, shape == FINDALL)
@@ -270,6 +291,68 @@ class Flattener:
             return terms.pair(COMMA, generated(terms, BAG_OPEN, results, bag), search)
         then = TRUE if shape == ONCE or shape == IGNORE else FAILURE
         return terms.pair(SEMICOLON, terms.pair(ARROW, inner, then), FAILURE if shape == ONCE else TRUE)
+
+
+@cfunc
+def is_constraint(program: Program, module: Cell, shape: Cell) -> bint:
+    """Whether the name is library(clpfd)'s in this module. If that changes, the code is made again."""
+    if arity_of(shape) != 2 or module == GENERATED or text_of(program.atoms, module) in program.libraries:
+        return False
+    local = program.obtain(module, shape)
+    if local.flags & DEFINED:
+        return False
+    if local.target == NULL:
+        if module != USER:
+            return False
+    elif text_of(program.atoms, local.target.module) != "library(clpfd)":
+        return False
+    local.flags |= BYPASSED
+    return True
+
+
+@cfunc
+def integer_tests(terms: Area, term: Cell, tests: Cell, depth: Size) -> Cell:
+    """`tests`, and that each of the expression's variables is an integer. FAILURE if is/2 might give another answer."""
+    if tag(term) == INT or tests == FAILURE:
+        return tests
+    if tag(term) == REF:
+        test = terms.wrap(INTEGER, term)
+        return test if tests == TRUE else terms.pair(COMMA, test, tests)
+    if tag(term) != STR or depth > SHORTCUT_DEPTH:
+        return FAILURE
+    shape = functor_of(terms.cells, term)
+    if shape not in TOTAL_FUNCTIONS:
+        if shape not in DIVISIONS or tag(argument(terms.cells, term, 1)) != INT:
+            return FAILURE
+        if argument(terms.cells, term, 1) == small(0):
+            return FAILURE
+    for index in range(arity_of(shape)):
+        tests = integer_tests(terms, argument(terms.cells, term, index), tests, depth + 1)
+    return tests
+
+
+@cfunc
+def with_shortcut(terms: Area, goal: Cell) -> Cell:
+    """A constraint on known integers is plain arithmetic.
+
+    X #= Y + 1  ⇒  ( integer(Y) -> T is Y + 1, ( var(X) -> X = T ; X #= T ) ; X #= Y + 1 )
+    """
+    shape = functor_of(terms.cells, goal)
+    left, right = argument(terms.cells, goal, 0), argument(terms.cells, goal, 1)
+    if shape == EQUATION and tag(left) != REF:
+        left, right = right, left
+    tests = integer_tests(terms, right, TRUE, 0)
+    if shape == EQUATION and tag(left) == REF:
+        value = terms.variable()
+        binding = terms.pair(ARROW, terms.wrap(VAR, left), terms.pair(UNIFICATION, left, value))
+        binding = terms.pair(SEMICOLON, binding, terms.pair(COLON, HEADER, terms.pair(shape, left, value)))
+        plain = terms.pair(COMMA, terms.pair(IS, value, right), binding)
+    else:
+        tests = integer_tests(terms, left, tests, 0)
+        plain = terms.pair(cast(Cell, ARITHMETIC[atom_index(shape)]) << 32, left, right)
+    if tests == FAILURE or tests == TRUE:
+        return goal
+    return terms.pair(SEMICOLON, terms.pair(ARROW, tests, plain), terms.pair(COLON, HEADER, goal))
 
 
 @cfunc
