@@ -216,7 +216,8 @@ def close_circuit(store: Store, constraint: Constraints) -> bint:
             if entered[following[node]]:
                 return False
             entered[following[node]] = True
-    for node in range(count):
+    # SWI-Prolog leaves the closing arc, and the order of a labeling's answers depends on what is left.
+    for node in range(0 if store.grows else count):
         last: Long = node
         length: Long = 1
         while not entered[node] and following[last] >= 0:

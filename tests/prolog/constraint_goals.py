@@ -15,7 +15,7 @@ RELATIONS = ("#=", "#\\=", "#<", "#>", "#=<", "#>=")
 OPERATORS = ("+", "+", "+", "-", "-", "*", "*", "//", "mod", "rem", "div", "min", "max", "abs", "^")
 PROGRAM = """:- use_module(library(clpfd)).
 :- style_check(-singleton).
-answers(N, Answers) :- catch(findall(Xs, goal(N, Xs), Answers), error(Formal, _), functor(Formal, Answers, _)).
+answers(N, Answers) :- catch(call_with_time_limit(2, findall(Xs, goal(N, Xs), Answers)), Ball, Answers = Ball).
 main :- forall(clause(goal(N, _), _), ( answers(N, Answers), writeq(Answers), nl )).
 :- dynamic(goal/2).
 """
@@ -49,7 +49,7 @@ class Goal:
         op, left, right = self.random.choice(OPERATORS), self.expression(depth - 1), self.expression(depth - 1)
         if op in ("abs", "min", "max"):
             return f"abs({left})" if op == "abs" else f"{op}({left}, {right})"
-        return f"({self.item()} ^ {self.item()})" if op == "^" else f"({left} {op} {right})"
+        return f"({self.item()} ^ abs({self.item()}))" if op == "^" else f"({left} {op} {right})"
 
     def formula(self, depth):
         choice = self.random.random()
@@ -92,6 +92,16 @@ class Goal:
             ]
         )
 
+    def checks(self):
+        """A goal that says that propagation, also in a copy, leaves the values that pass when they are given first."""
+        domains = ", ".join(f"{name} in {self.domain()}" for name in self.names)
+        goals, every = ", ".join(self.constraint() for _ in range(3)), f"[{','.join(self.names)}]"
+        return (
+            f"findall({every}, ({domains}, {goals}, label({every})), Found), "
+            f"findall({every}, ({domains}, {goals}, copy_term({every}, Copy), label(Copy), Copy = {every}), Copied), "
+            f"findall({every}, ({domains}, label({every}), {goals}), Tried), Found == Tried, Copied == Tried"
+        )
+
     def text(self, selections):
         choose = self.random.choice
         goals = [f"{name} in {self.domain()}" for name in self.names]
@@ -101,6 +111,11 @@ class Goal:
             options.append(f"{choose(['min', 'max'])}({self.item()} + {self.item()})")
         every = f"[{','.join(self.names)}]"
         return f"{every}) :- {', '.join(goals)}, labeling([{','.join(options)}], {every})."
+
+
+def wrong_answers(seeds):
+    kb = KnowledgeBase()
+    return [goal for seed in seeds if kb.ask(f"?- {(goal := Goal(seed).checks())}.", timeout=5).status != "yes"]
 
 
 def differences(seeds, selections=("leftmost", "ff", "ffc", "min", "max")):
@@ -118,6 +133,7 @@ def differences(seeds, selections=("leftmost", "ff", "ffc", "min", "max")):
 if __name__ == "__main__":
     seeds = range(int(sys.argv[1]), int(sys.argv[2]))
     found = differences(seeds, *[sys.argv[3:]] if sys.argv[3:] else [])
+    print(*wrong_answers(seeds), sep="\n")
     others = [row for row in found if sorted(row[1][2:-2].split("],[")) != sorted(row[2][2:-2].split("],["))]
     for goal, theirs, ours in others or sorted(found, key=lambda row: len(row[0]))[:12]:
         print(f"{goal}\n  swipl {theirs:.150}\n  here  {ours:.150}")

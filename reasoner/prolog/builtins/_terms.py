@@ -410,6 +410,18 @@ def list_end(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def list_after(m: Machine, a: Cells) -> cython.int:
+    """'$list_after'(Count, List, Left, Tail): skip so many items, or all but `Left` of them if the list ends."""
+    count, items = need_integer(m, a[0]), a[1]
+    left = count
+    while left > 0 and tag(items) == LIS and count - left <= m.size:
+        items = argument(m.cells, items, 1)
+        left -= 1
+    charge(m, (count - left) >> 3)
+    return unify_constant(m, a[2], small(left)) and unify(m, a[3], items)
+
+
+@cfunc
 def memberchk(m: Machine, a: Cells) -> cython.int:
     if m.has_attributes:
         return DEFER
@@ -490,6 +502,7 @@ def install(program: Program):
     register(program, "length", 2, length, 0)
     register(program, "is_list", 1, is_list, INLINE)
     register(program, "$skip_list", 3, list_end, INLINE)
+    register(program, "$list_after", 4, list_after, 0)
     register(program, "memberchk", 2, memberchk, INLINE)
     register(program, "succ", 2, successor, INLINE)
     register(program, "same_term", 2, same_term, INLINE)

@@ -32,7 +32,7 @@ from cython.cimports.reasoner.prolog.runtime._errors import type_error
 from cython.cimports.reasoner.prolog.runtime._state import DEFER, SOLVER_EPOCH, Machine, Solver, bind, charge
 from cython.cimports.reasoner.prolog.runtime._unify import assign, unify
 from cython.cimports.reasoner.syntax._cells import (
-    FUNCTOR, INT, NIL, REF, STR, Cell, Cells, argument, arguments, deref, functor, has_functor, known, name_of, place,
+    FUNCTOR, INT, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, has_functor, known, name_of, place,
     pointer, small, small_value, tag,
 )  # fmt: skip
 
@@ -96,7 +96,7 @@ class Link(Solver):
 def synchronised(m: Machine) -> Link:
     """The query's link, with the store taken back as far as Prolog has backtracked."""
     if rarely(m.solver is None):
-        m.watch(m.program.registers)
+        m.watch(arity_of(m.predicate.functor))
         m.has_attributes = True
         m.solver = Link(m)
     link: Link = cast(Link, m.solver)

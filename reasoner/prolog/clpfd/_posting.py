@@ -297,6 +297,8 @@ def post_distance(m: Machine, link: Link, relation: Long, difference: Cell, dist
         return post_pair(link.store, Kind.APART, first, second, -distance, distance)
     if distance and not post_pair(link.store, Kind.DIFFERENT, first, second, -distance, -distance):
         return False
+    if first != second and distance:
+        link.store.constraints[link.store.constraint_count - 1].length = 1
     return post_pair(link.store, Kind.DIFFERENT, first, second, distance, distance)
 
 

@@ -6,11 +6,11 @@ One that meets something rare, such as a huge number or a copied variable, hands
 import cython
 from cython import address, bint, cast, cfunc, declare, inline
 from cython.cimports.reasoner.constraints._globals import merge_ranges
-from cython.cimports.reasoner.constraints._intervals import endless, huge, is_huge
-from cython.cimports.reasoner.constraints._network import Kind
+from cython.cimports.reasoner.constraints._intervals import Op, endless, huge, is_huge
+from cython.cimports.reasoner.constraints._network import Constraints, Kind
 from cython.cimports.reasoner.constraints._propagators import activate, add_constraint, add_variable, merge
 from cython.cimports.reasoner.constraints._store import (
-    FIXED, NARROWED, Store, Variables, borrow, bound, doubt, remove, restrict, set_long, widen,
+    NARROWED, Store, Variables, borrow, bound, doubt, remove, restrict, set_long, widen,
 )  # fmt: skip
 from cython.cimports.reasoner.core.native._memory import pop, push
 from cython.cimports.reasoner.core.native._types import Address, Long, Longs, Size
@@ -426,12 +426,25 @@ def export(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 @cython.exceptval(check=False)
+def weight_of(constraint: Constraints, index: Long) -> Long:
+    """An all_distinct has two watches, and a circuit has an all_distinct."""
+    if constraint.kind == Kind.ELEMENT:
+        return constraint.count - 1 if index < 2 else 2
+    if constraint.kind == Kind.OPERATION and (constraint.least == Op.MIN or constraint.least == Op.MAX):
+        return 3 if index == 2 else 2
+    # The second half of abs(X - Y) #\= C has a `length`.
+    return constraint.kind != Kind.CIRCUIT and not (constraint.kind == Kind.DIFFERENT and constraint.length)
+
+
+@cfunc
+@cython.exceptval(check=False)
 def degree_of(store: Store, variable: Variables) -> Long:
+    """Each constraint counts as often as it does in SWI-Prolog, so that `ffc` chooses the same variables."""
     count: Long = 0
     for event in range(NARROWED + 1):
         each = variable.watches[event]
         while each:
-            count += event != FIXED or store.constraints[each.occurrence.constraint].kind != Kind.DISTINCT
+            count += weight_of(store.constraints + each.occurrence.constraint, each.occurrence.index)
             each = each.next
     return count
 

@@ -29,7 +29,11 @@ nth0(Index, List, Item) :- nth(Index, 0, List, Item).
 nth1(Index, List, Item) :- nth(Index, 1, List, Item).
 
 nth(Index, Base, List, Item) :-
-    (   integer(Index), Index >= 0 -> Skipped is Index - Base, Skipped >= 0, item_after(Skipped, List, Item)
+    (   integer(Index), Index >= 0
+    ->  Skipped is Index - Base, Skipped >= 0,
+        (   Skipped > 3, Skipped < 1 << 59 -> '$list_after'(Skipped, List, Left, Tail), item_after(Left, Tail, Item)
+        ;   item_after(Skipped, List, Item)
+        )
     ;   var(Index) -> List = [X|Xs], numbered(Xs, X, Base, Index, Item)
     ;   must_be(nonneg, Index)
     ).

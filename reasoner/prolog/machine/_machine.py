@@ -402,7 +402,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             if status == THROWN:
                 return THROWN
             if rarely(m.watching and not watching):
-                m.P = m.CP if status else FAILING
+                m.P = FAILING if not status else m.CP if status == 1 else entry_of(m, fallback(m))
                 return NOW_WATCHING
             if status:
                 P = m.CP if status == 1 else entry_of(m, fallback(m))

@@ -21,6 +21,19 @@ post_exactly(Goal) :-
 
 value_of(Known, Value) :- '$fd_narrowed'(X #= Known, [X], [inf-sup], [Value-Value]).
 
+% An equation with huge factors on small variables guides the search almost as well without its last digits, and far
+% faster. Dropping them moves each term by less than its variable's size.
+rounded_equation(Factors, Xs, Sizes, Value) :-
+    sum_list([1|Sizes], Error), foldl(greater_magnitude, [Value|Factors], 1, Greatest),
+    Shift is msb(Greatest * Error) - 56, maplist(shifted(Shift), [Value|Factors], [Target|Rounded]),
+    weighted(Rounded, Xs, 0, Sum), Sum #>= Target - Error, Sum #=< Target + Error.
+
+magnitude(X, Size) :- ends_of(X, Low-High), integer(Low), integer(High), Size is max(-Low, High), Size < 1 << 20.
+
+greater_magnitude(N, Before, Greatest) :- Greatest is max(abs(N), Before).
+
+shifted(Shift, N, Rounded) :- Rounded is N >> Shift.
+
 % Comparing a variable with a number only narrows its domain.
 is_settled(Goal) :- Goal =.. [_, Left, Right], ( var(Left), ground(Right) -> true ; var(Right), ground(Left) ).
 

@@ -10,7 +10,11 @@ summed([], Sum, Sum).
 summed([X|Xs], Before, Sum) :- summed(Xs, Before + X, Sum).
 
 scalar_product(Factors, Xs, Relation, Value) :-
-    must_be(list(integer), Factors), must_be_integrals(Xs), weighted(Factors, Xs, 0, Sum), related(Relation, Sum, Value).
+    must_be(list(integer), Factors), must_be_integrals(Xs), weighted(Factors, Xs, 0, Sum),
+    (   Relation == (#=), integer(Value), \+ maplist(is_modest, [Value|Factors]), maplist(magnitude, Xs, Sizes)
+    ->  rounded_equation(Factors, Xs, Sizes, Value), when(ground(Xs), Sum =:= Value)
+    ;   related(Relation, Sum, Value)
+    ).
 
 weighted([], [], Sum, Sum).
 weighted([Factor|Factors], [X|Xs], Before, Sum) :- weighted(Factors, Xs, Before + Factor * X, Sum).
@@ -30,13 +34,11 @@ chained(Relation, X, Previous, X) :- call(Relation, Previous, X).
 
 element(Index, Xs, Value) :-
     (   integer(Index)
-    ->  ( is_list(Xs) -> true ; must_be(list, Xs) ), Index > 0, item_at(Index, Xs, X),
+    ->  ( is_list(Xs) -> true ; must_be(list, Xs) ), Index > 0, nth1(Index, Xs, X),
         must_be_integral(X), must_be_integral(Value), X #= Value
     ;   must_be(list, Xs), length(Xs, Length), Index in 1..Length,
         '$global'(element, [element(Index, Xs, Value)-[Index, Value|Xs]], [], 0)
     ).
-
-item_at(Index, [First|Xs], X) :- ( Index =:= 1 -> X = First ; Next is Index - 1, item_at(Next, Xs, X) ).
 
 tuples_in(Tuples, Relation) :-
     must_be(list(list), Tuples), must_be(list(list(integer)), Relation),
