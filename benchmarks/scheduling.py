@@ -176,7 +176,10 @@ def main():
         cost, seconds = timed(partial(ours, kb, question))
         assert cost == best
         ratios.append(seconds / theirs)
-        print(f"{name:8} {cost:6}  here {seconds:7.3f} s  CP-SAT {theirs:7.3f} s  {ratios[-1]:.2f} times its time", flush=True)
+        print(
+            f"{name:8} {cost:6}  here {seconds:7.3f} s  CP-SAT {theirs:7.3f} s  {ratios[-1]:.2f} times its time",
+            flush=True,
+        )
     if ratios:
         print(f"geometric mean: {geometric_mean(ratios):.2f} times CP-SAT's time")
 

@@ -17,14 +17,14 @@ from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.constraints._intervals import endless
 from cython.cimports.reasoner.constraints._network import Constraints, Kind, factor_at
 from cython.cimports.reasoner.constraints._store import (
-    States, Store, Variables, borrow, bound, has, narrow, next_from, remove, restrict, run_end, set_address, set_long,
-    term_bound, term_ends, term_has, term_position, term_remove, value_of, variable_at, window,
+    States, Store, Variables, borrow, bound, has, next_from, remove, restrict, run_end, set_address, set_long,
+    term_bound, term_ends, term_has, term_position, term_remove, variable_at, window,
 )  # fmt: skip
 from cython.cimports.reasoner.constraints._sums import mirror
 from cython.cimports.reasoner.core.native._intrinsics import lowest_bit
 from cython.cimports.reasoner.core.native._memory import push, reserve
 from cython.cimports.reasoner.core.native._meter import spend
-from cython.cimports.reasoner.core.native._types import BitArray, Bits, Ints, Long, Longs
+from cython.cimports.reasoner.core.native._types import BitArray, Bits, Long, Longs
 
 # The values that have support are marked in up to this many words. Those of a wider domain are listed and sorted.
 MOST_WORDS = declare(Long, 64)
@@ -103,7 +103,9 @@ def support(store: Store, variable: Variables, marks: BitArray, words: Long, pos
 @cfunc
 def keep_supported(store: Store, variable: Variables, marks: BitArray, words: Long) -> bint:
     if not words:
-        return restrict(store, variable, store.scratch.cells, merge_ranges(store.scratch.cells, store.scratch.size >> 1))
+        return restrict(
+            store, variable, store.scratch.cells, merge_ranges(store.scratch.cells, store.scratch.size >> 1)
+        )
     start = variable.low
     for word in range(words):
         lost: Bits = window(variable, start + 64 * word) & ~marks[word]
@@ -224,7 +226,9 @@ def close_circuit(store: Store, constraint: Constraints) -> bint:
             last, length = following[last], length + 1
         if 1 < length < count and not term_remove(store, constraint, last, first + node):
             return False
-    return reaches_all(store, constraint, entered, stack, True) and reaches_all(store, constraint, entered, stack, False)
+    return reaches_all(store, constraint, entered, stack, True) and reaches_all(
+        store, constraint, entered, stack, False
+    )
 
 
 @cfunc

@@ -42,7 +42,9 @@ def schedule(store: Store, number: Long) -> cython.void:
     state = store.states + number
     if not (state.queued or state.entailed):
         state.queued = True
-        put(address(store.costly) if store.constraints[number].kind >= Kind.DISTINCT else address(store.pending), number)
+        put(
+            address(store.costly) if store.constraints[number].kind >= Kind.DISTINCT else address(store.pending), number
+        )
 
 
 def subscribe(store: Store, number: Long) -> cython.int:
@@ -266,7 +268,9 @@ def activate(store: Store, constraint: Constraints) -> bint:
     number = constraint - store.constraints
     subscribe(store, number)
     schedule(store, number)
-    for index in range(constraint.count if constraint.kind == Kind.DIFFERENT or constraint.kind == Kind.DISTINCT else 0):
+    for index in range(
+        constraint.count if constraint.kind == Kind.DIFFERENT or constraint.kind == Kind.DISTINCT else 0
+    ):
         occurrence = Occurrence(number, index)
         if variable_at(store, constraint, index).size == 1 and not eliminate(store, address(occurrence), False):
             return False

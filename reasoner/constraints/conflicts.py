@@ -30,4 +30,7 @@ def conflict_views(conflict: Sequence[Stated]) -> list[View]:
     if not conflict:
         return [Text("The domains, with any given values, allow no solution even without the constraints.")]
     rows = [[str(span.line) if span else "", text] for _, text, span in conflict]
-    return [Text("These cannot all hold, though without any one of them the rest can:"), Table(["line", "constraint"], rows)]
+    return [
+        Text("These cannot all hold, though without any one of them the rest can:"),
+        Table(["line", "constraint"], rows),
+    ]

@@ -83,7 +83,9 @@ class Flat(NamedTuple):
         return self.origins[bisect_right(self.origins, constraint, key=lambda origin: origin[0]) - 1][1]
 
 
-def flatten(variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool) -> Flat:
+def flatten(
+    variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool
+) -> Flat:
     """Lower every constraint, and the objective, to those arrays."""
     builder = Builder(limits, keeps_globals)
     builder.spend(VARIABLE_BYTES * variables.count)
@@ -209,7 +211,9 @@ class Builder:
         """Its terms are laid out as its propagator wants them. False if one is not a·X + b."""
         op, args = constraint.op, constraint.args
         if op == "no_overlap":
-            args += tuple(group(constant(np.ones(at[-1], np.int64)), at) for at in (args[0].data, np.arange(constraint.rows + 1)))
+            args += tuple(
+                group(constant(np.ones(at[-1], np.int64)), at) for at in (args[0].data, np.arange(constraint.rows + 1))
+            )
         args = args[:1] if op in ("table", "circuit") else args
         parts = [form for arg in args if (form := affine(arg.args[0]))]
         if len(parts) < len(args) or not widths(args[0]).all():

@@ -4,6 +4,7 @@ A `for` does not loop. It multiplies the rows of its scope, and what it covers i
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -134,6 +135,8 @@ class Grounder:
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)
         if node.kind in ("sequence", "choices"):
+            if re.fullmatch(r"\[[0-9]{1,18}(, *[0-9]{1,18})*\]", text := node.text):
+                return list(map(int, text[1:-1].split(",")))
             items: list[Any] = []
             for child in node.children:
                 item = self.written(child, depth + 1)
@@ -162,6 +165,8 @@ class Grounder:
         return value
 
     def whole(self, node: Node, scope: Scope) -> Column:
+        if node.kind == "NUMBER" and (text := node.text).isdigit() and len(text) < 18:
+            return np.full(scope.rows, int(text))
         value = self.known(node, self.value(node, scope))
         if value.kind != "number" or value.scale > 1:
             raise ReadError("expected a whole number", node.span)

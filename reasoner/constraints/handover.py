@@ -286,9 +286,22 @@ class Model:
             self.compare(Op.EQUAL, combined([(1, terms[0])], -data), True)
         else:
             count = len(terms) // 3
+            terms[count:] = map(self.amount, terms[count:])
             tasks = list(map(self.interval, terms[:count], terms[count : 2 * count]))
             uses = f"capacity{terms[-1]} {each('demands', terms[2 * count : -1])}"
-            self.add(f"no_overlap{{intervals:{tasks}}}" if kind == Kind.NO_OVERLAP else f"cumulative{{intervals:{tasks} {uses}}}")
+            self.add(
+                f"no_overlap{{intervals:{tasks}}}"
+                if kind == Kind.NO_OVERLAP
+                else f"cumulative{{intervals:{tasks} {uses}}}"
+            )
+
+    def amount(self, form: Form) -> Form:
+        """CP-SAT refuses a duration, use or capacity whose domain has negative values."""
+        if form.low >= 0:
+            return form
+        made = self.new(0, max(0, form.high))
+        self.compare(Op.EQUAL, difference(made, form), True)
+        return made
 
     def interval(self, start: Form, duration: Form) -> int:
         """A task that takes no time is in nothing's way, so for CP-SAT it is absent."""

@@ -1,5 +1,6 @@
 """Problems with parameters: those written as `csp name(n = 8) { … }`, and the colourings of a graph."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -7,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from reasoner.constraints.expressions import Expression, Names
 from reasoner.constraints.flattening import VARIABLE_BYTES, Stated
-from reasoner.constraints.grounding import ROW_BYTES, TOP, Grounder
+from reasoner.constraints.grounding import AGGREGATES, ROW_BYTES, TOP, Grounder
 from reasoner.constraints.problem import Problem
 from reasoner.constraints.solving import Predicates
 from reasoner.core.errors import LimitReached, ReadError, ReadErrors, ReasonerError, listed
@@ -21,6 +23,8 @@ from reasoner.syntax.values import name_of
 CHECKED_BYTES = 32 << 20
 # More than a screenful are seldom independent.
 MOST_ERRORS = 20
+# An entry that takes more than this is expanded again for each question.
+REMEMBERED_BYTES = 1 << 20
 
 
 class NeedsProgram(Exception):
@@ -75,6 +79,9 @@ class Written(Model):
     def __init__(self, node: Node) -> None:
         self.defaults = parameters_of(node)
         self.entries = [child for child in node.children if child.kind in ("entry", "minimize", "maximize")]
+        self.words = {id(entry): set(re.findall(r"\w+", entry.text)) for entry in self.entries if is_pure(entry)}
+        # For each entry, the constraints that it last gave, and all that they depended on.
+        self.remembered: dict[int, tuple[Any, list[Stated]]] = {}
         if None not in self.defaults.values():
             with suppress(NeedsProgram, LimitReached):
                 self.instance({}, no_program, Limits(memory=CHECKED_BYTES))
@@ -88,7 +95,44 @@ class Written(Model):
                 others.append(entry)
 
         for_each(self.entries, declaration)
-        for_each(others, partial(state, problem, grounder))
+        for_each(others, partial(self.state, problem, grounder, values))
+
+    def state(self, problem: Problem, grounder: Grounder, values: Mapping[str, Any], entry: Node) -> None:
+        """Add an entry to the problem. One that mentions no list, such as a sudoku's rules, is seldom expanded twice."""
+        if entry.kind != "entry":
+            optimize = problem.minimize if entry.kind == "minimize" else problem.maximize
+            optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()), entry.span)
+            return
+        names, words, before = problem.variables.names, self.words.get(id(entry)), grounder.size
+        setting = None
+        if words is not None and words.isdisjoint(grounder.lists):
+            setting = problem.variables.ordered[:], names.values[:], [values[name] for name in values if name in words]
+        earlier, constraints = self.remembered.get(id(entry), (None, []))
+        if setting and setting == earlier:
+            problem.constraints += [each._replace(expression=renamed(each.expression, names)) for each in constraints]
+            return
+        first = len(problem.constraints)
+        for constraint, text, span in stated(grounder, entry):
+            problem.add(constraint, text=text, span=span)
+        if setting and grounder.size - before < REMEMBERED_BYTES:
+            self.remembered[id(entry)] = setting, problem.constraints[first:]
+
+
+def is_pure(entry: Node) -> bool:
+    """Whether it surely calls no predicate, whose answers could change."""
+    waiting = [entry]
+    for node in waiting:
+        if node.kind == "application" and name_of(node.children[0]) not in (*AGGREGATES, "abs"):
+            return False
+        waiting += node.children
+    return True
+
+
+def renamed(expression: Expression, names: Names) -> Expression:
+    """The same expression, for another problem that has the same variables."""
+    twin = expression.like([renamed(arg, names) for arg in expression.args], expression.rows, expression.data)
+    twin.names = expression.names and names
+    return twin
 
 
 def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:
@@ -143,15 +187,6 @@ def declare(grounder: Grounder, entry: Node) -> bool:
         axes = tuple(map(grounder.interval, target.children[1:])) if target.kind == "element" else ()
         grounder.spend(grounder.variables.declare(name_of(name), axes, domain).extent * VARIABLE_BYTES // ROW_BYTES)
     return True
-
-
-def state(problem: Problem, grounder: Grounder, entry: Node) -> None:
-    if entry.kind == "entry":
-        for constraint, text, span in stated(grounder, entry):
-            problem.add(constraint, text=text, span=span)
-    else:
-        optimize = problem.minimize if entry.kind == "minimize" else problem.maximize
-        optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()), entry.span)
 
 
 def stated(grounder: Grounder, node: Node) -> list[Stated]:

@@ -214,8 +214,12 @@ def decomposed(constraint: Expression, spend: Callable[[int], None]) -> Expressi
         return apply("or", group(matches, starts_of(row_counts)))
     if constraint.op == "circuit":
         places = terms - others.take(owners)
-        whole = Expression("call", [first, second], first.rows, lambda *row: is_circuit(row[:-1], row[-1:]), kind="truth")
-        return apply("and", group((places >= 0) & (places < counts[owners]), first.data), *side_conditions(constraint), whole)
+        whole = Expression(
+            "call", [first, second], first.rows, lambda *row: is_circuit(row[:-1], row[-1:]), kind="truth"
+        )
+        return apply(
+            "and", group((places >= 0) & (places < counts[owners]), first.data), *side_conditions(constraint), whole
+        )
     # Each task is paired with every one of its row, or for no_overlap with those after it.
     firsts = np.arange(terms.rows) + 1 if constraint.op == "no_overlap" else first.data[:-1][owners]
     partners = first.data[1:][owners] - firsts

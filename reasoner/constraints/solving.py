@@ -81,7 +81,9 @@ def tester(names: Names, predicates: Predicates | None) -> Callable[[Any, tuple[
 class Run:
     """One question's search. Each solution is checked against the constraints as they were stated."""
 
-    def __init__(self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool, is_strong: bool) -> None:
+    def __init__(
+        self, problem: "Problem", given: Column, limits: Limits, seed: int, explain: bool, is_strong: bool
+    ) -> None:
         self.problem, self.variables = problem, problem.variables
         self.limits, self.seed, self.explain = limits, seed, explain
         self.flat = problem.flat(limits, is_strong)

@@ -415,7 +415,11 @@ def list_after(m: Machine, a: Cells) -> cython.int:
     count, items = need_integer(m, a[0]), a[1]
     left = count
     while left > 0 and tag(items) == LIS and count - left <= m.size:
-        items = argument(m.cells, items, 1)
+        # Most lists lie in consecutive cells. Checking that need not wait for each cell to be fetched.
+        cell = place(items)
+        while left > 1 and m.cells[cell + 1] == pointer(cell + 2, LIS):
+            cell, left = cell + 2, left - 1
+        items = deref(m.cells, m.cells[cell + 1])
         left -= 1
     charge(m, (count - left) >> 3)
     return unify_constant(m, a[2], small(left)) and unify(m, a[3], items)

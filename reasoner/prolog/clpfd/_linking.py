@@ -49,7 +49,9 @@ SUP = declare(Cell, known("sup"))
 # A unit of work is a few nanoseconds, so this is a poll every millisecond or so.
 POLL_INTERVAL = declare(Size, 200_000)
 # A spill is thought of when the store has this many variables and constraints, and again each time that they double.
-FIRST_SPILL = declare(Long, 1 << 15)
+FIRST_SPILL = declare(Long, 1 << 14)
+# About what each of those takes, with the room that its array has to grow.
+ITEM_BYTES = declare(Long, 500)
 
 
 class QueryStore(Store):
@@ -108,6 +110,13 @@ def synchronised(m: Machine) -> Link:
     return link
 
 
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def load_of(store: Store) -> Long:
+    return store.variable_count + store.constraint_count + (store.trail_size >> 4)
+
+
 def entered(m: Machine, may_spill: bint) -> Link:
     """As `synchronised`, before the store is changed."""
     link: Link = synchronised(m)
@@ -119,10 +128,10 @@ def entered(m: Machine, may_spill: bint) -> Link:
         link.epoch_entry = entry
         store.stamp += 1
         m.watched += m.watched == entry
-    if may_spill and rarely(store.variable_count + store.constraint_count + (store.trail_size >> 4) > link.spill_at):
+    if may_spill and rarely(load_of(store) > link.spill_at):
         if m.watched == m.TR and is_worth_spilling(m, link):
             spill(m, link)
-        link.spill_at = 2 * (store.variable_count + store.constraint_count + (store.trail_size >> 4)) + FIRST_SPILL
+        link.spill_at = 2 * load_of(store) + FIRST_SPILL
     link.was_quiet, link.wakes = m.watched == m.TR, False
     return link
 
@@ -280,7 +289,9 @@ def described(m: Machine, number: Long) -> Cell:
         appended(m, variables, term_for(m, constraint.variables[index]))
     for index in range(constraint.length if kind == Kind.MEMBER else 0):
         appended(m, numbers, range_term(m, constraint.numbers[2 * index], constraint.numbers[2 * index + 1]))
-    for index in range(constraint.count if kind == Kind.DIFFERENT or kind == Kind.LINEAR or kind == Kind.REIFIED else 0):
+    for index in range(
+        constraint.count if kind == Kind.DIFFERENT or kind == Kind.LINEAR or kind == Kind.REIFIED else 0
+    ):
         appended(m, numbers, m.long_integer(constraint.numbers[index]))
     if kind == Kind.LINEAR or kind == Kind.REIFIED:
         # The relation, as 0 for ≤, 1 for = and 2 for ≠, and the constant.
@@ -350,10 +361,7 @@ def is_worth_spilling(m: Machine, link: Link) -> bint:
             unsolved += 1
             if variable.term and not holder_of(m, store, number):
                 return False
-    if store.allocated > link.spill_bytes:
-        link.spill_bytes = store.allocated
-        return True
-    return 8 * unsolved < store.variable_count
+    return 8 * unsolved < store.variable_count or ITEM_BYTES * load_of(store) > link.spill_bytes
 
 
 @cfunc

@@ -245,7 +245,11 @@ def post_sum(link: Link, relation: Long, truth: Long) -> bint:
         return post_pair(store, Kind.DIFFERENT, cells[0], cells[2], -constant * cells[1], -constant * cells[1])
     constraint = add_constraint(store, Kind.LINEAR if truth < 0 else Kind.REIFIED, count, count)
     state = store.states + store.constraint_count - 1
-    state.constant, state.least, state.differs = constant, 0 if is_equation else -boundless(), relation == LESS | GREATER
+    state.constant, state.least, state.differs = (
+        constant,
+        0 if is_equation else -boundless(),
+        relation == LESS | GREATER,
+    )
     constraint.variables[count] = truth
     for index in range(count):
         constraint.variables[index], constraint.numbers[index] = cells[2 * index], cells[2 * index + 1]

@@ -415,6 +415,19 @@ def domain_of(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def is_copied(m: Machine, a: Cells) -> cython.int:
+    return is_copy(m, a[0])
+
+
+@cfunc
+def expect(m: Machine, a: Cells) -> cython.int:
+    """'$expect'(Count): so many variables and constraints will be posted again, and should not be spilled at once."""
+    link: Link = synchronised(m)
+    link.spill_at += 4 * small_value(a[0])
+    return 1
+
+
+@cfunc
 def export(m: Machine, a: Cells) -> cython.int:
     """'$exported'(X, Attribute): what a copy of X would have."""
     attribute = attribute_of(m, a[0]) if tag(a[0]) == REF else NIL
@@ -539,4 +552,6 @@ def install(program: Program, module: str):
     define(program, module, "$fd_woken", 2, bound_to)
     define(program, module, "$ranges", 3, domain_of)
     define(program, module, "$exported", 2, export)
+    define(program, module, "$is_copy", 1, is_copied)
+    define(program, module, "$expect", 1, expect)
     define(program, module, "$select", 4, select)

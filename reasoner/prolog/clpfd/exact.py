@@ -224,7 +224,9 @@ def narrow(difference: Term, gap: Interval, ends: dict[int, Interval]) -> bool:
             return False
         if isinstance(node, Compound):
             operands = found[firsts[at] : firsts[at] + len(node.args)]
-            found[firsts[at] : firsts[at] + len(operands)] = map(met, operands, downward(node.name, found[at], *operands))
+            found[firsts[at] : firsts[at] + len(operands)] = map(
+                met, operands, downward(node.name, found[at], *operands)
+            )
     return True
 
 

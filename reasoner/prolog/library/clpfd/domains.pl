@@ -13,11 +13,11 @@ fd_dom(X, Domain) :- ranges_of(X, Ranges), ( Ranges = [Low-High] -> Domain = Low
 % An end that seems infinite may only have overflowed, so exact arithmetic is asked first.
 ranges_of(X, Ranges) :-
     (   nonvar(X) -> must_be(integer, X), Ranges = [X-X]
-    ;   '$ranges'(X, _, 0) -> widen_around([X]), known_ranges(X, Ranges)
-    ;   known_ranges(X, Ranges)
+    ;   revived(X), ( '$ranges'(X, _, 0) -> widen_around([X]) ; true ), known_ranges(X, Ranges)
     ).
 
 known_ranges(X, Ranges) :-
+    revived(X),
     (   '$ranges'(X, Stored, _)
     ->  ( get_attr(X, clpfd_wide, Exact) -> common_ranges(Stored, Exact, Ranges) ; Ranges = Stored )
     ;   var(X) -> Ranges = [inf-sup]

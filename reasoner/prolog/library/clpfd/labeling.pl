@@ -9,15 +9,15 @@ labeling(Options, Xs) :-
     chosen(selection, Pairs, Options, leftmost, Name), selection(Name, Selection),
     chosen(order, Pairs, Options, up, Order), chosen(branching, Pairs, Options, step, Branching),
     include(is_objective, Options, Objectives),
-    optimised(Objectives, Xs, way(Selection, Order, Branching, none)).
+    optimised(Objectives, Xs, way(Selection, Order, Branching)).
 
 all_finite([]).
 all_finite([X|Xs]) :- ( integer(X) -> true ; must_be_finite(X) ), all_finite(Xs).
 
 must_be_finite(X) :-
+    revived(X),
     (   var(X), '$select'([X], 0, _, Choice), nonvar(Choice) -> true
-    ;   fd_size(X, Size), Size == sup -> instantiation_error(X)
-    ;   true
+    ;   fd_size(X, Size), ( Size == sup -> instantiation_error(X) ; true )
     ).
 
 option_kind(Option, Kind) :-
@@ -76,7 +76,7 @@ improved(Cost, Xs, Way, Best, Successes, Least) :-
     ).
 
 search(Xs, Way) :-
-    Way = way(Selection, Order, Branching, _),
+    Way = way(Selection, Order, Branching),
     '$select'(Xs, Selection, Open, Choice),
     (   Choice == [] -> true
     ;   ( var(Choice) -> select_exactly(Open, Selection, Choice) ; true ),

@@ -15,7 +15,11 @@ shown(Constraint, Goals, Tail) :- goal_of(Constraint, Goal), ( Goal == true -> G
 '$fd_related'(X, Constraints-Others) :- '$exported'(X, copied(_, Constraints, Others)).
 
 % All the copies that these variables lead to get their domains, and only then their constraints, some of which need those.
-revive(Variables) :- detached(Variables, Domains, Constraints), maplist(call, Domains), post_again(Constraints).
+revive(Variables) :-
+    detached(Variables, Domains, Constraints), length(Domains, Some), length(Constraints, More), Count is Some + More,
+    '$expect'(Count), maplist(call, Domains), post_again(Constraints).
+
+revived(X) :- ( '$is_copy'(X) -> revive([X]) ; true ).
 
 detached([], [], []).
 detached([X|Xs], Domains, Constraints) :-
