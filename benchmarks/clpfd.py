@@ -55,6 +55,8 @@ def run_gprolog(file: Path) -> Outcome:
     text = file.read_text(errors="replace")
     used = [file.with_name(f"{name}.pl").read_text() for name in re.findall(r"^:- *use_module\((\w+)\)", text, re.M)]
     whole = re.sub(r"^:- *(use_)?module\(.*?\)\.", "", "\n".join([*used, text]), flags=re.M | re.S)
+    whole = whole.replace("format(", "fd_format(").replace(" mod ", " rem ")
+    whole = re.sub(r"\babs\((\w+) *- *(\w+)\)", r"dist(\1, \2)", whole)
     goal = "user_time(A), (go -> true ; write(failed)), user_time(B), T is (B - A) / 1000, "
     goal += "format(user_error, '~nseconds ~6f~n', [T]), halt"
     with tempfile.TemporaryDirectory() as folder:

@@ -12,6 +12,10 @@ all_distinct(Xs) :- fd_all_different(Xs).
 element(Index, Xs, X) :- ( integer(Index) -> nth1(Index, Xs, X) ; fd_element_var(Index, Xs, X) ).
 sum(Xs, Relation, Value) :- foldl(fd_added, Xs, 0, Sum), call(Relation, Sum, Value).
 scalar_product(Factors, Xs, Relation, Value) :- maplist(fd_term, Factors, Xs, Terms), sum(Terms, Relation, Value).
+chain(Xs, Relation) :- ( Xs = [X, Y|Rest] -> call(Relation, X, Y), chain([Y|Rest], Relation) ; true ).
+global_cardinality(Xs, Pairs) :- findall(Key, member(Key-_, Pairs), Keys), fd_domain(Xs, Keys), maplist(fd_count(Xs), Pairs).
+fd_count(Xs, Key-Count) :- maplist(fd_is(Key), Xs, Tests), fd_cardinality(Tests, Count).
+fd_is(Key, X, X #= Key).
 fd_added(X, Sum, Sum + X).
 fd_term(Factor, X, Factor * X).
 
@@ -31,7 +35,8 @@ fd_option(bisect, value_method(bisect)).
 
 time(Goal) :- call(Goal).
 writeln(Term) :- write(Term), nl.
-format(Text) :- format(Text, []).
+fd_format(Text) :- format(Text, []).
+fd_format(Text, Values) :- ( list(Values) -> format(Text, Values) ; format(Text, [Values]) ).
 numlist(Low, High, Numbers) :- findall(N, between(Low, High, N), Numbers).
 same_length(Xs, Ys) :- length(Xs, Length), length(Ys, Length).
 foldl(_, [], Result, Result).

@@ -3,7 +3,7 @@
 element       an index goes if its item cannot equal the result, which keeps only values that some item has
 table         rows that need a lost value are set aside, and a value goes with its last row (Ullmann, 2007)
 circuit       a path may not close before it has every node, and every node must be able to reach every other
-cumulative    what tasks surely use, from latest start to earliest end, is added up, and others are pushed past the peaks
+cumulative    what tasks surely use, from latest start to earliest end, is added up, and others move past the peaks
 no_overlap    the same, and where only one order of two tasks fits, it is enforced
 
 A task that starts in 2..3 and lasts 4 surely runs from 3 up to 6:     time   2 3 4 5 6

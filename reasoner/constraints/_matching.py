@@ -169,7 +169,7 @@ def make_graph(store: Store, graph: Graphs, terms: Long, values: Long, edges: Lo
 @cfunc
 @cython.exceptval(check=False)
 def reroute(graph: Graphs, term: Long, is_needy: bint) -> bint:
-    """Give a term a value, by a chain of moves that ends at one with room, or with `is_needy` at one that lacks terms."""
+    """Give a term a value, by a chain of moves that ends at one with room, or with `is_needy` at one with too few."""
     came_by, queue = graph.work, graph.work + graph.value_count
     holders, following = graph.work + 2 * graph.value_count, graph.work + 3 * graph.value_count
     limit = graph.least if is_needy else graph.most

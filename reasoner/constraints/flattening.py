@@ -1,8 +1,8 @@
 """A problem as the arrays that the kernels read.
 
-An alldifferent or a `≠` whose terms are each a·X + b becomes a run of terms, and so does a global constraint on such terms
-where the search has its propagator. `X = 3` becomes a fixed value. Every other constraint becomes postfix code, and any
-other alldifferent or global constraint is first decomposed.
+An alldifferent or a `≠` whose terms are each a·X + b becomes a run of terms, and so does a global constraint on such
+terms where the search has its propagator. `X = 3` becomes a fixed value. Every other constraint becomes postfix code,
+and any other alldifferent or global constraint is first decomposed.
 """
 
 from bisect import bisect_right

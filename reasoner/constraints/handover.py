@@ -207,7 +207,7 @@ class Model:
         if op == Op.SUM or op == Op.NEGATIVE:
             return combined((1 if op == Op.SUM else -1, form) for form in operands)
         if op in (Op.EQUAL, Op.UNEQUAL, Op.AT_MOST):
-            return self.truth(op, difference(*operands, argument))  # type: ignore[call-arg]
+            return self.truth(op, difference(operands[0], operands[1], argument))
         if op == Op.PRODUCT:
             return self.product(*operands)
         if op == Op.ABS:

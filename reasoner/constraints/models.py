@@ -98,7 +98,7 @@ class Written(Model):
         for_each(others, partial(self.state, problem, grounder, values))
 
     def state(self, problem: Problem, grounder: Grounder, values: Mapping[str, Any], entry: Node) -> None:
-        """Add an entry to the problem. One that mentions no list, such as a sudoku's rules, is seldom expanded twice."""
+        """Add an entry. One that mentions no list, such as a sudoku's rules, is seldom expanded twice."""
         if entry.kind != "entry":
             optimize = problem.minimize if entry.kind == "minimize" else problem.maximize
             optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()), entry.span)

@@ -36,7 +36,8 @@ MOST_LISTED = 1_000_000
 # Python refuses to print an integer that is much longer.
 MOST_DIGITS = 4000
 # How long our own search goes on before CP-SAT is asked, in polls of about a millisecond. It is counted in work and not
-# in time, so that answers do not vary. It soon finds most solutions, but seldom proves a cost, least of all a schedule's.
+# in time, so that answers do not vary. It soon finds most solutions, but seldom proves a cost, least of all a
+# schedule's.
 TURN, OPTIMISING_TURN, SCHEDULING_TURN = 300, 12, 2
 # A larger problem gets one more for each so many bytes, since handing it over takes longer too.
 BYTES_A_TURN = 200_000

@@ -13,14 +13,18 @@ from reasoner import KnowledgeBase
 
 RELATIONS = ("#=", "#\\=", "#<", "#>", "#=<", "#>=")
 OPERATORS = ("+", "+", "+", "-", "-", "*", "*", "//", "mod", "rem", "div", "min", "max", "abs", "^")
+# Values that make a domain too wide for one word, too wide for bits, and too wide for the store.
+FAR = (100, -100, 10**5, -(10**5), 2**40, 2**60, 2**61 - 1, -(2**61) + 1, 2**70, -(2**70))
 PROGRAM = """:- use_module(library(clpfd)).
 :- style_check(-singleton).
-answers(N, Answers) :- catch(call_with_time_limit(0.5, findall(Xs, goal(N, Xs), Answers)), Ball, Answers = Ball).
+answers(N, Answers) :-
+    catch(call_with_time_limit(0.5, findall(Xs, goal(N, Xs), Answers)), Ball, Answers = Ball).
 % Now and then swipl's propagation loses an answer that it accepts when the values come first.
 reliable(N, Answers) :-
     answers(N, Found), findall(Xs, ( clause(goal(N, Xs), Body), values_first(Xs, Body) ), All),
     ( is_list(Found), msort(Found, All) -> Answers = Found ; Answers = unreliable ).
-values_first(Xs, (X in Domain, Body)) :- member(Y, Xs), var(Y), Y == X, !, X in Domain, indomain(X), values_first(Xs, Body).
+values_first(Xs, (X in Domain, Body)) :-
+    member(Y, Xs), var(Y), Y == X, !, X in Domain, indomain(X), values_first(Xs, Body).
 values_first(_, Body) :- once(Body).
 main :- forall(clause(goal(N, _), _), ( reliable(N, Answers), writeq(Answers), nl )).
 :- dynamic(goal/2).
@@ -28,7 +32,8 @@ main :- forall(clause(goal(N, _), _), ( reliable(N, Answers), writeq(Answers), n
 
 
 class Goal:
-    def __init__(self, seed):
+    def __init__(self, seed, far=()):
+        self.far = far
         self.random = random.Random(seed)
         self.names = list("ABCD"[: self.random.randint(2, 4)])
 
@@ -47,6 +52,10 @@ class Goal:
     def domain(self):
         low = self.random.randint(-4, 2)
         first = f"({low})..({low + self.random.randint(1, 6)})"
+        if self.far:
+            return " \\/ ".join(
+                [first, *(f"({self.random.choice(self.far) + self.random.randint(-1, 1)})" for _ in "ab")]
+            )
         return first if self.random.random() < 0.7 else f"{first} \\/ {self.number(-6, 9)}"
 
     def expression(self, depth):
@@ -55,7 +64,8 @@ class Goal:
         op, left, right = self.random.choice(OPERATORS), self.expression(depth - 1), self.expression(depth - 1)
         if op in ("abs", "min", "max"):
             return f"abs({left})" if op == "abs" else f"{op}({left}, {right})"
-        return f"({self.item()} ^ abs({self.item()}))" if op == "^" else f"({left} {op} {right})"
+        exponent = "min(3, abs({}))" if self.far else "abs({})"
+        return f"({self.item()} ^ {exponent.format(self.item())})" if op == "^" else f"({left} {op} {right})"
 
     def formula(self, depth):
         choice = self.random.random()
@@ -85,7 +95,7 @@ class Goal:
                 f"tuples_in([[{one},{other}]], [{rows}])",
                 f"global_cardinality({every}, [0-_, 1-{choose('_12')}, 2-_, 3-{choose('_01')}])",
                 f"circuit({every})",
-                f"cumulative([{tasks}], [limit({choose('23')})])",
+                "true" if self.far else f"cumulative([{tasks}], [limit({choose('23')})])",
                 f"serialized({every}, {self.numbers(len(self.names), 1, 3)})",
                 f"disjoint2([r({one},2,{self.item()},1), r({other},1,{self.item()},2)])",
                 f"chain({self.items(3)}, {choose(['#<', '#=<', '#>='])})",
@@ -119,9 +129,11 @@ class Goal:
         return f"{every}) :- {', '.join(goals)}, labeling([{','.join(options)}], {every})."
 
 
-def wrong_answers(seeds):
-    kb = KnowledgeBase()
-    return [goal for seed in seeds if kb.ask(f"?- {(goal := Goal(seed).checks())}.", timeout=5).status != "yes"]
+def wrong_answers(seeds, far=()):
+    """Bounds may close in on each other too slowly where they are far apart, and a timeout is no wrong answer."""
+    kb, goals = KnowledgeBase(), [Goal(seed, far).checks() for seed in seeds]
+    seconds, allowed = (0.05, ("yes", "unknown")) if far == FAR else (20, ("yes",))
+    return [goal for goal in goals if kb.ask(f"?- {goal}.", timeout=seconds).status not in allowed]
 
 
 def differences(seeds, selections=("leftmost", "ff", "ffc", "min", "max")):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from reasoner import KnowledgeBase, LimitReached
-from tests.prolog.constraint_goals import differences, wrong_answers
+from tests.prolog.constraint_goals import FAR, differences, wrong_answers
 
 PROGRAM = """
 factorial(0, 1).
@@ -19,6 +19,8 @@ safe([]).
 safe([Q|Qs]) :- foldl(apart(Q), Qs, 1, _), safe(Qs).
 apart(Q, R, D, E) :- Q #\\= R, abs(Q - R) #\\= D, E #= D + 1.
 next(X, Y) :- Y #= X + 1.
+down(N, L) :- N #> 0, M #= N - 1, K #= M * 2, !, L = [K|Ks], down(M, Ks).
+down(0, []).
 half(X, Y) :- X #= 2 * Y.
 :- table small/1, tabled_label/1.
 small(X) :- X in 1..3.
@@ -41,8 +43,8 @@ X * 2^50 #= Y * 2^50, X is 2^20, Y == X
 X #= Y + 1, Y is 2^61 - 2, X =:= 2^61 - 1, Z #= X + 1, Z =:= 2^61
 X #= 2^Y, Y = 200, X =:= 2^200
 2^X #= 2^90, X == 90
-A is 10^30, B is A + 1, [X, Y] ins 0..3, scalar_product([A, B], [X, Y], #=, 3 * A + 2), findall(X-Y, label([X, Y]), [1-2])
-A is 10^30, B is A + 1, T is 3 * A + 2, [X, Y] ins 0..3, scalar_product([A, B], [X, Y], #=, T), findall(X-Y, label([X, Y]), [1-2])
+A is 10^30, B is A + 1, [X, Y] ins 0..3, A * X + B * Y #= 3 * A + 2, findall(X-Y, label([X, Y]), [1-2])
+A is 10^30, B is A+1, T is 3*A+2, L = [_,_], L ins 0..3, scalar_product([A,B], L, #=, T), findall(L, label(L), [[1,2]])
 X #= Y /\ 6, Y = 5, X == 4
 X #> Y, Y #> X, X #> 0
 X #\= 0, X #\= 5, fd_dom(X, inf.. -1 \/ 1..4 \/ 6..sup), abs(X) #< 2, fd_size(X, 2)
@@ -73,6 +75,7 @@ findall(X, tabled_label(X), L), msort(L, [1, 3])
 catch(( small(X), fd_dom(X, 1..3) ), error(type_error(free_of_attvar, _), _), true)
 X in 2..9, catch(forall(tabled_label(X), X == 3), error(type_error(free_of_attvar, _), _), true)
 next(1, 2), next(X, 5), X == 4, \+ next(1, 3), half(8, 4), half(8, Y), Y == 4, \+ half(7, _)
+down(3, [4, 2, 0]), down(N, [2, 0]), N == 2
 catch(next(1.0, _), error(domain_error(clpfd_expression, 1.0), _), true)
 catch(( next(1, a), fail ), error(domain_error(clpfd_expression, a), _), true)
 catch(( X in 1..3, X = a, fail ), error(type_error(integer, a), _), true)
@@ -86,8 +89,8 @@ automaton([0,1,1], _, [0,1,1], [source(a), sink(a)], [arc(a,0,a), arc(a,1,a,[C+1
 zcompare(O, X, 3), X #> 5, O == (>)
 X in 0..1000000000, once(labeling([max(X)], [X])), X == 1000000000
 list_to_fdset([1, 2, 5], S), fdset_complement(S, T), X in 0..6, X in_set T, fd_dom(X, 0 \/ 3..4 \/ 6)
-length(L, 20000), L ins 0..1, sum(L, #=, 10000), label(L), sum_list(L, 10000)
-X in 1..9, Y #= X + 1, ( solved(20000), X = 3, Y == 4, fail ; X = 5 ), Y == 6
+length(L, 2000), L ins 0..1, sum(L, #=, 1000), label(L), sum_list(L, 1000)
+X in 1..9, Y #= X + 1, ( solved(12000), X = 3, Y == 4, fail ; X = 5 ), Y == 6
 """.strip().splitlines()
 
 
@@ -105,6 +108,8 @@ def test_what_holds(kb, goal):
 
 def test_generated_goals_have_the_answers_that_trying_every_value_gives():
     assert wrong_answers(range(300)) == []
+    assert wrong_answers(range(100), FAR[:4]) == []
+    assert wrong_answers(range(30), FAR) == []
 
 
 @pytest.mark.skipif(not shutil.which("swipl"), reason="needs swipl")

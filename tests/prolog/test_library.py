@@ -98,8 +98,8 @@ def test_the_library_has_no_slips():
 
 
 def test_a_missing_library_is_named():
-    with pytest.raises(PrologError, match=r"library\(clpfd\)"):
-        KnowledgeBase().tell(":- use_module(library(clpfd)).")
+    with pytest.raises(PrologError, match=r"library\(clpr\)"):
+        KnowledgeBase().tell(":- use_module(library(clpr)).")
 
 
 def test_modules_keep_their_own_names_and_pass_goals_correctly(tmp_path):

@@ -32,8 +32,8 @@ from cython.cimports.reasoner.prolog.runtime._errors import type_error
 from cython.cimports.reasoner.prolog.runtime._state import DEFER, SOLVER_EPOCH, Machine, Solver, bind, charge
 from cython.cimports.reasoner.prolog.runtime._unify import assign, unify
 from cython.cimports.reasoner.syntax._cells import (
-    FUNCTOR, INT, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, has_functor, known, name_of, place,
-    pointer, small, small_value, tag,
+    FUNCTOR, INT, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, has_functor, known,
+    name_of, place, pointer, small, small_value, tag,
 )  # fmt: skip
 
 from reasoner.constraints import _network

@@ -402,7 +402,7 @@ def bound_to(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def domain_of(m: Machine, a: Cells) -> cython.int:
-    """'$ranges'(X, Ranges, IsSure): a variable's domain in the store. It is not sure if an end may only seem infinite."""
+    """'$ranges'(X, Ranges, IsSure): X's domain in the store. It is not sure if an end may only seem infinite."""
     if is_copy(m, a[0]):
         return hand_goal_over(m, COPIED, a)
     if tag(a[0]) != REF or attribute_of(m, a[0]) == NIL:

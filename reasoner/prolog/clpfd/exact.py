@@ -210,7 +210,7 @@ def narrow(difference: Term, gap: Interval, ends: dict[int, Interval]) -> bool:
     for node in nodes:
         firsts.append(len(nodes))
         nodes += node.args if isinstance(node, Compound) else ()
-    found = [ends[id(node)] if isinstance(node, Variable) else (node, node) for node in nodes]
+    found: list[Interval] = [ends[id(node)] if isinstance(node, Variable) else (node, node) for node in nodes]
     inner = [(at, node, firsts[at]) for at, node in enumerate(nodes) if isinstance(node, Compound)]
     for at, node, first in reversed(inner):
         found[at] = upward(node.name, *found[first : first + len(node.args)])
@@ -239,7 +239,7 @@ def narrowed(goal: Any, variables: Any, bounds: Any, _: Term) -> Answers:
     }
     if not narrow(Compound("-", *goal.args), GAPS[goal.name], ends):
         return False
-    pairs = [
+    pairs: Term = [
         Compound("-", "inf" if is_infinite(low) else low, "sup" if is_infinite(high) else high)
         for low, high in ends.values()
     ]

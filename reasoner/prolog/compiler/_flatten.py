@@ -17,7 +17,7 @@ from cython.cimports.reasoner.prolog.store._instructions import (
 from cython.cimports.reasoner.prolog.store._program import BYPASSED, DEFINED, PRIVATE, PROTECTED, Program, body_of
 from cython.cimports.reasoner.syntax._cells import (
     FUNCTOR, HEADER, INT, NIL, REF, STR, Area, Cell, argument, arguments, arity_of, atom_index, deref, functor,
-    functor_of, has_functor, is_atom, is_callable, known, small, tag, text_of,
+    functor_of, has_functor, is_atom, is_callable, is_compound, known, small, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import too_large
 
@@ -170,7 +170,7 @@ class Flattener:
         memcpy(terms.cells, clause.cells, clause.size * sizeof(Cell))
         terms.size = clause.size
         if clause.body:
-            self.later(GOAL, body_of(clause), module, -1)
+            self.later(GOAL, with_shared_shortcut(self.program, terms, clause, module), module, -1)
         while tasks.size:
             tasks.size -= 4
             task = tasks.cells + tasks.size
@@ -273,7 +273,7 @@ class Flattener:
     def rewritten(self, goal: Cell, module: Cell) -> Cell:
         terms = self.terms
         shape = functor_of(terms.cells, goal)
-        if atom_index(shape) < 256 and ARITHMETIC[atom_index(shape)] and is_constraint(self.program, module, shape):
+        if is_constraint(self.program, module, shape):
             return with_shortcut(terms, goal)
         if shape not in (NEGATION, NOT, ONCE, IGNORE, FORALL, FINDALL) or bypass(self.program, module, shape) == NULL:
             return goal
@@ -296,7 +296,9 @@ class Flattener:
 @cfunc
 def is_constraint(program: Program, module: Cell, shape: Cell) -> bint:
     """Whether the name is library(clpfd)'s in this module. If that changes, the code is made again."""
-    if arity_of(shape) != 2 or module == GENERATED or text_of(program.atoms, module) in program.libraries:
+    if atom_index(shape) >= 256 or not ARITHMETIC[atom_index(shape)] or arity_of(shape) != 2:
+        return False
+    if module == GENERATED or text_of(program.atoms, module) in program.libraries:
         return False
     local = program.obtain(module, shape)
     if local.flags & DEFINED:
@@ -332,6 +334,82 @@ def integer_tests(terms: Area, term: Cell, tests: Cell, depth: Size) -> Cell:
 
 
 @cfunc
+def as_arithmetic(terms: Area, shape: Cell, left: Cell, right: Cell) -> Cell:
+    return terms.pair(cast(Cell, ARITHMETIC[atom_index(shape)]) << 32, left, right)
+
+
+@cfunc
+def variables_in(terms: Area, term: Cell) -> set:
+    found, waiting = set(), [term]
+    while waiting:
+        term = deref(terms.cells, waiting.pop())
+        if tag(term) == REF:
+            found.add(term)
+        elif is_compound(term):
+            for index in range(arity_of(functor_of(terms.cells, term))):
+                waiting.append(arguments(terms.cells, term)[index])
+    return found
+
+
+@cfunc
+def joined(terms: Area, goals: list, rest: Cell) -> Cell:
+    for goal in reversed(goals):
+        rest = goal if rest == TRUE else terms.pair(COMMA, goal, rest)
+    return rest
+
+
+@cfunc
+def first_goal(terms: Area, goals: Cell) -> Cell:
+    return argument(terms.cells, goals, 0) if has_functor(terms.cells, goals, COMMA) else goals
+
+
+@cfunc
+def with_shared_shortcut(program: Program, terms: Area, clause: Clauses, module: Cell) -> Cell:
+    """The clause's body. Its first run of constraints shares one test, and what follows is repeated in each branch, so
+    that the results can stay in registers.
+
+        N #> 0, M #= N - 1, p(M)  ⇒  ( integer(N) -> N > 0, M is N - 1, p(M) ; N #> 0, M #= N - 1, p(M) )
+    """
+    body = start = deref(terms.cells, body_of(clause))
+    while True:
+        goal = first_goal(terms, start)
+        if tag(goal) == STR and is_constraint(program, module, functor_of(terms.cells, goal)):
+            break
+        if goal == start:
+            return body
+        start = argument(terms.cells, start, 1)
+    before, seen = [], variables_in(terms, clause.head)
+    rest = body
+    while rest != start:
+        before.append(first_goal(terms, rest))
+        seen |= variables_in(terms, first_goal(terms, rest))
+        rest = argument(terms.cells, rest, 1)
+    plain, inputs, results = [], set(), set()
+    while tag(goal) == STR and is_constraint(program, module, functor_of(terms.cells, goal)):
+        shape = functor_of(terms.cells, goal)
+        left, right = argument(terms.cells, goal, 0), argument(terms.cells, goal, 1)
+        if shape == EQUATION and tag(left) != REF:
+            left, right = right, left
+        defines: bint = shape == EQUATION and tag(left) == REF
+        used = variables_in(terms, right if defines else goal)
+        if integer_tests(terms, left, integer_tests(terms, right, TRUE, 0), 0) == FAILURE or not used <= seen:
+            break
+        if defines and left in seen:
+            break
+        plain.append(terms.pair(IS, left, right) if defines else as_arithmetic(terms, shape, left, right))
+        inputs |= used - results
+        if defines:
+            seen.add(left)
+            results.add(left)
+        rest = TRUE if goal == rest else argument(terms.cells, rest, 1)
+        goal = first_goal(terms, rest)
+    if not inputs:
+        return body
+    tests = joined(terms, [terms.wrap(INTEGER, variable) for variable in sorted(inputs)], TRUE)
+    return joined(terms, before, terms.pair(SEMICOLON, terms.pair(ARROW, tests, joined(terms, plain, rest)), start))
+
+
+@cfunc
 def with_shortcut(terms: Area, goal: Cell) -> Cell:
     """A constraint on known integers is plain arithmetic.
 
@@ -349,7 +427,7 @@ def with_shortcut(terms: Area, goal: Cell) -> Cell:
         plain = terms.pair(COMMA, terms.pair(IS, value, right), binding)
     else:
         tests = integer_tests(terms, left, tests, 0)
-        plain = terms.pair(cast(Cell, ARITHMETIC[atom_index(shape)]) << 32, left, right)
+        plain = as_arithmetic(terms, shape, left, right)
     if tests == FAILURE or tests == TRUE:
         return goal
     return terms.pair(SEMICOLON, terms.pair(ARROW, tests, plain), terms.pair(COLON, HEADER, goal))

@@ -60,7 +60,7 @@ def collect(m: Machine, arity: Size) -> cython.int:
     m.collections += 1
     cut_to(m, m.B)
     # The next collection waits for enough new cells to pay for this one.
-    work = m.size + frames + level_of(m, m.B)
+    work = m.size + frames + level_of(m, m.B) + 4 * held
     m.collect_at = m.size + (work >> 6 if m.program.stress else max(LEAST_GAP, 3 * work))
     return 0
 

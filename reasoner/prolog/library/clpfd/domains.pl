@@ -18,11 +18,13 @@ ranges_of(X, Ranges) :-
 
 known_ranges(X, Ranges) :-
     revived(X),
-    (   '$ranges'(X, Stored, _)
-    ->  ( get_attr(X, clpfd_wide, Exact) -> common_ranges(Stored, Exact, Ranges) ; Ranges = Stored )
+    (   '$ranges'(X, Stored, _) -> true_ranges(X, Stored, Ranges)
     ;   var(X) -> Ranges = [inf-sup]
     ;   Ranges = [X-X]
     ).
+
+true_ranges(X, Stored, Ranges) :-
+    ( get_attr(X, clpfd_wide, Exact) -> common_ranges(Stored, Exact, Ranges) ; Ranges = Stored ).
 
 ends_of(X, Low-High) :- known_ranges(X, Ranges), Ranges = [Low-_|_], last(Ranges, _-High).
 

@@ -3,7 +3,7 @@
 
 '$fd_goals'(X, Goals, Tail) :-
     '$exported'(X, copied(Stored, Constraints, _)),
-    ( get_attr(X, clpfd_wide, Exact) -> common_ranges(Stored, Exact, Ranges) ; Ranges = Stored ),
+    true_ranges(X, Stored, Ranges),
     (   Ranges == [inf-sup], '$fd_related'(X, Related), Related \== []-[] -> Goals = Rest
     ;   ranges_domain(Ranges, Domain), Goals = [X in Domain|Rest]
     ),
@@ -23,8 +23,9 @@ revived(X) :- ( '$is_copy'(X) -> revive([X]) ; true ).
 
 detached([], [], []).
 detached([X|Xs], Domains, Constraints) :-
-    (   get_attr(X, clpfd, copied(Ranges, Own, Others))
-    ->  del_attr(X, clpfd), ranges_domain(Ranges, Domain), Domains = [X in Domain|MoreDomains],
+    (   get_attr(X, clpfd, copied(Stored, Own, Others))
+    ->  true_ranges(X, Stored, Ranges), del_attr(X, clpfd), del_attr(X, clpfd_wide),
+        ranges_domain(Ranges, Domain), Domains = [X in Domain|MoreDomains],
         append(Own, MoreConstraints, Constraints), term_variables(Own-Others, Related), append(Related, Xs, Waiting),
         detached(Waiting, MoreDomains, MoreConstraints)
     ;   detached(Xs, Domains, Constraints)
