@@ -90,17 +90,18 @@ def roster_peer(dislike):
 
 def shop_by_pumpkin(machines, hours):
     import pumpkin_solver as pumpkin
+    from pumpkin_solver.constraints import Cumulative, LessThanOrEquals
 
     model, horizon, tasks = pumpkin.Model(), sum(map(sum, hours)), {}
     end, tag = model.new_integer_variable(0, horizon), model.new_constraint_tag()
     for route, lengths in zip(machines, hours, strict=True):
         starts = [model.new_integer_variable(0, horizon) for _ in route]
         for machine, length, start, following in zip(route, lengths, starts, [*starts[1:], end], strict=True):
-            model.add_constraint(pumpkin.constraints.LessThanOrEquals([start, following.scaled(-1)], -length, tag))
+            model.add_constraint(LessThanOrEquals([start, following.scaled(-1)], -length, tag))
             tasks.setdefault(machine, []).append((start, length))
     for own in tasks.values():
         starts, lengths = map(list, zip(*own, strict=True))
-        model.add_constraint(pumpkin.constraints.Cumulative(starts, lengths, [1] * len(own), 1, tag))
+        model.add_constraint(Cumulative(starts, lengths, [1] * len(own), 1, tag))
     return model.optimise(end, timeout=10)[0].int_value(end)
 
 

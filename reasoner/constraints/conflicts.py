@@ -29,7 +29,7 @@ def minimal_conflict(count: int, is_solvable: Callable[[list[int]], bool]) -> li
 def conflict_views(conflict: Sequence[Stated]) -> list[View]:
     if not conflict:
         return [Text("The domains, with any given values, allow no solution even without the constraints.")]
-    rows = [[str(span.line) if span else "", text] for _, text, span in conflict]
+    rows = [[str(span.line) if span else "", text] for _, text, span, _ in conflict]
     return [
         Text("These cannot all hold, though without any one of them the rest can:"),
         Table(["line", "constraint"], rows),

@@ -121,7 +121,7 @@ def all_differ(expression: "Expression", parts: list[Column]) -> Column:
         return np.ones((count, rows), np.int64)
     parts = [part if len(part) == count else part.repeat(count, axis=0) for part in parts]
     counts = [widths(arg) for arg in expression.args] if rows > 1 else []
-    if all((each == each[0]).all() for each in counts):
+    if all(not np.count_nonzero(each - each[0]) for each in counts):
         table = np.concatenate([part.reshape(count, rows, part.shape[1] // rows) for part in parts], axis=2)
         table.sort()
         return np.asarray(np.logical_and.reduce(table[..., 1:] != table[..., :-1], axis=2), np.int64)

@@ -175,7 +175,7 @@ def runs(firsts: Column, counts: Column) -> Column:
 
 def ends(column: Column) -> tuple[int, int]:
     """The least and the greatest. On a short column Python is quicker than NumPy."""
-    if len(column) > 40:
+    if len(column) > 100:
         return int(column.min()), int(column.max())
     items = column.tolist() or [0]
     return min(items), max(items)
@@ -193,7 +193,7 @@ def constant(column: Column, scale: int = 1) -> Expression:
 
 def literal(values: Sequence[Any], names: Names | None) -> Expression:
     """A row for each of these numbers or names."""
-    if set(map(type, values)) == {int} and (size := max(1, *map(abs, values))) <= LARGEST:
+    if set(map(type, values)) == {int} and (size := max(1, max(values), -min(values))) <= LARGEST:
         return Expression("constant", (), len(values), np.array(values, np.int64), size)
     if all(isinstance(value, NUMBERS) for value in values):
         if not all(abs(value) <= LARGEST for value in values):

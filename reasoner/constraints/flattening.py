@@ -54,6 +54,8 @@ class Stated(NamedTuple):
     expression: Expression
     text: str
     span: Span | None = None
+    # One that a model gives to many problems has this, the same each time, for what was made of it.
+    memory: dict[bool, tuple[list[Any], "Flat"]] | None = None
 
 
 class Flat(NamedTuple):
@@ -87,9 +89,35 @@ def flatten(
     variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool
 ) -> Flat:
     """Lower every constraint, and the objective, to those arrays."""
+    rules = [each for each in stated if not is_assignment(each.expression)]
+    if objective or not rules or (memory := rules[0].memory) is None or any(each.memory is None for each in rules):
+        return flatten_afresh(variables, stated, objective, limits, keeps_globals)
+    # Only the given values are new, as in one sudoku after another.
+    earlier, flat = memory.get(keeps_globals, ([], None))
+    setting = [*variables.ordered, *(id(each.memory) for each in rules)]
+    if flat is None or earlier[:-1] != setting:
+        flat = flatten_afresh(variables, rules, None, limits, keeps_globals)
+        memory[keeps_globals] = [*setting, rules], flat
+    limits.require(flat.size, "this problem")
+    given = [assignments(each.expression) for each in stated if is_assignment(each.expression)]
+    return flat._replace(fixed=np.concatenate([*given, flat.fixed]))
+
+
+def is_assignment(constraint: Expression) -> bool:
+    return constraint.op == "=" and {arg.op for arg in constraint.args} == {"variable", "constant"}
+
+
+def assignments(constraint: Expression) -> Column:
+    """Rows of a variable and its value."""
+    return np.stack([arg.data for arg in sorted(constraint.args, key=lambda arg: arg.op != "variable")], 1)
+
+
+def flatten_afresh(
+    variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool
+) -> Flat:
     builder = Builder(limits, keeps_globals)
     builder.spend(VARIABLE_BYTES * variables.count)
-    for expression, text, _ in stated:
+    for expression, text, *_ in stated:
         builder.origins.append((builder.count, text))
         builder.require(expression)
     if objective:
@@ -173,8 +201,8 @@ class Builder:
                 self.require(arg)
         elif not constraint.rows or (op == "constant" and constraint.data.all()):
             return
-        elif op == "=" and {arg.op for arg in args} == {"variable", "constant"}:
-            self.fixed.append(np.stack([arg.data for arg in sorted(args, key=lambda arg: arg.op != "variable")], 1))
+        elif is_assignment(constraint):
+            self.fixed.append(assignments(constraint))
         elif op in ("≠", "alldifferent") and self.add_terms(constraint):
             return
         elif op == "alldifferent":

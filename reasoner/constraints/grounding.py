@@ -3,10 +3,14 @@
 A `for` does not loop. It multiplies the rows of its scope, and what it covers is read once, for all of them.
 """
 
+import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +70,10 @@ SIGNATURES = {
     "table": ("terms", "rows"),
     "circuit": ("successors",),
 }
+# A list, or a list of lists, of whole numbers as JSON writes them.
+PLAIN_LIST = re.compile(r"\[(?:[-0-9, ]*|(?:\[[-0-9, ]*\][, ]*)*)\]")
+PLAIN_LOOP = re.compile(r"for (\w+) in ([0-9]{1,9})\.\.([0-9]{1,9})")
+MOST_KEPT_ROWS = 1000
 # A column holds one 64-bit number for each row.
 ROW_BYTES = 8
 LISTS = (list, tuple, range)
@@ -91,6 +99,13 @@ class Indexed(NamedTuple):
 TOP = Scope(1, {})
 
 
+@lru_cache(64)
+def plain_scope(loops: tuple[tuple[str, int, int], ...]) -> Scope:
+    """The scope inside loops, each given by its name and its first and last number."""
+    grids = np.meshgrid(*(np.arange(first, last + 1) for _, first, last in loops), indexing="ij")
+    return Scope(grids[0].size, {loop[0]: constant(grid.ravel()) for loop, grid in zip(loops, grids, strict=True)})
+
+
 class Grounder:
     """Expands a model's loops and arrays into expressions. `size` estimates the bytes that have been used."""
 
@@ -112,12 +127,12 @@ class Grounder:
     def bind(self, name: str, value: Any) -> None:
         """A parameter: a number, a name, or lists of them, which are indexed from 1."""
         items, axes = [value.tolist() if isinstance(value, np.ndarray) else value], []
-        while any(isinstance(item, LISTS) for item in items):
+        while set(map(type, items)) != {int} and any(isinstance(item, LISTS) for item in items):
             if not all(isinstance(item, LISTS) and len(item) == len(items[0]) for item in items):
                 raise ReasonerError(f"the rows of `{name}` must be equally long")
             axes.append(range(1, len(items[0]) + 1))
             items = [part for item in items for part in item]
-        for item in items:
+        for item in items if set(map(type, items)) != {int} else ():
             if isinstance(item, str):
                 self.variables.names.code(item, add=True)
         column = literal(items, self.variables.names)
@@ -132,11 +147,12 @@ class Grounder:
             raise ReadError(f"a list may be nested at most {DEEPEST} deep", node.span)
         if node.kind == "NUMBER":
             return numeral(node)
+        if node.kind == "sequence" and PLAIN_LIST.fullmatch(text := node.text):
+            with suppress(ValueError):
+                return json.loads(text)
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)
         if node.kind in ("sequence", "choices"):
-            if re.fullmatch(r"\[[0-9]{1,18}(, *[0-9]{1,18})*\]", text := node.text):
-                return list(map(int, text[1:-1].split(",")))
             items: list[Any] = []
             for child in node.children:
                 item = self.written(child, depth + 1)
@@ -284,7 +300,15 @@ class Grounder:
     def within(self, each: Node, scope: Scope) -> tuple[Scope, Column]:
         """The scope inside a `for`, and where the rows that each outer row gives start."""
         starts = np.arange(scope.rows + 1)
-        for clause in each.children[1:]:
+        clauses = each.children[1:]
+        if scope is TOP:
+            # Loops between plain numbers come to the same in every question.
+            plain = list(takewhile(bool, (PLAIN_LOOP.fullmatch(clause.text) for clause in clauses)))
+            loops = tuple((found[1], int(found[2]), int(found[3])) for found in plain if found)
+            if loops and math.prod(max(1, last - first + 1) for _, first, last in loops) <= MOST_KEPT_ROWS:
+                scope, clauses = plain_scope(loops), clauses[len(loops) :]
+                starts *= scope.rows
+        for clause in clauses:
             scope, counts = self.loop(clause, scope) if clause.kind == "loop" else self.filtered(clause, scope)
             starts = starts_of(counts)[starts]
         return scope, starts
@@ -339,7 +363,7 @@ class Grounder:
         return scope.take(np.arange(scope.rows).repeat(counts)) if scope.columns else Scope(int(rows), {})
 
     def span(self, node: Node, scope: Scope) -> tuple[Column, Column]:
-        first, last = (self.whole(end, scope) for end in node.children)
+        first, last = self.whole(node.children[0], scope), self.whole(node.children[1], scope)
         return first, np.maximum(last - first + 1, 0)
 
     def loop(self, clause: Node, scope: Scope) -> tuple[Scope, Column]:
@@ -402,7 +426,7 @@ class Grounder:
                 return self.looked_up(array, [self.value(index, scope) for index in indices]), starts
             else:
                 column = value.data if value.op == "constant" and value.scale == 1 else self.whole(index, scope)
-            if len(column) and not all(end in axis for end in ends(column)):
+            if len(column) and not all(map(axis.__contains__, ends(column))):
                 wrong = column[(column < axis.start) | (column >= axis.stop)][:1].tolist()
                 shown = self.variables.names.decoded(wrong)[0]
                 message = f"the index {shown} is outside `{name.text}`'s {axis.start}..{axis.stop - 1}"

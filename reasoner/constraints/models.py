@@ -112,9 +112,13 @@ class Written(Model):
             problem.constraints += [each._replace(expression=renamed(each.expression, names)) for each in constraints]
             return
         first = len(problem.constraints)
-        for constraint, text, span in stated(grounder, entry):
+        for constraint, text, span, _ in stated(grounder, entry):
+            # A loop's constraint holds in every row, which need not be said.
+            while constraint.op == "and" and len(constraint.args) == 1 and constraint.args[0].op == "group":
+                constraint = constraint.args[0].args[0]
             problem.add(constraint, text=text, span=span)
         if setting and grounder.size - before < REMEMBERED_BYTES:
+            problem.constraints[first:] = [each._replace(memory={}) for each in problem.constraints[first:]]
             self.remembered[id(entry)] = setting, problem.constraints[first:]
 
 

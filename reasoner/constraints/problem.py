@@ -97,7 +97,7 @@ class Problem:
         twin = copy(self)
         twin.constraints = list(self.constraints)
         for constraint in constraints:
-            made, text, span = constraint if isinstance(constraint, Stated) else (constraint, "", None)
+            made, text, span = constraint[:3] if isinstance(constraint, Stated) else (constraint, "", None)
             twin.add(made, text=text, span=span)
         return twin
 

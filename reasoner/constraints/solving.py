@@ -122,7 +122,7 @@ class Run:
                 good = good and not (part.size and (part.min() < domain.start or part.max() >= domain.stop))
             else:
                 good = good and set(part.ravel().tolist()) <= set(domain)
-        for expression, text, _ in self.problem.constraints:
+        for expression, text, *_ in self.problem.constraints:
             self.limits.poll()
             if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
                 raise InternalError(f"a solution failed its check at `{text}`")
