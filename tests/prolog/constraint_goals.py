@@ -17,17 +17,13 @@ OPERATORS = ("+", "+", "+", "-", "-", "*", "*", "//", "mod", "rem", "div", "min"
 FAR = (100, -100, 10**5, -(10**5), 2**40, 2**60, 2**61 - 1, -(2**61) + 1, 2**70, -(2**70))
 PROGRAM = """:- use_module(library(clpfd)).
 :- style_check(-singleton).
-answers(N, Answers) :-
-    catch(call_with_time_limit(0.5, findall(Xs, goal(N, Xs), Answers)), Ball, Answers = Ball).
-% Now and then swipl's propagation loses an answer that it accepts when the values come first.
+answers(N, Answers) :- bounded(findall(Xs, ( goal(N, Xs, D, C, Options), D, C, labeling(Options, Xs) ), Answers)).
+bounded(Goal) :- catch(call_with_inference_limit(Goal, 3000000, _), _, true).
+% Now and then swipl's propagation never ends, or loses an answer that it accepts when the values come first.
 reliable(N, Answers) :-
-    answers(N, Found), findall(Xs, ( clause(goal(N, Xs), Body), values_first(Xs, Body) ), All),
-    ( is_list(Found), msort(Found, All) -> Answers = Found ; Answers = unreliable ).
-values_first(Xs, (X in Domain, Body)) :-
-    member(Y, Xs), var(Y), Y == X, !, X in Domain, indomain(X), values_first(Xs, Body).
-values_first(_, Body) :- once(Body).
-main :- forall(clause(goal(N, _), _), ( reliable(N, Answers), writeq(Answers), nl )).
-:- dynamic(goal/2).
+    answers(N, Found), bounded(findall(Xs, ( goal(N, Xs, D, C, _), D, label(Xs), once(C) ), All)),
+    ( is_list(Found), is_list(All), msort(Found, All) -> Answers = Found ; Answers = unreliable ).
+main :- forall(goal(N, _, _, _, _), ( reliable(N, Answers), writeq(Answers), nl )).
 """
 
 
@@ -120,13 +116,13 @@ class Goal:
 
     def text(self, selections):
         choose = self.random.choice
-        goals = [f"{name} in {self.domain()}" for name in self.names]
-        goals += [self.constraint() for _ in range(self.random.randint(1, 3))]
+        domains = ", ".join(f"{name} in {self.domain()}" for name in self.names)
+        goals = [self.constraint() for _ in range(self.random.randint(1, 3))]
         options = [choose(selections), choose(["up", "down"]), choose(["step", "enum", "bisect"])]
         if self.random.random() < 0.15:
             options.append(f"{choose(['min', 'max'])}({self.item()} + {self.item()})")
         every = f"[{','.join(self.names)}]"
-        return f"{every}) :- {', '.join(goals)}, labeling([{','.join(options)}], {every})."
+        return f"{every}, ({domains}), ({', '.join(goals)}), [{','.join(options)}])."
 
 
 def wrong_answers(seeds, far=()):
@@ -142,9 +138,11 @@ def differences(seeds, selections=("leftmost", "ff", "ffc", "min", "max")):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "goals.pl")
         path.write_text(PROGRAM + "\n".join(goals) + "\n")
-        done = subprocess.run(["swipl", "-q", "-g", "main", "-t", "halt", path], capture_output=True, text=True)
+        command = ["swipl", "-q", "-g", "main", "-t", "halt", path]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=10 + len(goals) / 10)
         kb = KnowledgeBase(path)
-    ours = [kb.ask(f"?- answers({seed}, A).").answers[0]["A"] for seed in seeds]
+    assert done.stdout.count("unreliable") < len(goals) / 10
+    ours = [kb.ask(f"?- answers({seed}, A).").answers[0].get("A") for seed in seeds]
     return [
         row for row in zip(goals, done.stdout.splitlines(), ours, strict=True) if row[1] not in (row[2], "unreliable")
     ]
