@@ -24,6 +24,7 @@ class Answer(Result):
     clauses: Sequence[Sequence[str]] | None
     columns: Any
     complete: bool
+    conflict: list[int] | None
     confusion: Mapping[str, Mapping[str, int]]
     constituents: Sequence[Any] | None
     constraints: list[list[str]] | None

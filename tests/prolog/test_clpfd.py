@@ -1,10 +1,13 @@
 """library(clpfd): its answers beside swipl's, and with the rest of Prolog."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
 from reasoner import KnowledgeBase, LimitReached
+from reasoner.prolog.modules import library_exports
+from tests.prolog import constraint_goals
 from tests.prolog.constraint_goals import FAR, differences, wrong_answers
 
 PROGRAM = """
@@ -88,6 +91,13 @@ length(L, 3), global_cardinality(L, [1-_, 2-_], [cost(0, [[0, 1], [1, 0], [0, 1]
 automaton([0,1,1], _, [0,1,1], [source(a), sink(a)], [arc(a,0,a), arc(a,1,a,[C+1])], [C], [0], [N]), N == 2
 zcompare(O, X, 3), X #> 5, O == (>)
 X in 0..1000000000, once(labeling([max(X)], [X])), X == 1000000000
+range_to_fdset(1..3 \/ 7, A), is_fdset(A), fdset_parts(A, 1, 3, R), fdset_singleton(R, 7), fdset_to_range(R, 7)
+range_to_fdset(3..sup, B), fdset_min(B, 3), fdset_max(B, sup), fdset_size(B, sup), fdset_interval(B, 3, sup)
+X in 1..3, fd_set(X, A), fdset_add_element(A, 5, B), fdset_del_element(B, 2, C), fdset_to_list(C, [1, 3, 5])
+fdset_interval(A, 1, 4), fdset_interval(B, 3, 6), fdset_intersect(A, B), fdset_union(A, B, U), fdset_size(U, 6)
+fdset_interval(A, 1, 4), fdset_interval(B, 3, 6), fdset_intersection(A, B, C), fdset_subset(C, A), fdset_member(3, C)
+fdset_interval(A, 1, 4), fdset_subtract(A, A, E), empty_fdset(E), fdset_disjoint(A, E), fdset_eq(A, A)
+empty_interval(3, 1), transpose([[1, 2], [3, 4]], [[1, 3], [2, 4]]), X #\= Y, fd_degree(X, 1), fd_inf(Y, inf)
 list_to_fdset([1, 2, 5], S), fdset_complement(S, T), X in 0..6, X in_set T, fd_dom(X, 0 \/ 3..4 \/ 6)
 length(L, 2000), L ins 0..1, sum(L, #=, 1000), label(L), sum_list(L, 1000)
 X in 1..9, Y #= X + 1, ( solved(12000), X = 3, Y == 4, fail ; X = 5 ), Y == 6
@@ -115,6 +125,11 @@ def test_generated_goals_have_the_answers_that_trying_every_value_gives():
 @pytest.mark.skipif(not shutil.which("swipl"), reason="needs swipl")
 def test_generated_goals_give_swipls_answers_in_its_order():
     assert differences(range(120), ["leftmost"]) == []
+
+
+def test_every_export_is_in_some_goal():
+    goals = "\n".join([PROGRAM, *TRUE, Path(constraint_goals.__file__).read_text("utf-8").replace("\\\\", "\\")])
+    assert [name for name, _ in library_exports()["clpfd"] if name[0] != "$" and name not in goals] == []
 
 
 def test_pending_constraints_are_shown():

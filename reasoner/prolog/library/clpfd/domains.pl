@@ -135,8 +135,7 @@ list_to_fdset(List, Set) :-
 fdset_to_list(Set, List) :- findall(N, fdset_member(N, Set), List).
 range_to_fdset(Domain, Set) :- domain_ranges(Domain, Ranges), ranges_set(Ranges, Set).
 
-fdset_to_range(Set, Domain) :-
-    set_ranges(Set, Ranges), ( Ranges = [Low-High] -> Domain = Low..High ; ranges_domain(Ranges, Domain) ).
+fdset_to_range(Set, Domain) :- set_ranges(Set, Ranges), ranges_domain(Ranges, Domain).
 
 fdset_member(N, Set) :-
     set_ranges(Set, Ranges),
