@@ -117,7 +117,7 @@ class Written(Model):
             while constraint.op == "and" and len(constraint.args) == 1 and constraint.args[0].op == "group":
                 constraint = constraint.args[0].args[0]
             problem.add(constraint, text=text, span=span)
-        if setting and grounder.size - before < REMEMBERED_BYTES:
+        if setting and setting[1] == names.values and grounder.size - before < REMEMBERED_BYTES:
             problem.constraints[first:] = [each._replace(memory={}) for each in problem.constraints[first:]]
             self.remembered[id(entry)] = setting, problem.constraints[first:]
 

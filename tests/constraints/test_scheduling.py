@@ -181,3 +181,14 @@ def test_large_models_as_people_write_them():
     rows = kb.ask("solve queens(n = 20000) with method = min_conflicts").solution["C"]
     assert len({place - row for place, row in enumerate(rows)}) == len(rows)
     assert sum(kb.ask("solve half(n = 20000)").solution["X"]) == 10000
+
+
+def test_a_model_that_is_asked_again_heeds_its_new_parameters():
+    kb = KnowledgeBase()
+    kb.tell("""csp row(n = 3, gap = 1, first = [1]) {
+      X[1..n] in 1..5
+      X[i] + gap ≤ X[i + 1] for i in 1..n-1
+      X[1] = first[1]
+    }""")
+    asked = ["", "(first = [2])", "(gap = 2)", "(n = 2)", "(first = [3])", " given X[3] = 5", ""]
+    assert [kb.ask(f"count row{each}").count for each in asked] == [6, 3, 1, 4, 1, 3, 6]
