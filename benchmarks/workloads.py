@@ -148,6 +148,16 @@ def learned(table: Callable[[int], str], method: str) -> Callable[[int], str]:
     return lambda n: table(n) + f"learn m from t with method = {method}, target = class.\n"
 
 
+def chances(n: int) -> str:
+    links = lines(f"0.99::up(v{i}, v{i + 1}). 0.5::up(v{i + 1}, v{i})." for i in range(n))
+    return links + "at(v0).\nat(Y) :- up(X, Y), at(X).\n"
+
+
+def observations(n: int) -> str:
+    worlds = (f"{'¬' * (i % 3 == 0)}wet(d{i}), {'¬' * (i % 2)}rain(d{i})" for i in range(n))
+    return "t(_)::rain(_).\nt(_)::wet(D) :- rain(D).\nt(_)::wet(_).\n" + model("observations o", worlds)
+
+
 def strips(n: int) -> str:
     doors = " ∧ ".join(f"door(r{i}, r{i + 1})" for i in range(n))
     go = "action go(x, y) costs 2: at(x) ∧ door(x, y) ∧ x ≠ y → at(y) ∧ ¬at(x)"
@@ -243,6 +253,10 @@ WORKLOADS = [
     Workload("filter", 2000, lambda _: hmm(0), lambda n: f'filter "{sentence(n)}" with ahead = 2'),
     Workload("choose", 200, decision_network, "choose given A"),
     Workload("worth", 200, decision_network, "worth A"),
+    Workload("read chances", 2000, chances),
+    Workload("P, rules", 500, chances, lambda n: f"P(at(v{n}) | at(v1))"),
+    Workload("mpe, rules", 500, chances, lambda n: f"mpe given at(v{n})"),
+    Workload("learn, rules", 200, observations, "learn from o with iterations = 20"),
     Workload("read strips", 2000, strips),
     Workload("plan", 200, strips, "plan s"),
     Workload("plan .pddl", 2000, pddl, "plan input with method = greedy", ".pddl"),

@@ -41,7 +41,9 @@ PICNIC = """network picnic {
   U(Go = out, Cloud) = 0;  U(Go = out, ¬Cloud) = 9;  U(Go = home, Cloud) = 5;  U(Go = home, ¬Cloud) = 5
 }
 """
-BEFORE = "person(30, cook).\n" + PICNIC + MODELS + "\nlearn m from days with method = naive_bayes. learn t from days."
+CHANCES = "t(0.6)::link(a, b). 0.3::link(b, c). 0.1::link(b, a). reach(X, Y) :- link(X, Y) ; link(X, Z), reach(Z, Y).\n"
+BEFORE = "person(30, cook).\n" + CHANCES + PICNIC + MODELS
+BEFORE += "\nlearn m from days with method = naive_bayes. learn t from days."
 INSTEAD = {
     "rules m as play.": "rules t as play.",
     "classify {Sky: sun, Wind: 5}.": "classify {Sky: sun, Wind: 5} using m.",
@@ -232,7 +234,7 @@ def test_the_type_of_an_answer_has_every_key():
     assert keys - {field.name for field in fields(Result)} <= Answer.__annotations__.keys() <= every
 
 
-@pytest.mark.parametrize("row", [*rows(Verb), *rows(Format)], ids=lambda row: row.name)
+@pytest.mark.parametrize("row", [*rows(Verb), *(row for row in rows(Format) if row.load)], ids=lambda row: row.name)
 def test_the_manual_has_every_option_and_choice(row):
     manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]*`", manual, re.DOTALL))))

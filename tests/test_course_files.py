@@ -1,4 +1,4 @@
-"""The course files on planning, games, choosing and proof methods give their answers."""
+"""The course files in ../shared/wanted give their answers."""
 
 import pytest
 
@@ -7,6 +7,6 @@ from tests.test_examples import check
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["planning", "games", "choosing", "strategies"])
+@pytest.mark.parametrize("name", ["planning", "games", "choosing", "strategies", "chance"])
 def test_a_course_file_gives_its_answers(name):
     check(SHARED / "wanted" / f"{name}.kb")

@@ -17,7 +17,7 @@ def check(path):
     expected = [json.loads(line[3:]) for line in lines if line.startswith("%=>")]
     done = reasoner("--json", path)
     actual = [json.loads(line) for line in done.stdout.splitlines()]
-    assert done.returncode == 0, actual
+    assert bool(done.returncode) == any(wanted.get("status") == "error" for wanted in expected), actual
     assert len(actual) == len(expected)
     for answer, wanted in zip(actual, expected, strict=True):
         assert contains(answer, wanted), (answer, wanted)

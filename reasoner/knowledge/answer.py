@@ -19,6 +19,7 @@ class Answer(Result):
     arcs: Sequence[Any] | None
     assignment: Mapping[str, str]
     best: str | None
+    bounds: Sequence[float] | None
     choice: Mapping[str, str]
     classes: Sequence[str] | None
     clauses: Sequence[Sequence[str]] | None
@@ -60,11 +61,15 @@ class Answer(Result):
     gains: Mapping[str, float]
     generated: int
     goals: Sequence[str]
+    instances: Mapping[str, Any] | None
+    interval: Sequence[float] | None
+    intervals: Mapping[str, Sequence[float]] | None
     iterations: int | None
     label: str
     labels: Sequence[str] | None
     leaves: Sequence[Any] | None
     log_evidence: float | None
+    log_likelihood: float
     log_scores: Mapping[str, float] | None
     log_value: float | None
     macro_f1: float

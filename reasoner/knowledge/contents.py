@@ -51,6 +51,7 @@ class File:
     loading: bool = False
     includer: int | None = None  # The origin of the file that this one is part of, by include/1.
     request: Request | None = None
+    dialect: str | None = None
     # The predicates that this file has added to and another defines too, each with the line of its first clause.
     shared: dict[Key, int] = field(default_factory=dict)
 
@@ -81,6 +82,7 @@ class Knowledge:
         engine.source_name, engine.tell = self.source_name, self.tell_for_program
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
+        self.caches: dict[str, Any] = {}  # What topics keep only to save work. A copy starts without it.
         self.files = [File("<asserted>"), File("<text>")]
         self.origin = TOLD
         self.runner: Runner | None = None
@@ -208,7 +210,7 @@ class Knowledge:
             replaced = [source for source in others if source < self.submitted]
         else:
             replaced = []
-        if is_prolog_file(self.files[whole].path) and not is_open:
+        if is_prolog_file(self.files[whole].path) and not (is_open or file.dialect):
             replaced = others
         if replaced:
             for source in replaced:

@@ -27,6 +27,9 @@ def chosen(readings: list[Reading], knowledge: "Knowledge") -> Reading:
     """Of the readings that the topics' grammars have given one statement, the one to run."""
     if len(readings) == 1:
         return readings[0]
+    if claiming := [reading for reading in readings if reading.row.claims]:
+        claims = (own for own in claiming if function(str(own.row.claims))(knowledge, own.node, own.subject))
+        return next(claims, None) or chosen([own for own in readings if not own.row.claims] or claiming[:1], knowledge)
     if (subject := subject_of(readings[0])) and (kind := knowledge.kind_of(name_of(subject))):
         if serving := [reading for reading in readings if kind in reading.row.serves]:
             return serving[0]

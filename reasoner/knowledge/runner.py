@@ -52,6 +52,7 @@ class Runner:
     watch: Callable[[str], AbstractContextManager[object]] = nullcontext
     illustrates: bool = False
     within: Limits | None = None  # For all its statements together.
+    dialect: str | None = None  # Of the programs that it reads: the name of a `ClauseKind`.
 
     def limits(self) -> Limits:
         """Each statement has the whole timeout, within the limits of any query that is loading it."""
@@ -77,7 +78,7 @@ class Runner:
         modules = knowledge.prolog.modules
         with knowledge.lock, within_host_limits():
             with self.watch("load"):
-                script = Script(knowledge.prolog, source, conversational).read()
+                script = Script(knowledge.prolog, source, conversational, dialect=self.dialect).read()
             outer = knowledge.runner, modules.current, modules.folder, modules.postponed, modules.files
             depth, checks_singletons = len(knowledge.prolog.notation.outer), modules.checks_singletons
             try:
@@ -88,6 +89,7 @@ class Runner:
                 if source.path:
                     modules.files = (*modules.files[:1], source.path) if includer else (source.path,)
                 with knowledge.loading(source.name if source.path or identity else None, identity, includer) as file:
+                    file.dialect = self.dialect
                     self.run_script(script, outer[3] if includer else None)
                     knowledge.warn_of_shared_rules(file)
             finally:

@@ -23,6 +23,7 @@ from reasoner.core.errors import (
 from reasoner.core.files import InputFile, decode, name_parts, read_bytes
 from reasoner.core.sources import Source, Span
 from reasoner.knowledge.dispatch import check_drawable
+from reasoner.knowledge.foreign import ForeignClauses
 from reasoner.knowledge.openings import opening_at
 from reasoner.knowledge.options import check_options, option_nodes
 from reasoner.knowledge.statements import (
@@ -93,12 +94,17 @@ class Script:
     """
 
     def __init__(
-        self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None
+        self,
+        engine: Engine,
+        source: Source,
+        conversational: bool = False,
+        outer: "Script | None" = None,
+        dialect: str | None = None,
     ) -> None:
         self.engine = engine
         self.source = source
         self.conversational = conversational
-        self.is_prolog = is_prolog_file(source.path)
+        self.is_prolog = is_prolog_file(source.path) or dialect is not None
         self.verbs = frozenset() if self.is_prolog else table().verbs
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
         # The files that have been looked into, each with the operators that it exports.
@@ -111,6 +117,8 @@ class Script:
         # From each of these places on, whether to warn of them.
         self.singleton_checks = [(0, engine.modules.checks_singletons)]
         self.warnings: list[ReasonerWarning] = []
+        self.foreign = ForeignClauses(engine, source, self.notation, dialect)
+        self.statements += self.foreign.prelude()
 
     def read(self) -> "Script":
         """Raises all the errors together, and then leaves nothing behind."""
@@ -159,7 +167,12 @@ class Script:
             )
         except ReadError as error:
             start = reader.start
-            end = None if self.is_prolog else self.other_statement(start, start)
+            try:
+                end = self.foreign.read(start, self.batch, error)
+            except ReadError as own:
+                return self.fail(own, start)
+            if end is None and not self.is_prolog:
+                end = self.other_statement(start, start)
             return self.fail(error, start) if end is None else end
 
     def fail(self, error: ReadError, start: int) -> int:
@@ -229,9 +242,8 @@ class Script:
                 return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
             if opening.kind == "query" and not is_first:
                 return self.worked_query(start, after, manner)
-            if opening.kind == "tell" and is_first and is_spaced and self.reader.advance(after):
-                self.batch().keep(self.reader, self.singletons, True)
-                return self.reader.position
+            if opening.kind == "tell" and is_first and is_spaced and (end := self.told(after)):
+                return end
             if (kinds := rows(ModelKind, word)) and is_first and is_spaced and opening_at(self.source, after):
                 return self.definition(kinds[0], start)
             if verbs := rows(Verb, word):
@@ -240,6 +252,18 @@ class Script:
             is_faulty_clause = opening.follower == "HEAD" and word.islower() and is_first
             return None if is_faulty_clause else self.fail(error, start)
         return None
+
+    def told(self, start: int) -> int | None:
+        """Take the clause after `tell`, and return where it ends."""
+        try:
+            if not self.reader.advance(start):
+                return None
+        except ReadError as error:
+            if end := self.foreign.read(start, self.batch, error):
+                return end
+            raise
+        self.batch().keep(self.reader, self.singletons, True)
+        return self.reader.position
 
     def worked_query(self, start: int, position: int, manner: Manner) -> int:
         reader, node = self.reader, None
@@ -279,17 +303,12 @@ class Script:
                     furthest.expected = other.expected | furthest.expected
             raise furthest
         end = next(iter(trees.values())).end
-        readings = [
-            Reading(row, node, self.checked(function(row.read), node) if row.read else node)
-            for row in verbs
-            if (node := trees.get(row.grammar))
-        ]
+        readings = self.readings([(row, node) for row in verbs if (node := trees.get(row.grammar))], manner)
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
         self.statements.append(Ask(span, readings, manner))
         if len(readings) == 1:
             row, node, _ = readings[0]
-            run = function(row.run)
-            self.checked(lambda node: check_options(run, option_nodes(node), manner.draw), node)
+            check_options_of(row, node, manner, self.errors)
             check_drawable(row, manner, span)
             if row.name == "load":
                 # The statements after it may need the topic that reads this file.
@@ -297,6 +316,27 @@ class Script:
                 format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
                 self.preview(name_of(node.children[0]))
         return end
+
+    def readings(self, trees: list[tuple[Verb, Node]], manner: Manner) -> list[Reading]:
+        """Each topic's reading of a question. Its errors are the text's only if no other topic can read it."""
+        known, found, faults = len(self.errors), [], []
+        for row, node in trees:
+            reading = Reading(row, node, self.checked(function(row.read), node) if row.read else node)
+            faults.append(self.errors[known:])
+            found += [] if faults[-1] else [reading]
+            del self.errors[known:]
+        if not found:
+            self.errors += faults[0]
+            return [Reading(*trees[0], None)]
+        if len(found) > 1 and any(own.row.claims for own in found):
+            # Whichever gets it, an option that none has can be reported now.
+            faults = []
+            for row, node, _ in found:
+                faults.append(check_options_of(row, node, manner, []))
+                if not faults[-1]:
+                    return found
+            self.errors += faults[0]
+        return found
 
     def definition(self, row: ModelKind, start: int) -> int:
         text = self.source.text
@@ -371,6 +411,16 @@ class Script:
     def obey_exports(self, path: str | None) -> None:
         for operator in self.seen.get(path, ()):
             self.obey_syntax(operator)
+
+
+def check_options_of(row: Verb, node: Node, manner: Manner, errors: list[ReasonerError]) -> list[ReasonerError]:
+    """Add to the errors any fault in the options, as this verb has them."""
+    try:
+        if options := option_nodes(node):
+            check_options(function(row.run), options, manner.draw)
+    except ReasonerError as error:
+        errors += error.errors if isinstance(error, ReadErrors) else [error.at(node.span)]
+    return errors
 
 
 def is_complete(engine: Engine, text: str) -> bool:

@@ -15,6 +15,15 @@ class Clauses(NamedTuple):
     batch: Batch
 
 
+class ClausePlace(NamedTuple):
+    """Where a clause of a topic's own kind was read. `reading` and `start` tell it from any other."""
+
+    file: str
+    line: int
+    reading: int
+    start: int
+
+
 class Directive(NamedTuple):
     """`:- Goal.`"""
 

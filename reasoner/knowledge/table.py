@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from reasoner.core.errors import ReasonerWarning
-from reasoner.knowledge.topic import Format, Hook, ModelKind, Row, Topic, Verb
+from reasoner.knowledge.topic import ClauseKind, Format, Hook, ModelKind, Row, Topic, Verb
 
 ENTRY_POINTS = "reasoner.topics"
 # Where nothing tells two topics' readings of a question apart, the earlier has it.
@@ -23,11 +23,12 @@ BUILT_IN = (
     "reasoner.topics.language",
     "reasoner.topics.logic",
     "reasoner.topics.probability",
+    "reasoner.topics.chances",
     "reasoner.topics.search",
     "reasoner.topics.planning",
     "reasoner.topics.games",
 )
-Shape = TypeVar("Shape", Verb, ModelKind, Format, Hook)
+Shape = TypeVar("Shape", Verb, ModelKind, Format, Hook, ClauseKind)
 
 
 class Table:

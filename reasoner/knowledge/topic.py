@@ -38,6 +38,8 @@ class Verb(NamedTuple):
     bare: bool = False
     # The `kind` of its results, where that is not its name.
     kind: str | None = None
+    # For a shared verb that names no subject: `claims(knowledge, node, subject)` says whether a question is this one's.
+    claims: str | None = None
 
 
 class ModelKind(NamedTuple):
@@ -64,6 +66,21 @@ class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     load: str
+    # In place of `load`: the file is a program, with the clauses of this `ClauseKind`.
+    dialect: str | None = None
+
+
+class ClauseKind(NamedTuple):
+    """Clauses that Prolog cannot read. `translate(term, place)` gives the ordinary clauses that one stands for.
+
+    What is not Prolog is read again with these `operators`, each (priority, kind, name), unless the program has its own
+    with the kind's name. A kind with a `library` is only for the files of a `Format`, and they import that library.
+    """
+
+    name: str
+    translate: str
+    operators: tuple[tuple[int, str, str], ...]
+    library: str | None = None
 
 
 class Hook(NamedTuple):
@@ -78,8 +95,8 @@ class Hook(NamedTuple):
     run: str
 
 
-Row = Verb | ModelKind | Format | Hook
-FUNCTION_FIELDS = ("run", "read", "build", "define", "load")
+Row = Verb | ModelKind | Format | Hook | ClauseKind
+FUNCTION_FIELDS = ("run", "read", "build", "define", "load", "claims", "translate")
 
 
 class Topic:

@@ -3,8 +3,9 @@
 Each name is imported when it is first used, so that a user of the unifier does not load the prover.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from reasoner.core.exports import lazily
 
 if TYPE_CHECKING:
     from reasoner.logic.clauses import Premise as Premise
@@ -31,15 +32,4 @@ EXPORTS = {
     "logic.unification": ("compose", "more_general", "substitute", "unify"),
     "syntax.formula_reader": ("parse_formula",),
 }
-__all__ = [name for names in EXPORTS.values() for name in names]
-
-
-def __dir__() -> list[str]:
-    return __all__
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in EXPORTS.items():
-        if name in names:
-            return getattr(import_module(f"reasoner.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__all__, __dir__, __getattr__ = lazily(__name__, EXPORTS)

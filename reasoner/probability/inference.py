@@ -144,14 +144,14 @@ class Solver:
                 cells = (tables[v].part(index_of(problem.scopes[v], problem.sizes, world), 1)[0] for v in own)
                 yield world, math.prod(cells, start=one)
 
-    def marginals(self) -> tuple[dict[int, list[Number]], Number]:
+    def marginals(self, plans: Sequence[Plan] = ()) -> tuple[dict[int, list[Number]], Number]:
         """Every unobserved variable's distribution, and the probability of the evidence."""
         problem = self.problem
         if self.method in ("enumeration", "elimination"):
             free = [v for v in range(len(problem.model.sizes)) if v not in problem.observed]
             return {v: self.posterior((v,)) for v in free}, self.evidence()
         found: dict[int, list[Number]] = {}
-        plans = self.covering_plans()
+        plans = plans or self.covering_plans()
         self.settle(sum(plan.cells for plan in plans), len(problem.sizes))
         for plan in plans:
             for widened in False, True:

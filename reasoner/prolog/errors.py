@@ -170,6 +170,8 @@ def describe(ball: Term, notation: Notation | None) -> str:
             text = f"permission error: cannot {words(action)} {words(kind)} {show(culprit)}"
             if action == "modify" and kind == "static_procedure":
                 detail = detail or f": a program's own predicate needs `:- dynamic {show(culprit)}.`"
+        case Compound("probabilistic", (head,)):
+            text = f"{show(head)} has a chance, so it is neither true nor false: ask for a probability, with `P(…)`"
         case Compound("evaluation_error", ("zero_divisor",)):
             text = "evaluation error: division by zero (zero_divisor)"
         case Compound(kind, (cause,)) if kind.endswith("_error") or kind == "format":

@@ -3,50 +3,40 @@
 Its names are imported when they are first used, since the planner wants only a kernel from here, and starts sooner so.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from reasoner.core.exports import lazily
 
 if TYPE_CHECKING:
-    from reasoner.search.comparison import compare
-    from reasoner.search.graphs import Graph
-    from reasoner.search.interface import (
-        astar,
-        bidirectional,
-        breadth_first,
-        depth_first,
-        depth_limited,
-        greedy,
-        ida_star,
-        iterative_deepening,
-        search,
-        uniform_cost,
-    )
-    from reasoner.search.maps import Map
+    from reasoner.search.comparison import compare as compare
+    from reasoner.search.graphs import Graph as Graph
+    from reasoner.search.interface import astar as astar
+    from reasoner.search.interface import bidirectional as bidirectional
+    from reasoner.search.interface import breadth_first as breadth_first
+    from reasoner.search.interface import depth_first as depth_first
+    from reasoner.search.interface import depth_limited as depth_limited
+    from reasoner.search.interface import greedy as greedy
+    from reasoner.search.interface import ida_star as ida_star
+    from reasoner.search.interface import iterative_deepening as iterative_deepening
+    from reasoner.search.interface import search as search
+    from reasoner.search.interface import uniform_cost as uniform_cost
+    from reasoner.search.maps import Map as Map
 
-__all__ = [
-    "Graph",
-    "Map",
-    "astar",
-    "bidirectional",
-    "breadth_first",
-    "compare",
-    "depth_first",
-    "depth_limited",
-    "greedy",
-    "ida_star",
-    "iterative_deepening",
-    "search",
-    "uniform_cost",
-]
-# The rest are in `interface`.
-HOMES = {"compare": "comparison", "Graph": "graphs", "Map": "maps"}
-
-
-def __dir__() -> list[str]:
-    return __all__
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{HOMES.get(name, 'interface')}"), name)
+EXPORTS = {
+    "search.comparison": ("compare",),
+    "search.graphs": ("Graph",),
+    "search.maps": ("Map",),
+    "search.interface": (
+        "astar",
+        "bidirectional",
+        "breadth_first",
+        "depth_first",
+        "depth_limited",
+        "greedy",
+        "ida_star",
+        "iterative_deepening",
+        "search",
+        "uniform_cost",
+    ),
+}
+__all__, __dir__, __getattr__ = lazily(__name__, EXPORTS)

@@ -26,7 +26,7 @@ cdef class Reader(Driver):
     cdef readonly Size start
     cdef Cell root
     cpdef bint advance(self, Size start) except -1
-    cdef Size line(self) noexcept
+    cpdef Size line(self) noexcept
     cdef Cell operand(self) except -1
     cdef Cell after_name(self, Cell name, Events token) except -1
     cdef bint starts_operand(self, Events token) except -1

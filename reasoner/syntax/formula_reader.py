@@ -36,7 +36,8 @@ from reasoner.syntax.tree import Node
 from reasoner.syntax.values import MAX_EXPONENT, name_of
 
 # What an unbound `x` is. In a premise it is a variable, left free; in a goal an error; in a model a constant.
-Role = Literal["premise", "goal", "model"]
+# Among the `goals` of a Prolog program it is a constant too, and a name with a capital or `_` is a variable.
+Role = Literal["premise", "goal", "model", "goals"]
 LOOSENESS = {"conjunction": 0, "disjunction": 1, "bar": 1, "implication": 2, "equivalence": 3}
 IMPLICATION = 2
 Bound = frozenset[str]
@@ -225,6 +226,9 @@ class FormulaReader:
                 raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", head.span)
             digits = "".join(child.text for child in head.children)
             return int(digits) if head.children[-1].text.isdigit() else float(digits)
+        if self.role == "goals":
+            is_variable = head.kind == "ASKED" or head.kind == "NAME" and (name[0].isupper() or name[0] == "_")
+            return Variable(name) if is_variable else name_of(head)
         if head.kind == "ASKED" and self.role != "goal":
             raise ReadError(f"`{name}` asks for a value, which only the goal of `prove` can do", head.span)
         if name in bound or head.kind == "ASKED":

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from reasoner.core.collector import collector_paused
@@ -43,6 +44,7 @@ def load_file(runner: Runner, path: str, request: Request | None = None, questio
     if row is None and format not in (None, "kb"):
         known = listed(["kb", *(row.name for row in rows(Format))], "and")
         raise ReasonerError(f"unknown format `{format}`: the formats are {known}")
+    runner, row = replace(runner, dialect=row and row.dialect), None if row and row.dialect else row
     read: Callable[..., Any] = function(row.load) if row else load_program
     if question:
         given = option_nodes(question.node)

@@ -122,6 +122,17 @@ class Batch(Holder):
         self.append(clause)
         return 0
 
+    def put(self, term, line: Size):
+        """Keep a clause that Python has made from the text at this line."""
+        area = Area(self.program.atoms)
+        root = from_object(area, term, {})
+        if (fault := self.fault(area, root)) is not None:
+            raise ReadError(fault)
+        module: Cell = 0
+        clause = clause_from(area, root, address(module))
+        clause.birth, clause.death, clause.line = root, module, line
+        self.append(clause)
+
     def fault(self, area: Area, term: Cell) -> str:
         module: Cell = USER
         head = strip_module(area.cells, area.size, term, address(module))

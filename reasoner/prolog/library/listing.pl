@@ -22,12 +22,33 @@ list_predicate(Module, Name, Arity) :-
     nl.
 
 % A clause has the names that its variables have in its file, if it still stands there as it was loaded.
+list_clause(Head, ::(_, Number, Heads, _, Body), _, _) :- !,
+    % A probabilistic clause is stored once for each head, and listed with the first that is this predicate's.
+    functor(Head, Name, Arity), functor(Own, Name, Arity),
+    (   once(nth1(First, Heads, _-Own)), First < Number -> true
+    ;   \+ \+ ( variable_names(Heads-Body, Names), list_chances(Heads, Body, Names) )
+    ).
 list_clause(Head, Body, Source, Line) :-
     ( Body == true -> Clause = Head ; Clause = (Head :- Body) ),
     (   \+ ground(Clause), '$as_written'(Source, Line, Written, Given), Written =@= Clause
     ->  term_variables(Written, All), foldl(anonymous, All, [], Others), append(Given, Others, Names),
         write_clause(Written, Names)
     ;   portray_clause((Head :- Body))
+    ).
+
+list_chances(Heads, Body, Names) :-
+    forall(nth1(Place, Heads, Stored-Head),
+           ( ( Place > 1 -> write('; ') ; true ),
+             as_annotated(Stored, Amount),
+             show(Amount, 949, Names), write(::), show(Head, 949, Names) )),
+    ( Body == true -> true ; write(' :-'), indent(4), write_body(Body, 4, Names) ),
+    format(".~n").
+
+as_annotated(Stored, Amount) :-
+    (   \+ compound(Stored) -> Amount = Stored
+    ;   Stored = symbol(Name) -> Amount = Name
+    ;   Stored =.. [t, Start, _|Values] -> as_annotated(Start, Plain), Amount =.. [t, Plain|Values]
+    ;   Stored =.. [Name|Parts], maplist(as_annotated, Parts, Plain), Amount =.. [Name|Plain]
     ).
 
 portray_clause(Stream, Term) :- with_output_to(string(Text), portray_clause(Term)), write(Stream, Text).
