@@ -7,6 +7,6 @@ from tests.test_examples import check
 
 
 @needs_shared
-@pytest.mark.parametrize("name", ["planning", "games", "choosing", "strategies", "chance"])
+@pytest.mark.parametrize("name", ["planning", "games", "choosing", "strategies", "chance", "checking"])
 def test_a_course_file_gives_its_answers(name):
     check(SHARED / "wanted" / f"{name}.kb")

@@ -29,6 +29,8 @@ FEW_CELLS, FEW_EXACT_CELLS = 4_000_000, 100_000
 FEW_CHANCES = 12
 # Propagating this many cells takes about as long as making one node of a diagram in each order that is tried.
 CELLS_PER_NODE = 300
+# Planning a junction tree takes time and memory as the square of the atoms.
+MOST_PLANNED = 250_000
 # Products that a variable of the network costs at the least.
 LEAST_WORK = 4
 
@@ -80,6 +82,8 @@ class Conditional:
         if is_cyclic and method == "junction_tree":
             raise ReasonerError("the junction tree cannot take a ground program with cycles", hint="leave `method` out")
         if is_cyclic or method == "diagram":
+            return self.by_diagram()
+        if method is None and len(self.groups) > MOST_PLANNED:
             return self.by_diagram()
         is_exact = self.arithmetic.is_affordable(LEAST_WORK * len(self.arithmetic.written))
         atoms = (group[0] for group in self.groups)

@@ -71,10 +71,13 @@ class Command(click.Command):
 @click.option("--latex", is_flag=True, help="Print the answers as a LaTeX document.")
 @click.option("--szs", is_flag=True, help="Print SZS statuses and TSTP proofs. With nothing asked, run `prove.`")
 @click.option("--html", metavar="FILE", help="Also write the answers, working and pictures as one web page.")
+@click.option("--questions", is_flag=True, help="Leave the answers out, for a sheet of exercises.")
 @click.option("--limit", type=click.IntRange(min=0), help="Answers to print for a query: 20 by default, 0 for all.")
 @click.option("--timeout", type=click.FloatRange(min=0), metavar="SECONDS", help="The time limit for each question.")
 @click.option("--memory", callback=memory_size, metavar="SIZE", help="The memory limit, such as 500M. 2G by default.")
 @click.option("--each", is_flag=True, help="Run each file by itself, untrusted, and print JSON lines.")
+@click.option("--tests", metavar="FILE", help="With --each: mark each file by this plunit file's tests.")
+@click.option("--marks", metavar="FILE", help="With --tests: write the marks as a CSV table.")
 @click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="Processes for --each and cross-validation.")
 @click.option("--cluster", metavar="ADDRESS", help="Use the Dask scheduler at this address in place of --jobs.")
 @click.version_option(package_name="reasoner")
@@ -130,15 +133,33 @@ class Options(NamedTuple):
     limit: int | None
     timeout: float | None
     memory: int
+    questions: bool
     each: bool
+    tests: str | None
+    marks: str | None
     jobs: int | None
     cluster: str | None
 
     def check(self) -> None:
         media = {"--szs": self.szs, "--json": self.as_json, "--latex": self.latex}
-        alone = {"--szs": self.szs, "--latex": self.latex, "--html": self.html, "-i": self.interactive}
+        alone = {
+            "--szs": self.szs,
+            "--latex": self.latex,
+            "--html": self.html and not self.tests,
+            "-i": self.interactive,
+        }
+        alone["--questions"] = self.questions
         groups: list[Mapping[str, object]] = [media, {"--jobs": self.jobs, "--cluster": self.cluster}]
         groups += [{"--each": self.each, "-p": self.paths}, {"--each": self.each, "--": self.arguments}]
+        groups += [
+            {"--tests": self.tests, "-e": self.statements},
+            {"--questions": self.questions, "-i": self.interactive},
+        ]
+        groups += [{"--questions": self.questions, "--json": self.as_json, "--szs": self.szs}]
+        if self.tests and not self.each or self.marks and not self.tests:
+            raise click.UsageError("--tests needs --each" if self.tests else "--marks needs --tests")
+        if self.marks and not self.marks.lower().endswith(".csv"):
+            raise click.UsageError(f"--marks takes the table to write, which must end in .csv, not {self.marks}")
         for group in *groups, *({"--each": self.each, name: value} for name, value in alone.items()):
             if len(clash := [name for name, value in group.items() if value]) > 1:
                 raise click.UsageError(f"{listed(clash, 'and')} cannot be used together")
@@ -158,10 +179,25 @@ class Options(NamedTuple):
 
 
 def run_each(options: Options, executor: "Executor") -> int:
-    from reasoner.cli.batch.dispatch import run_batch
+    from reasoner.cli.batch.dispatch import DEFAULT_TIMEOUT, run_batch
 
     limits = options.timeout, options.memory, options.most
-    return int(run_batch(options.files, options.statements, executor, bool(options.cluster), *limits))
+    if not options.tests:
+        return int(run_batch(options.files, options.statements, executor, bool(options.cluster), *limits))
+    from reasoner.cli.batch.marks import Marks
+    from reasoner.cli.batch.testing import read_suite
+
+    # Better now than after the whole class has been run.
+    for path in filter(None, (options.marks, options.html)):
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise ReasonerError(f"cannot write {path}: there is no such folder")
+    marks = Marks(read_suite(options.tests, DEFAULT_TIMEOUT, options.memory), options.marks, options.html)
+    # `*.pl` may well take in the tests themselves.
+    if files := [name for name in options.files if os.path.realpath(name) != os.path.realpath(options.tests)]:
+        run_batch(files, (), executor, bool(options.cluster), *limits, marks)
+        marks.save()
+        return 0
+    raise ReasonerError("there is no file to mark but the tests themselves")
 
 
 def run_together(options: Options, executor: "Executor | None") -> int:
@@ -173,6 +209,11 @@ def run_together(options: Options, executor: "Executor | None") -> int:
     runner = Runner(
         knowledge, printer.report, printer.warn, options.timeout, options.most, illustrates=bool(options.html)
     )
+    if options.html or options.latex or options.questions:
+        runner.narrate = printer.narrate
+    if options.questions:
+        printer.hide_answers()
+        runner.illustrates = False
     with ExitStack() as stack:
         if sys.stderr.isatty():
             from reasoner.cli.progress import Progress
@@ -182,7 +223,9 @@ def run_together(options: Options, executor: "Executor | None") -> int:
         if options.html:
             from reasoner.cli.report import Report
 
-            printer.page = Report(options.html, ", ".join(names) or "reasoner", knowledge.prolog.streams)
+            printer.page = Report(
+                options.html, ", ".join(names) or "reasoner", knowledge.prolog.streams, options.questions
+            )
             stack.callback(printer.page.save)
         if options.latex:
             from reasoner.render.latex import ENDING, PREAMBLE
@@ -207,7 +250,7 @@ def run_statements(options: Options, runner: Runner, printer: Printer) -> None:
         statements = ("prove",)
     for text in statements:
         printer.guard(partial(runner.run, Source(with_full_stop(text), "<-e>"), True))
-    makes_document = options.files and (options.html or options.latex)
+    makes_document = options.files and (options.html or options.latex or options.questions)
     if options.interactive or not (statements or printer.answered or makes_document):
         converse(runner, printer, options.interactive)
 

@@ -1,13 +1,15 @@
 """Puts results on standard output, and errors and warnings on standard error."""
 
 import os
+import re
 import sys
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
+from reasoner.core.views import View
 from reasoner.prolog.builtins.streams import Streams, write_now
 from reasoner.render.text import harmless, result_lines
 
@@ -16,6 +18,17 @@ if TYPE_CHECKING:
 
 BOLD, RED, YELLOW = "1", "31", "33"
 Medium = Literal["text", "json", "latex", "szs"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unanswered(Result):
+    """A question on a sheet of exercises."""
+
+    kind = "question"
+    status: str = ""
+
+    def summary(self) -> Sequence[View]:
+        return ()
 
 
 class Printer:
@@ -31,6 +44,7 @@ class Printer:
         self.page: Report | None = None
         self.echoes = True
         self.failed = False
+        self.hides_answers = False
         self.answered = False
         self.before_writing: Callable[[], None] = lambda: None
         if medium in ("json", "latex"):
@@ -43,6 +57,25 @@ class Printer:
         except ReasonerError as error:
             self.report(Failure(verb="read", error=error))
 
+    def hide_answers(self) -> None:
+        """From now on only the questions are shown, with the models that they are about."""
+        self.hides_answers = True
+        self.streams.standard.output.sink = lambda text: None
+
+    def narrate(self, text: str, is_prose: bool) -> None:
+        """Show a passage of Markdown, or a model as it was written."""
+        if not (is_prose or self.hides_answers):
+            return
+        if self.page:
+            self.page.narrate(text, is_prose)
+        if self.medium == "latex":
+            from reasoner.render import latex, prose
+
+            write_now(sys.stdout, (prose.as_latex(text) if is_prose else latex.fixed(text.split("\n"))) + "\n\n")
+        elif self.hides_answers:
+            write_now(sys.stdout, "\n" * self.answered + harmless(text).rstrip() + "\n")
+            self.answered = True
+
     def finish_line(self) -> None:
         """End the program's own output, if it stopped in the middle of a line."""
         self.before_writing()
@@ -54,6 +87,10 @@ class Printer:
     def report(self, result: Result) -> None:
         self.finish_line()
         self.failed |= isinstance(result, Failure)
+        if self.hides_answers and isinstance(result, Failure):
+            return self.complain(str(result.error), RED)
+        if self.hides_answers and result.kind != "draw":
+            result = Unanswered(question=re.sub(r"^(?:(?:explain|draw)\s+)+", "", result.question))
         for part in result.each() if isinstance(result, Failure) else [result]:
             if self.page:
                 if isinstance(part, Failure) and part.error.found is not None:

@@ -14,11 +14,13 @@ class Transcript:
     def __init__(self, streams: Streams, echoes: bool = False) -> None:
         self.streams = streams
         self.text = ""
+        self.is_silent = False
         for output in streams.standard.output, streams.error.output:
             output.sink = partial(self.write, output.sink if echoes else None)
 
     def write(self, echo: Callable[[str], object] | None, text: str) -> None:
-        self.text += text[: MOST_KEPT + 1 - len(self.text)]
+        if not self.is_silent:
+            self.text += text[: MOST_KEPT + 1 - len(self.text)]
         if echo:
             echo(text)
 

@@ -81,6 +81,10 @@ class LimitReached(ReasonerError):
         self.limit = limit
 
 
+class Mistake(ReasonerError):
+    """A step of a student's work is wrong. `check` reports it as its answer, and not as an error."""
+
+
 class InternalError(Exception):
     """One of reasoner's checks of its own work has failed. That is a bug here, so it is no `ReasonerError`."""
 

@@ -35,6 +35,11 @@ class Result:
         """The answer as people read it. The reason, notes and explanation are shown around it."""
         return [Text(self.status)]
 
+    @property
+    def badge(self) -> str:
+        """The word that a page shows beside the question."""
+        return self.status
+
     def __bool__(self) -> bool:
         """True for yes and false for a definite no. Anything else raises, since `unknown` is not `no`."""
         if self.status not in TRUTH:

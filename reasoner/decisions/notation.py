@@ -1,6 +1,7 @@
 """Reads the models of `grammars/mdp.lark`. Each error names its entry."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError
@@ -11,10 +12,11 @@ from reasoner.decisions.model import MDP, Row, RowError, checked, checked_discou
 from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.terms import Compound
 from reasoner.syntax.tree import Node
-from reasoner.syntax.values import MAX_NESTING, name_of, number_of, value_of
+from reasoner.syntax.values import MAX_NESTING, NUMERALS, name_of, number_of, value_of
 
 # More than a screenful are seldom independent.
 MOST_ERRORS = 10
+AFTER_THE_END = "done"
 Made = TypeVar("Made")
 SYNONYMS = {"γ": "discount", "gamma": "discount", "δ": "delta", "R": "r", "p": "P"}
 # For each entry, how it is written, and the lengths that its lists of arguments may have.
@@ -72,9 +74,9 @@ def plain_value(node: Node, depth: int = 0) -> Any:
         raise ReadError(f"a value may be nested at most {MAX_NESTING} deep", node.span)
     if node.kind in ("NAME", "QUOTED", "STRING"):
         return name_of(node)
-    if node.kind == "NUMBER":
+    if node.kind in NUMERALS:
         return number_of(node)
-    if node.kind == "opposite" and node.children[0].kind == "NUMBER":
+    if node.kind == "opposite" and node.children[0].kind in NUMERALS:
         return -number_of(node.children[0])
     if node.kind not in ("applied", "several", "items"):
         raise ReadError(
@@ -194,6 +196,18 @@ def written_rows(entries: Entries) -> tuple[list[Row], dict[tuple[Any, Any], Nod
         keys = (state, action, target), (state, action), (state,)
         known.update(keys)
         rows.append((state, action, target, chance, next((rewards[key].value for key in keys if key in rewards), 0)))
+    targets = {(row[2],) for row in rows} if rewards.keys() - known else set()
+    ends = [key for key in rewards if key not in known and key in targets]
+    known.update(ends)
+    # An end state's reward is paid on leaving it, so that it is that state's value.
+    beyond = (
+        next(name for name in (AFTER_THE_END + "_" * n for n in count()) if all(name not in row[::2] for row in rows))
+        if ends
+        else None
+    )
+    for key in ends:
+        if rewards[key].value:
+            rows.append((key[0], "exit", beyond, 1, rewards[key].value))
     for key in [key for key in rewards if key not in known][:MOST_ERRORS]:
         length = next(length for length in (1, 2, 3) if key[:length] not in known)
         fault = (f"`{key[0]}` has no actions", "has no action", "cannot lead to")[length - 1]

@@ -46,13 +46,18 @@ def read_rules(source: Source) -> tuple[list[Rule], str | None]:
             else:
                 weight = probability(part, weight, errors)
         rules.append(Rule(head, tuple(body), weight, None, span))
-    if not rules:
-        errors.append(ReadError("this file has no rule", Span(source, 0, 0), "a rule is written `S -> NP VP | 'word'`"))
-    elif start and not any(rule.head.name == start.text for rule in rules):
-        errors.append(ReadError(f"the start, `{start.text}`, has no rule", start.span))
     if errors:
         raise errors[0] if len(errors) == 1 else ReadErrors(errors)
-    return rules, start.text if start else None
+    return rules, start_of(rules, start, source)
+
+
+def start_of(rules: list[Rule], named: Node | None, source: Source) -> str | None:
+    """The start, if the file names one. It raises if there is nothing to start from."""
+    if not rules:
+        raise ReadError("this file has no rule", Span(source, 0, 0), "a rule is written `S -> NP VP | 'word'`")
+    if named and not any(rule.head.name == named.text for rule in rules):
+        raise ReadError(f"the start, `{named.text}`, has no rule", named.span)
+    return named.text if named else None
 
 
 def probability(token: Node, earlier: float | None, errors: list[ReasonerError]) -> float:
@@ -70,8 +75,8 @@ def complaint(error: UnexpectedToken) -> ReadError:
         return ReadError("this quote is never closed", span)
     if span.text and span.text in CURLY_QUOTES:
         return ReadError(f"`{span.text}` is a curly quote", span, "use straight quotes, `'` or `\"`")
-    if span.text == "[":
-        return ReadError("expected a probability, such as `[0.5]`", span, "NLTK's feature grammars are not read")
+    if span.text == "[" and "WEIGHT" in error.expected:
+        return ReadError("expected a probability, such as `[0.5]`", span, "a grammar with features is a `.fcfg` file")
     found = "the end of the line" if not span.text.strip() else f"`{span.text[:40]}`"
     hint = "put a space before the arrow" if "->" in span.whole_line and "->" in error.expected.values() else None
     wanted = expectation({name.replace("CATEGORIES", "CATEGORY"): text for name, text in error.expected.items()})

@@ -31,6 +31,7 @@ class Answer(Result):
     contradictory: Sequence[int] | None
     cost: Any
     count: Any
+    counterexamples: Sequence[int] | None
     counts: Mapping[str, int]
     curve: Sequence[tuple[int, float]]
     derived: Sequence[str] | None
@@ -60,6 +61,7 @@ class Answer(Result):
     fully_observable: bool | None
     gains: Mapping[str, float]
     generated: int
+    glossary: Sequence[str]
     goals: Sequence[str]
     instances: Mapping[str, Any] | None
     interval: Sequence[float] | None
@@ -71,6 +73,7 @@ class Answer(Result):
     log_evidence: float | None
     log_likelihood: float
     log_scores: Mapping[str, float] | None
+    log_total: float | None
     log_value: float | None
     macro_f1: float
     marginals: Mapping[str, Mapping[str, Any]]
@@ -93,6 +96,8 @@ class Answer(Result):
     posteriors: Sequence[Mapping[str, Any]]
     precision: Mapping[str, float]
     predicate: str
+    premises_hold: Sequence[int] | None
+    probabilities: Sequence[Any] | None
     proof: Sequence[Any] | None
     q: Mapping[Any, Mapping[Any, Any]] | None
     ranges: Sequence[Any] | None
@@ -110,11 +115,13 @@ class Answer(Result):
     sources: Mapping[str, str]
     standard_error: float | None
     static: bool | None
+    step: int | None
     steps: int | None
     substitution: Mapping[str, str] | None
     szs: str
     tags: Sequence[str] | None
     thresholds: Mapping[str, float]
+    total: Any
     tree: Any
     trees: Sequence[str]
     unifier: Mapping[str, str] | None
@@ -124,5 +131,6 @@ class Answer(Result):
     value: Any
     values: Mapping[Any, Any] | None
     variables: Sequence[str]
+    verdict: str
     weights: Any
     words: Any

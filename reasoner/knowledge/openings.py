@@ -9,7 +9,7 @@ from reasoner.syntax._driver import Driver, UnexpectedToken
 
 
 class Opening(NamedTuple):
-    """`kind` is "manner", "tell", "query" or "word". `follower` is the terminal that comes after the word's `end`."""
+    """`kind` is "manner", "tell", "check", "query" or "word". `follower` is the terminal after the word's `end`."""
 
     kind: str
     word: str

@@ -13,6 +13,15 @@ from reasoner.syntax.tree import Node
 from reasoner.syntax.values import value_of
 
 REJECTED = object()
+ABBREVIATIONS = {
+    "a*": "astar",
+    "a_star": "astar",
+    "ida*": "ida_star",
+    "bfs": "breadth_first",
+    "dfs": "depth_first",
+    "ucs": "uniform_cost",
+    "ids": "iterative_deepening",
+}
 # Written numbers are exact and may be of any size. They are cut to this, so that they can become floats.
 LARGEST = 10**300
 
@@ -61,12 +70,20 @@ def unknown_option(option: Node, known: Collection[str], owner: str = "") -> Rea
     return ReadError(declared.unknown_option(name, known, owner), option.span, did_you_mean(name, known))
 
 
+def as_choice(written: str) -> str:
+    """A choice as the manual spells it, from how a book might."""
+    plain = written.lower().replace("-", "_").replace(" ", "_")
+    return ABBREVIATIONS.get(plain, plain)
+
+
 def converted(value: Any, annotation: Any) -> Any:
     """A written value as the first type of the annotation that it can be, or `REJECTED`."""
     for wanted in declared.alternatives(annotation):
         origin, arguments = typing.get_origin(wanted) or wanted, typing.get_args(wanted)
         if wanted is Any or (origin is Literal and value in arguments):
             return value
+        if origin is Literal and isinstance(value, str) and (meant := as_choice(value)) in arguments:
+            return meant
         if wanted is bool and value in ("true", "false"):
             return value == "true"
         if isinstance(value, Rational) and isinstance(wanted, type) and wanted.__name__ in ("float", "Fraction"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from reasoner.core.errors import LimitReached, ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
@@ -25,6 +25,7 @@ from reasoner.prolog.errors import Place, PrologError
 from reasoner.prolog.modules import exported_operators
 from reasoner.prolog.results import answer_query, explain_query, search_query
 from reasoner.syntax.terms import Compound, Handle, Term
+from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
 if TYPE_CHECKING:
@@ -52,6 +53,9 @@ class Runner:
     watch: Callable[[str], AbstractContextManager[object]] = nullcontext
     illustrates: bool = False
     within: Limits | None = None  # For all its statements together.
+    is_lenient: bool = False  # Whether what can be read of a faulty text is run, after its errors are reported.
+    # For a report: it gets each passage of `%%` lines in a file that was named, and each model, as they come.
+    narrate: Callable[[str, bool], None] | None = None
     dialect: str | None = None  # Of the programs that it reads: the name of a `ClauseKind`.
 
     def limits(self) -> Limits:
@@ -78,7 +82,7 @@ class Runner:
         modules = knowledge.prolog.modules
         with knowledge.lock, within_host_limits():
             with self.watch("load"):
-                script = Script(knowledge.prolog, source, conversational, dialect=self.dialect).read()
+                script = Script(knowledge.prolog, source, conversational, dialect=self.dialect).read(self.is_lenient)
             outer = knowledge.runner, modules.current, modules.folder, modules.postponed, modules.files
             depth, checks_singletons = len(knowledge.prolog.notation.outer), modules.checks_singletons
             try:
@@ -103,11 +107,19 @@ class Runner:
         modules = self.knowledge.prolog.modules
         for warning in script.warnings:
             self.warn(warning)
+        for error in script.errors:
+            self.report(Failure(verb="read", error=error))
+        passages = script.passages() if self.narrate and script.source.path and self.is_outermost() else []
         last: list[Statement] = []
         ending = (
             [Directive(Span(script.source, 0, 0), END_OF_FILE)] if script.is_prolog and includers_goals is None else []
         )
         for statement in self.selected(script.statements + ending):
+            if self.narrate and not isinstance(statement, Clauses):
+                while passages and passages[-1][0] < statement.span.start:
+                    self.narrate(passages.pop()[1], True)
+                if isinstance(statement, Definition) and self.is_outermost():
+                    self.narrate(statement.span.text, False)
             self.attempt(statement, script.source, script.is_prolog)
             span = Span(script.source, 0, 0) if isinstance(statement, Clauses) else statement.span
             if includers_goals is None:
@@ -117,6 +129,12 @@ class Runner:
             modules.postponed.clear()
         for statement in last:
             self.attempt(statement, script.source)
+        while self.narrate and passages:
+            self.narrate(passages.pop()[1], True)
+
+    def is_outermost(self) -> bool:
+        """Whether the file that is being run was not loaded by another."""
+        return sum(file.loading for file in self.knowledge.files) == 1
 
     def selected(self, statements: list[Statement]) -> Iterator[Statement]:
         """The statements that `:- if(Goal)`, `elif`, `else` and `endif` leave in."""
@@ -177,7 +195,7 @@ class Runner:
         """Whether it is a query whose answers a person takes one at a time."""
         if not (self.converse and isinstance(statement, Query)):
             return False
-        return not (any(statement.manner) or self.knowledge.prolog.busy or statement.span.source.path)
+        return not (any(statement.manner) or statement.node or self.knowledge.prolog.busy or statement.span.source.path)
 
     def add(self, batch: Batch, source: Source) -> None:
         engine = self.knowledge.prolog
@@ -206,7 +224,7 @@ class Runner:
                     succeeded = goal is END_OF_FILE or engine.holds(engine.modules.qualified(goal), {}, self.limits())
                 if not succeeded:
                     raise ReasonerError("this directive failed")
-            case Query(_, _, manner) if any(manner):
+            case Query(_, _, manner, node) if any(manner) or node:
                 return self.worked_query(statement)
             case Query() if self.converse and self.converses(statement):
                 self.converse(statement, self.limits())
@@ -251,6 +269,10 @@ class Runner:
 
         def answer(question: Question | None = None, *, tree: Literal["proof", "search"] = "proof") -> Result:
             goal, limits = engine.modules.qualified(statement.goal), question.limits if question else self.limits()
+            if question and not draw:
+                question.refuse("for `draw`", "tree")
+            if not (explain or draw):
+                return answer_query(engine, goal, limits, self.most)
             run = search_query if tree == "search" else explain_query
             result = run(engine, goal, limits, self.most, self.knowledge.source_name)
             trees = [view for view in result.explanation if isinstance(view, Tree) and (draw or self.illustrates)]
@@ -266,11 +288,26 @@ class Runner:
         check_using(row, node)
         check_drawable(row, statement.manner, statement.span)
         question = Question(self.knowledge, node, subject, explain, limits, draw)
-        return self.answer(function(row.run), question)
+        if statement.work is None:
+            return self.answer(function(row.run), question)
+        from reasoner.knowledge.work import checked, value_checker
 
-    def answer(self, run: Callable[..., Result | None], question: Question) -> Result | None:
-        given = option_nodes(question.node)
-        options = check_options(run, given, question.draw)
+        run = function(row.run)
+        if run.__annotations__.get("return", Result) is None:
+            raise ReasonerError(f"`{row.name}` has no answer to check")
+        checker = function(row.check) if row.check else value_checker(run)
+        return self.answer(partial(checked, checker, statement.work), question, run, statement.ending)
+
+    def answer(
+        self,
+        run: Callable[..., Result | None],
+        question: Question,
+        owner: Callable[..., Any] | None = None,
+        ending: Node | None = None,
+    ) -> Result | None:
+        """`owner` declares the options, if `run` does not. `ending` has more of them."""
+        given = option_nodes(question.node) | (option_nodes(ending) if ending else {})
+        options = check_options(owner or run, given, question.draw)
         question = replace(question, limits=question.limits.within(options.pop("timeout", None)))
         if question.draw:
             from reasoner.knowledge.commands.drawing import drawn
@@ -294,5 +331,5 @@ def within_host_limits() -> Iterator[None]:
 
 def kind_of(statement: Directive | Query | Ask | Definition) -> str:
     if isinstance(statement, Ask):
-        return statement.readings[0].row.kind or statement.readings[0].row.name
+        return "check" if statement.work else statement.readings[0].row.kind or statement.readings[0].row.name
     return statement.row.name if isinstance(statement, Definition) else type(statement).__name__.lower()

@@ -56,6 +56,9 @@ from reasoner.syntax.values import name_of
 # A file in another language would otherwise have one on every line.
 MAX_ERRORS = 50
 ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
+CHECK_FORM = "write `check QUESTION against { … }`"
+# The end of the question in a `check`. A full stop that ends a line comes first if there is no work.
+BEFORE_WORK = re.compile(r"\bagainst\s*\{|(?P<stop>(?<![∀∃].)\.[ \t]*$)", re.MULTILINE)
 LOADERS = ("consult", "ensure_loaded", "use_module", "include", "reexport", "load_files", "autoload")
 
 
@@ -120,15 +123,16 @@ class Script:
         self.foreign = ForeignClauses(engine, source, self.notation, dialect)
         self.statements += self.foreign.prelude()
 
-    def read(self) -> "Script":
-        """Raises all the errors together, and then leaves nothing behind."""
+    def read(self, is_lenient: bool = False) -> "Script":
+        """Raises all the errors together, and then leaves nothing behind. If lenient, it keeps them and the rest."""
         text = self.source.text
         position: int | None = text.index("\n") if text.startswith("#!") else 0
         try:
             with collector_paused():
-                while position is not None and len(self.errors) < MAX_ERRORS:
+                while position is not None and (is_lenient or len(self.errors) < MAX_ERRORS):
                     position = self.read_from(position)
-            if self.errors:
+            del self.errors[MAX_ERRORS:]
+            if self.errors and not is_lenient:
                 raise self.errors[0] if len(self.errors) == 1 else ReadErrors(self.errors)
         except BaseException:
             self.discard()
@@ -143,6 +147,11 @@ class Script:
                 ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant")
             )
         return self
+
+    def passages(self) -> list[tuple[int, str]]:
+        """Each run of lines that begin with `%%`, without that, and with its place. The last comes first."""
+        runs = re.finditer(r"(?:^[ \t]*%%(?!%).*\n)+", self.source.text, re.MULTILINE)
+        return [(run.start(), re.sub(r"(?m)^[ \t]*%% ?", "", run[0])) for run in runs][::-1]
 
     def discard(self) -> None:
         for statement in self.statements:
@@ -240,7 +249,9 @@ class Script:
                     raise ReadError(f"`{word}` is said twice", Span(self.source, position, after))
                 manner = manner._replace(**{word: True})
                 return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
-            if opening.kind == "query" and not is_first:
+            if opening.kind == "check" and is_spaced:
+                return self.checked_work(start, after, manner)
+            if opening.kind == "query" and (not is_first or self.options_after(after)):
                 return self.worked_query(start, after, manner)
             if opening.kind == "tell" and is_first and is_spaced and (end := self.told(after)):
                 return end
@@ -266,16 +277,39 @@ class Script:
         return self.reader.position
 
     def worked_query(self, start: int, position: int, manner: Manner) -> int:
-        reader, node = self.reader, None
-        if manner.draw and (node := self.options_after(position)):
-            before = Source(self.source.text[: node.start] + " .", self.source.name, first_line=self.source.first_line)
-            reader = Reader(before, self.notation, self.engine.program.atoms)
+        reader = self.reader
+        if node := self.options_after(position):
+            reader = Reader(self.ended_at(node.start), self.notation, self.engine.program.atoms)
         if not reader.advance(position):
             raise ReadError("expected a question after this", Span(self.source, start, position))
         end = node.end if node else reader.position
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
         self.statements.append(Query(span, reader.term(), manner, node))
         return end
+
+    def ended_at(self, end: int) -> Source:
+        """The text with a full stop here, for reading the first part of a statement."""
+        return Source(self.source.text[:end] + " .", self.source.name, self.source.path, self.source.first_line)
+
+    def checked_work(self, start: int, position: int, manner: Manner) -> int:
+        """Read `QUESTION against { … }`, and return where it ends."""
+        text, opening = self.source.text, opening_at(self.source, position)
+        if not (opening and (verbs := rows(Verb, opening.word))):
+            raise ReadError("expected a question after `check`", Span(self.source, position, position), CHECK_FORM)
+        if not (against := BEFORE_WORK.search(text, position)) or against["stop"]:
+            place = against.start() if against else len(text) - 1
+            fault = ReadError if against else Unfinished
+            raise fault("expected `against` and the work to check", Span(self.source, place, place), CHECK_FORM)
+        work = Driver("work", self.source).tree(against.start())
+        end, ending = work.end, None
+        if re.compile(r"\s*with\s+\w+\s*=").match(text, end):
+            end = (ending := Driver("commands", self.source).tree(self.reader.skip_layout(end))).end
+        self.question(verbs, start, position, manner, self.ended_at(against.start()))
+        asked = self.statements.pop()
+        assert isinstance(asked, Ask)
+        span = Span(self.source, start, text.rindex(".", start, end) + 1 if ending else end)
+        self.statements.append(asked._replace(span=span, work=work, ending=ending))
+        return end + (not ending and text[end : end + 1] == ".")
 
     def options_after(self, position: int) -> Node | None:
         """The `with file = …` that ends the query which begins here."""
@@ -287,13 +321,16 @@ class Script:
                     return Driver("commands", self.source).tree(start)
         return None
 
-    def question(self, verbs: list[Verb], start: int, position: int, manner: Manner) -> int:
+    def question(
+        self, verbs: list[Verb], start: int, position: int, manner: Manner, source: Source | None = None
+    ) -> int:
         """Read a question with the grammar of each topic that has its verb. Returns where it ends."""
+        source = source or self.source
         trees: dict[str, Node] = {}
         failures: list[UnexpectedToken] = []
         for grammar in dict.fromkeys(row.grammar for row in verbs):
             try:
-                trees[grammar] = Driver(grammar, self.source).tree(position)
+                trees[grammar] = Driver(grammar, source).tree(position)
             except UnexpectedToken as failure:
                 failures.append(failure.with_traceback(None))
         if not trees:
@@ -304,7 +341,7 @@ class Script:
             raise furthest
         end = next(iter(trees.values())).end
         readings = self.readings([(row, node) for row in verbs if (node := trees.get(row.grammar))], manner)
-        span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
+        span = Span(source, start, source.text.rindex(".", start, end) + 1)
         self.statements.append(Ask(span, readings, manner))
         if len(readings) == 1:
             row, node, _ = readings[0]

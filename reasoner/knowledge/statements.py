@@ -64,6 +64,8 @@ class Ask(NamedTuple):
     span: Span
     readings: list[Reading]
     manner: Manner
+    work: Node | None = None  # What `check` is to check, in place of giving the answer.
+    ending: Node | None = None  # The options after that work.
 
 
 class Definition(NamedTuple):

@@ -36,7 +36,7 @@ class Table:
 
     def __init__(self) -> None:
         self.index: dict[tuple[type, str | None], list[Any]] = {}
-        self.keywords = {"explain", "tell"}
+        self.keywords = {"explain", "tell", "check"}
         self.verbs: frozenset[str] = frozenset()
         self.is_complete = False
         self.lock = threading.RLock()

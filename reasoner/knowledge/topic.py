@@ -40,6 +40,9 @@ class Verb(NamedTuple):
     kind: str | None = None
     # For a shared verb that names no subject: `claims(knowledge, node, subject)` says whether a question is this one's.
     claims: str | None = None
+    # For `check`: `check(question, work, options…)` goes through a student's work. See `work.py`. Without it, the work
+    # must be the `value` of the answer.
+    check: str | None = None
 
 
 class ModelKind(NamedTuple):
@@ -96,7 +99,7 @@ class Hook(NamedTuple):
 
 
 Row = Verb | ModelKind | Format | Hook | ClauseKind
-FUNCTION_FIELDS = ("run", "read", "build", "define", "load", "claims", "translate")
+FUNCTION_FIELDS = ("run", "read", "build", "define", "load", "claims", "check", "translate")
 
 
 class Topic:

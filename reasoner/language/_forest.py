@@ -8,7 +8,7 @@ leaves up, with sums of products for the one and least sums for the other (Viter
 
 import cython
 from cython import bint, cast, cfunc, inline
-from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.math import INFINITY, exp, log1p
 from cython.cimports.reasoner.core.native._intrinsics import multiply_add
 from cython.cimports.reasoner.core.native._memory import Vector, pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Bits, Bytes, Size
@@ -18,6 +18,9 @@ from cython.cimports.reasoner.language._chart import NONE, Chart, link_at, verte
 NEW = cython.declare(cython.int, 0)
 OPEN = cython.declare(cython.int, 1)
 DONE = cython.declare(cython.int, 2)
+# A cycle's infinite sum is taken to have settled when no logarithm moves by more than this, within so many passes.
+SETTLED = cython.declare(cython.double, 1e-13)
+MOST_PASSES = cython.declare(Size, 5000)
 
 
 @cfunc
@@ -143,6 +146,37 @@ class Packed:
                         changed = self.cyclic
                     number = link.next
         return walk
+
+    def total_cost(self, costs: bytes, limits):
+        """Minus the logarithm of all the trees' summed weights (the inside algorithm). None if it does not settle."""
+        chart = self.chart
+        rule_costs = cast(cython.p_double, cast(cython.p_char, costs))
+        space = Vector()
+        reserve(space, vertex_count(chart))
+        inside = cast(cython.p_double, space.cells)
+        for vertex in range(vertex_count(chart)):
+            inside[vertex] = 0 if vertex_at(chart, vertex).link == NONE else INFINITY
+        for _ in range(MOST_PASSES):
+            changed: bint = False
+            limits.poll()
+            for index in range(self.sorted.size):
+                vertex = self.sorted.cells[index]
+                number: Size = vertex_at(chart, vertex).link
+                total: cython.double = inside[vertex] if number == NONE else INFINITY
+                while number != NONE:
+                    link = link_at(chart, number)
+                    cost: cython.double = inside[link.right] if link.right >= 0 else rule_costs[~link.right]
+                    if link.left >= 0:
+                        cost += inside[link.left]
+                    if cost < INFINITY:
+                        total = min(total, cost) - log1p(exp(-abs(total - cost)))
+                    number = link.next
+                if total < inside[vertex] - SETTLED:
+                    changed = self.cyclic
+                inside[vertex] = total
+            if not changed:
+                return inside[chart.root]
+        return None
 
 
 class Walk:

@@ -73,8 +73,20 @@ class Forest:
         """The forest must have a tree. A rule without a weight has the weight 1."""
         walk = self.packed.cheapest(self.grammar.costs.tobytes(), self.limits)
         walk.advance()
+        return walk, self.weight(walk)
+
+    def weight(self, walk: Walk) -> "Fraction | float":
+        """The product of the weights of the rules in the walk's current tree."""
         weights = (self.grammar.rules[rule].weight for rule in walk.rules())
-        return walk, math.prod(weight for weight in weights if weight is not None)
+        return math.prod(weight for weight in weights if weight is not None)
+
+    def weights(self, most: int) -> "list[Fraction | float]":
+        """Those of the first trees."""
+        walk, found = Walk(self.chart), list["Fraction | float"]()
+        while len(found) < most and walk.advance():
+            self.limits.poll()
+            found.append(self.weight(walk))
+        return found
 
     def finished_rules(self, arc: int, constituent: int) -> list[int]:
         """The rules by which the arc gives the constituent."""

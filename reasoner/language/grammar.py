@@ -84,9 +84,16 @@ class Grammar:
         walk, value = forest.most_probable()
         best = forest.text(walk)
         is_exact = not isinstance(value, float) and value.denominator < 10**30
+        weighed = list(zip(result.trees, forest.weights(len(result.trees)), strict=True))
+        listed = [(best, value), *(pair for pair in weighed if pair[0] != best)][:trees]
+        total_cost = forest.packed.total_cost(self.costs.tobytes(), limits)
+        total = None if total_cost is None else math.exp(min(-total_cost, 700))
         return replace(
             result,
-            trees=[best, *(tree for tree in result.trees if tree != best)][:trees],
+            trees=[tree for tree, _ in listed],
+            probabilities=[weight for _, weight in listed],
+            total=sum(weight for _, weight in weighed) if len(weighed) == result.count else total,
+            log_total=-total_cost if total_cost is not None and total_cost < NEVER else None,
             best=best,
             value=value,
             exact=str(value) if is_exact else None,

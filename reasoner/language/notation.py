@@ -12,15 +12,19 @@ from reasoner.syntax.terms import Compound, Term, Variable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
-# How other books write the empty string.
-OTHER_EMPTIES = ("Λ", "λ", "ϵ", "ɛ", "ℇ", "є", "eps", "epsilon", "Epsilon", "lambda", "Lambda")
+# How other books write the empty string. The first are taken as it where they stand alone; the others may be words.
+EMPTIES = ("Λ", "ϵ", "ɛ")
+OTHER_EMPTIES = (*EMPTIES, "λ", "ℇ", "є", "eps", "epsilon", "Epsilon", "lambda", "Lambda")
 USUAL_CATEGORIES = {"Det", "Adj", "Adv", "Noun", "Verb", "Pronoun", "Prep", "Aux", "Conj", "Name", "Nominal"}
 
 
 def read_grammar(node: Node) -> Grammar:
     """All of its errors are raised together."""
     lines = list(node.all("rule"))
-    reader = RuleReader({line.children[0].text for line in lines})
+    reader = RuleReader(
+        {line.children[0].text for line in lines},
+        any(own.first("WEIGHT") for line in lines for own in line.all("alternative")),
+    )
     rules: list[Rule] = []
     errors: list[ReasonerError] = []
     for line in lines:
@@ -45,8 +49,9 @@ def longest(items: Sequence[Item]) -> float:
 class RuleReader:
     """Reads the rules of one `grammar` block."""
 
-    def __init__(self, heads: set[str]) -> None:
+    def __init__(self, heads: set[str], has_bracketed_weights: bool) -> None:
         self.heads = heads
+        self.has_bracketed_weights = has_bracketed_weights
         self.arities: dict[str, int] = {}
         self.doubts: dict[str, ReasonerWarning] = {}
         self.words: list[Node] = []
@@ -56,12 +61,14 @@ class RuleReader:
         head = self.category(line.children[0], line.first("brackets"), 0)
         rules = []
         for alternative in line.all("alternative"):
-            written = alternative.first("number")
+            written = self.weight_in(alternative)
             weight = number_of(written) if written else None
             if written and not 0 <= (weight or 0) <= 1:
                 raise ReadError("a weight must be from 0 to 1", written.span)
             self.words, self.saw_category = [], False
-            body = self.sequence(alternative.children[: -1 if written else None], 0)
+            items = alternative.children[: -1 if written else None]
+            is_empty = len(items) == 1 and items[0].text in EMPTIES and items[0].text not in self.heads
+            body = () if is_empty else self.sequence(items, 0)
             self.doubt_words()
             rules.append(Rule(head, body, weight, None, line.span))
         if line.children[-1].kind == "alternative":
@@ -70,6 +77,14 @@ class RuleReader:
 
         meaning = read_meaning(line.children[-1], min(longest(rule.body) for rule in rules))
         return [rule._replace(meaning=meaning) for rule in rules]
+
+    def weight_in(self, alternative: Node) -> Node | None:
+        """After `@`, or in square brackets. Among other such weights, `[1]` is one too."""
+        last = alternative.children[-1]
+        is_whole = self.has_bracketed_weights and last.text in ("[1]", "[0]") and len(alternative.children) > 1
+        if last.kind == "WEIGHT" or is_whole:
+            return Node("NUMBER", [], last.source, last.start + 1, last.end - 1)
+        return alternative.first("number")
 
     def doubt_words(self) -> None:
         """`John` with no rule is a word. So is `PP`, but it was hardly meant as one; nor is `Rel` in `NP → N Rel`."""

@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import counted
+from reasoner.core.numbers import decimal
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Step, Steps, Text, View
 
@@ -26,8 +28,14 @@ def how_many(count: int | float, noun: str) -> str:
     return counted(int(count), noun) if count < 10**60 else f"{Decimal(count):.6e} {noun}s"
 
 
-def numbered(texts: Sequence[str]) -> list[View]:
-    return [Steps([Step(text, label=f"{number}.") for number, text in enumerate(texts, 1)])] if texts else []
+def numbered(texts: Sequence[str], remarks: Sequence[str] = ()) -> list[View]:
+    lines = enumerate(zip_longest(texts, remarks, fillvalue=""), 1)
+    return [Steps([Step(text, remark, f"{number}.") for number, (text, remark) in lines])] if texts else []
+
+
+def scientific(value: Any, log: float | None) -> str:
+    """From its logarithm, if it is too small for a float."""
+    return f"{Decimal(log).exp():.6g}" if log and not float(value) else f"{float(value):.6g}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +67,7 @@ class Parse(Analysis):
     """A sentence's trees.
 
     `trees` are the first few; `forest` gives them all. With weights, `best` is first, and `value` is its weight.
+    `probabilities` has each listed tree's, and `total` the sentence's: the sum over all its trees.
     """
 
     kind = "parse"
@@ -66,16 +75,23 @@ class Parse(Analysis):
     value: Any = None
     exact: str | None = None
     log_value: float | None = None
+    probabilities: Sequence[Any] | None = None
+    total: Any = None
+    log_total: float | None = None
 
     def summary(self) -> Sequence[View]:
         if self.message:
             return [Text(f"no parse: {self.message}")]
         heading = how_many(self.count, "parse") + f"; the first {len(self.trees)}" * (0 < len(self.trees) < self.count)
-        views = [Text(heading), *numbered(self.trees)]
+        weights = [decimal(weight) for weight in self.probabilities or () if weight and self.count > 1]
+        views = [Text(heading), *numbered(self.trees, weights if len(weights) == len(self.trees) else ())]
         if self.best:
-            decimal = f"{Decimal(self.log_value).exp():.6g}" if self.log_value and not float(self.value) else None
-            value = (f"{self.exact} = " if self.exact else "") + (decimal or f"{float(self.value):.6g}")
+            value = (f"{self.exact} = " if self.exact else "") + scientific(self.value, self.log_value)
             views.append(Text(f"The most probable{' is the first' if self.trees else ': ' + self.best}, at {value}"))
+            if self.count > 1 and self.total is not None:
+                views.append(
+                    Text(f"The sentence's probability, over all its trees, is {scientific(self.total, self.log_total)}")
+                )
         return views
 
 

@@ -23,7 +23,7 @@ from reasoner.core.views import Text, View
 from reasoner.learning._sums import Rows, add_gaussians, moments, presence
 from reasoner.learning._texts import words_of
 from reasoner.learning.inputs import NO_AMOUNTS, Encoded, Inputs, choose_inputs
-from reasoner.learning.learner import Learner, check_range, softmax
+from reasoner.learning.learner import COURSE_ROWS, Learner, check_range, softmax
 from reasoner.learning.results import Bag, shown
 from reasoner.learning.tables import Array, DataError, Table
 
@@ -224,6 +224,9 @@ class NaiveBayes(Learner):
         }
         if not found["log_scores"]:
             found["notes"] = ["every class gives this example probability 0, so the priors decide: use `smoothing`"]
+        elif self.smoothing and self.sizes_.sum() <= COURSE_ROWS and self.present(rows):
+            added = f"{self.smoothing:g} was added to every count"
+            found["notes"] = [f"{added}: `learn … with smoothing = 0` gives the plain frequencies"]
         if explain:
             lines = [(own.name, *(powered(value, own.power) for value in own.values)) for own in factors]
             lines += [] if complete else [("… and the other factors", *[""] * len(labels))]
@@ -232,8 +235,23 @@ class NaiveBayes(Learner):
                 for score, log in zip(scores, logs, strict=True)
             ]
             lines += [("product", *products), ("share", *map(shown, shares))]
-            found["explanation"] = [views.Table(("factor", *labels), lines)]
+            found["explanation"] = [self.counting(rows), views.Table(("factor", *labels), lines)]
         return found
+
+    def counting(self, rows: Encoded) -> View:
+        """The counts from which one example's factors come."""
+        slots, names = list(self.present(rows))[:MOST_EXPLAINED], self.inputs.slot_names()
+        totals, outcomes = self.totals() if slots else ((), ())
+        lines = [("prior", *(f"{size:g} of {self.sizes_.sum():g}" for size in self.sizes_))]
+        for slot in slots:
+            added, ways = self.smoothing, outcomes[slot][0]
+            cells = (
+                f"{count:g} of {total:g}" + f": ({count:g} + {added:g}) / ({total:g} + {added * ways:g})" * bool(added)
+                for count, total in zip(self.counts_[slot], totals[slot], strict=True)
+            )
+            lines.append((names[slot], *cells))
+        title = f"Counts, with the smoothing {self.smoothing:g} added for each value" if self.smoothing else "Counts"
+        return views.Table(("factor", *self.labels_), lines, title)
 
     def tables(self) -> list[View]:
         """The priors and the conditional probabilities, for the working."""

@@ -75,6 +75,8 @@ class DecisionTree(Learner):
         # The corrected tree counts two outcomes: right and wrong.
         classes = 2 if criterion == "corrected" else max(2, len(self.labels_))
         self.nodes_, self.thresholds_, self.counts_ = grower.finish(self.prune, classes, limits)
+        if self.prune and table.size <= COURSE_ROWS and grower.count > len(self.nodes_):
+            self.notes_.append("the tree was pruned: `prune = false` gives ID3's whole tree")
         if not explain:
             return {}
         working = growth(self, grower, labels, records, criterion)

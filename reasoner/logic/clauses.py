@@ -15,6 +15,7 @@ Literal = tuple[bool, Flat]
 Clause = tuple[Literal, ...]
 # The numbers of the two symbols that every signature has.
 EQUALITY, ANSWER = 0, 1
+LETTERS = "xyzuvw"
 
 
 class Premise(NamedTuple):
@@ -45,6 +46,7 @@ class Signature:
         self.arities = [2, 0]
         self.is_predicate = [True, True]
         self.invented: dict[int, str] = {}
+        self.meanings: dict[int, Callable[[], Formula]] = {}  # Each gives the definition of an invented predicate.
 
     def number(self, name: Term, arity: int, is_predicate: bool) -> int:
         key = (name if type(name) is str else repr(name).encode(), arity, is_predicate)
@@ -107,6 +109,11 @@ class Signature:
                 found.append(flat[start : position + 1])
                 start, missing = position + 1, 1
         return found
+
+
+def letter(number: int) -> str:
+    """A name for a clause's variable."""
+    return LETTERS[number % len(LETTERS)] + str(number // len(LETTERS) or "")
 
 
 def variables_of(clause: Clause) -> list[int]:

@@ -4,13 +4,14 @@ Quantifiers are moved inward, a Skolem function takes only the variables that it
 given a name wherever distributing would multiply the clauses too much. `normal_forms.py` has the textbook's method.
 """
 
+from functools import partial
 from itertools import count, product
 from math import prod
 from typing import NamedTuple
 
 from reasoner.core.limits import Limits
-from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, normalised
-from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth
+from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, letter, normalised
+from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, joined
 
 # A disjunction is multiplied out only while that gives few clauses. Otherwise a part gets a name (Tseitin).
 LONG_ROW = 16
@@ -57,6 +58,28 @@ def every(variables: Flat, body: Part) -> Part:
             return all_of([*outside, every(variables, inside)])
         return negated(all_of([*outside, negated(every(variables, negated(inside)))]))
     return Part(EVERY, True, (body,), variables, body.free.difference(variables), body.sizes)
+
+
+def definition(signature: Signature, name: Flat, meaning: Part) -> Formula:
+    """What a new name stands for, to show with a proof."""
+    letters: dict[int, str] = {}
+
+    def name_of(variable: int) -> str:
+        return letters.setdefault(variable, letter(len(letters)))
+
+    def formula(part: Part) -> Formula:
+        if part.kind == ATOM:
+            signature.christen(part.symbols)
+            return signature.atom(part.symbols, name_of) if part.positive else Not(formula(negated(part)))
+        if part.kind == SAME:
+            return Iff(*map(formula, part.parts)) if part.positive else Not(formula(negated(part)))
+        names = tuple(map(name_of, part.symbols))
+        inner = [formula(own if part.positive else negated(own)) for own in part.parts]
+        if part.kind == EVERY:
+            return (ForAll if part.positive else Exists)(names, inner[0])
+        return joined(And if part.positive else Or, inner)
+
+    return Iff(signature.atom(name, name_of), formula(meaning))
 
 
 class Variables(dict[str, int]):
@@ -155,6 +178,7 @@ class Clausifier:
     def named(self, part: Part, signs: Signs) -> Part:
         name = (self.signature.invent("def", len(part.free), True), *sorted(part.free, reverse=True))
         self.definitions.append((name, part, signs))
+        self.signature.meanings[name[0]] = partial(definition, self.signature, name, part)
         return atom_part(name)
 
     def clauses(self, part: Part, sign: bool, values: dict[int, Flat]) -> list[list[Literal]]:

@@ -5,7 +5,7 @@
 and then, for clauses: rename apart, Skolemise, drop ∀, distribute. The result may be exponentially large.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from itertools import chain, count, product
 from math import prod
@@ -150,9 +150,9 @@ def renamed_apart(formula: Formula) -> Formula:
     return rename(formula, {})
 
 
-def skolemised(formula: Formula) -> Formula:
+def skolemised(formula: Formula, in_use: Collection[object] = ()) -> Formula:
     """Each existential variable becomes a new function of the universal ones around it."""
-    taken = names_in(formula)
+    taken = names_in(formula).union(in_use)
     fresh = (name for number in count(1) if (name := f"sk{number}") not in taken)
 
     def walk(part: Formula, outer: tuple[str, ...], values: dict[Variable, Term]) -> Formula:
@@ -202,9 +202,9 @@ def simplified(rows: list[tuple[Formula, ...]], limits: Limits) -> list[tuple[Fo
 
 
 def transform(
-    formula: Formula, form: Form, simplify: bool, limits: Limits
+    formula: Formula, form: Form, simplify: bool, limits: Limits, in_use: Collection[object] = ()
 ) -> tuple[list[tuple[str, Formula]], list[tuple[Formula, ...]] | None]:
-    """The named steps, of which the last has the result, and for CNF and DNF its rows."""
+    """The named steps, of which the last has the result, and for CNF and DNF its rows. No Skolem name is `in_use`."""
     steps = [("Given", check_depth(formula)), *negation_steps(formula, limits)]
     if form == "nnf":
         return steps, None
@@ -218,7 +218,7 @@ def transform(
     if any(isinstance(part, ForAll | Exists) for part in subformulas(formula)):
         if form == "dnf":
             raise ReasonerError("`dnf` needs a formula without quantifiers", hint="`cnf` and `nnf` take them")
-        formula = step("Skolemise", skolemised(step("Rename apart", renamed_apart(formula))))
+        formula = step("Skolemise", skolemised(step("Rename apart", renamed_apart(formula)), in_use))
         formula = step("Drop ∀", rewritten(formula, lambda p: p.body if isinstance(p, ForAll) else None, limits))
     outer, inner = (And, Or) if form == "cnf" else (Or, And)
     refuse_if_enormous(distributed_size(formula, outer)[1], form.upper())

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from reasoner.core.results import PRIVATE
 from reasoner.core.views import Edge, Emphasis, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import Inference
-from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, variables_of
+from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, letter, variables_of
 from reasoner.syntax.formulas import Atom, write_argument, write_atom
 
-LETTERS = "xyzuvw"
+# Of the definitions that are written out.
+MOST_NAMES = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +27,6 @@ class Line:
     substitution: str
     literals: tuple[tuple[bool, Atom], ...] = field(metadata=PRIVATE, repr=False)
     premise: Premise | None = field(metadata=PRIVATE, repr=False)
-
-
-def letter(number: int) -> str:
-    return LETTERS[number % len(LETTERS)] + str(number // len(LETTERS) or "")
 
 
 def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequence[Premise]) -> list[Line]:
@@ -57,6 +54,18 @@ def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequ
         parents = tuple(sorted(numbers[parent] for parent in step.parents))
         lines.append(Line(numbers[place], text, rule, parents, substitution, literals, premise))
     return lines
+
+
+def glossary(proof: Sequence[Inference], signature: Signature) -> list[str]:
+    """What each name that the proof has for a subformula stands for. Its lines must have been written."""
+    wanted = {atom[0] for step in proof for _, atom in step.clause} & signature.meanings.keys()
+    if len(wanted) > MOST_NAMES:
+        return [f"each of the {len(wanted):,} names that begin with `def` stands for a part of a premise"]
+    found: dict[int, str] = {}
+    # One name's definition may give another its name.
+    while fresh := [symbol for symbol in signature.meanings if signature.names[symbol] and symbol not in found]:
+        found |= {symbol: str(signature.meanings[symbol]()) for symbol in fresh}
+    return sorted(found.values(), key=lambda text: (len(text.split()[0].split("(")[0]), text)) if wanted else []
 
 
 def name_variables(

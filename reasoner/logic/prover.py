@@ -8,9 +8,9 @@ from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import entry_point
 from reasoner.logic.checker import Inference
-from reasoner.logic.clauses import Premise
+from reasoner.logic.clauses import Premise, letter
 from reasoner.logic.models import Model
-from reasoner.logic.proofs import as_graph, as_steps, letter, write_lines
+from reasoner.logic.proofs import as_graph, glossary, write_lines
 from reasoner.logic.relevance import Facts, Relevance
 from reasoner.logic.results import Proof, Verdict
 from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
@@ -254,6 +254,7 @@ class Attempt:
         definite = len(options) < 2 and not nameless
         if self.best is None or self.best.proof is None or (definite and not self.answers):
             self.best = Proof(status="proved", proof=lines, szs=szs, notes=notes, answers=options * (len(options) < 2))
+            self.best = replace(self.best, glossary=glossary(steps, signature))
         if definite and options and options[0] not in self.answers:
             self.answers.append(options[0])
 
@@ -285,7 +286,7 @@ def as_verdict(verb: str, result: Proof, explain: bool = False) -> Verdict:
         szs=result.szs,
         pictures=result.pictures,
         notes=result.notes if result.status == "not_entailed" else (),
-        explanation=[*result.explanation, as_steps(result.proof)] if explain and result.proof else result.explanation,
+        explanation=[*result.explanation, *result.proof_views()] if explain and result.proof else result.explanation,
     )
 
 

@@ -30,7 +30,7 @@ class Proof(Result):
     """Whether the premises entail the goal, with the proof or a counter-model.
 
     `proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words. `derived` has the new facts
-    of forward chaining, in order.
+    of forward chaining, in order. `glossary` defines the names that the proof gives to subformulas.
     """
 
     kind: ClassVar[str] = "prove"
@@ -38,12 +38,16 @@ class Proof(Result):
     model: Mapping[str, object] | None = None
     proof: Sequence[Line] | None = None
     derived: Sequence[str] | None = None
+    glossary: Sequence[str] = ()
     szs: str = field(default="GaveUp", metadata=PRIVATE)
+
+    def proof_views(self) -> list[View]:
+        return [as_steps(self.proof or ()), *(Text(f"where {line}") for line in self.glossary)]
 
     def summary(self) -> Sequence[View]:
         views: list[View] = []
         if self.proof and (self.explanation or len(self.proof) <= MOST_LINES):
-            views.append(as_steps(self.proof))
+            views += self.proof_views()
         hidden = f" in {len(self.proof):,} lines, which `explain` shows" if self.proof and not views else ""
         views.append(Text(self.status.replace("_", " ") + hidden))
         views += [Text(", ".join(f"{k} = {v}" for k, v in answer.items())) for answer in self.answers or () if answer]
@@ -90,15 +94,38 @@ class NormalForm(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class TruthTable(Result):
-    """A row for each assignment to the atoms."""
+    """A row for each assignment to the atoms.
+
+    For an entailment, `premises_hold` numbers from 1 the rows in which they all do, and `counterexamples` those of them
+    in which the conclusion does not.
+    """
 
     kind: ClassVar[str] = "truthtable"
     status: str = "yes"
     columns: Sequence[str]
     rows: Sequence[Sequence[bool]]
+    verdict: str = ""
+    premises_hold: Sequence[int] | None = None
+    counterexamples: Sequence[int] | None = None
+
+    @property
+    def badge(self) -> str:
+        return self.verdict
 
     def summary(self) -> Sequence[View]:
-        return [Table(self.columns, [["T" if value else "F" for value in row] for row in self.rows])]
+        rows = [["T" if value else "F" for value in row] for row in self.rows]
+        if self.premises_hold is None:
+            return [Table(self.columns, rows)]
+        marks = dict.fromkeys(self.premises_hold, "✓") | dict.fromkeys(self.counterexamples or (), "✗")
+        table = Table([*self.columns, "⊨"], [[*row, marks.get(number, "")] for number, row in enumerate(rows, 1)])
+        if self.counterexamples:
+            return [table, Text("no: in each row marked ✗ the premises are true, and the conclusion false")]
+        reason = (
+            "the conclusion is true in every row where the premises are (✓)"
+            if marks
+            else "the premises are never all true"
+        )
+        return [table, Text(f"yes: {reason}")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,7 @@
 """Truth tables: the row in which every atom is true comes first, and each subformula has a column."""
 
+from dataclasses import replace
+
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import entry_point
@@ -23,9 +25,15 @@ MOST_ATOMS = 16
 
 
 @entry_point
-def truth_table(*formulas: Formula, timeout: float | None = None, limits: Limits | None = None) -> TruthTable:
-    """The truth of the formulas and of their parts, under every assignment to their atoms."""
+def truth_table(
+    *formulas: Formula, conclusion: Formula | None = None, timeout: float | None = None, limits: Limits | None = None
+) -> TruthTable:
+    """The truth of the formulas and of their parts, under every assignment to their atoms.
+
+    With a `conclusion`, the status says whether the formulas entail it.
+    """
     limits = limits_for(timeout, limits)
+    premises, formulas = formulas, (*formulas, conclusion) if conclusion else formulas
     if not all(is_propositional(check_depth(formula)) for formula in formulas):
         raise ReasonerError("a formula with variables or equations has no truth table", hint="`valid` takes them")
     names = list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
@@ -48,7 +56,17 @@ def truth_table(*formulas: Formula, timeout: float | None = None, limits: Limits
 
     for formula in formulas:
         column(formula)
-    return TruthTable(columns=list(map(str, columns)), rows=list(map(list, zip(*columns.values(), strict=True))))
+    models = [row + 1 for row in rows if all(columns[premise][row] for premise in premises)]
+    table = TruthTable(columns=list(map(str, columns)), rows=list(map(list, zip(*columns.values(), strict=True))))
+    if conclusion is None:
+        return replace(
+            table, verdict="valid" if len(models) == len(rows) else "satisfiable" if models else "unsatisfiable"
+        )
+    failing = [row for row in models if not columns[conclusion][row - 1]]
+    verdict = "not entailed" if failing else "entailed"
+    return replace(
+        table, status="no" if failing else "yes", verdict=verdict, premises_hold=models, counterexamples=failing
+    )
 
 
 def combined(formula: Formula, values: list[bool]) -> bool:

@@ -115,8 +115,11 @@ class Graph:
         self.scores[vertex] = weight if self.trial == 1 and fill else fill * 1000 + weight
 
     @cfunc
-    def eliminate(self, steps: Size, names: list, limits) -> list:
-        """Each step's variable followed by its neighbours. Only the first `steps` vertices are taken."""
+    def eliminate(self, steps: Size, fixed: Size, names: list, limits) -> list:
+        """Each step's variable followed by its neighbours. Only the first `steps` vertices are taken.
+
+        The first `fixed` of them are taken in their order.
+        """
         done: list = []
         touched: BitArray = self.rows + self.count * self.words
         for vertex in range(steps):
@@ -129,6 +132,8 @@ class Graph:
             for vertex in range(steps):
                 if self.scores[vertex] < least:
                     best, least = vertex, self.scores[vertex]
+            if step < fixed:
+                best = step
             self.scores[best] = INFINITY
             degree: Size = self.neighbours(best, self.members)
             done.append((names[best], tuple([names[self.members[index]] for index in range(degree)])))
@@ -154,7 +159,7 @@ class Plan:
     Cliques, each before its parent. The last is the root, whose scope is `kept`.
 
     A clique's table ranges over its separator and then its eliminated variables. With `merged`, no clique lies within
-    another; without it each eliminates one variable, as textbooks do.
+    another; without it each eliminates one variable, as textbooks do. The variables in `first` are eliminated first.
     """
 
     separators = cython.declare(list, visibility="readonly")
@@ -164,9 +169,21 @@ class Plan:
     cells = cython.declare(double, visibility="readonly")
 
     def __init__(
-        self, sizes: list, scopes: list, relevant: list, observed: dict, kept: tuple, trial, merged: cython.bint, limits
+        self,
+        sizes: list,
+        scopes: list,
+        relevant: list,
+        observed: dict,
+        kept: tuple,
+        trial,
+        merged: cython.bint,
+        limits,
+        first: tuple = (),
     ):
         names: list = [variable for variable in relevant if variable not in observed and variable not in kept]
+        fixed: list = [variable for variable in first if variable in names]
+        if fixed:
+            names = fixed + [variable for variable in names if variable not in fixed]
         last: Size = len(names)
         names.extend(kept)
         graph: Graph = Graph(len(names), trial, limits)
@@ -182,7 +199,7 @@ class Plan:
                     graph.members[degree] = place
                     degree += 1
             graph.connect(degree)
-        steps: list = graph.eliminate(last, names, limits)
+        steps: list = graph.eliminate(last, len(fixed), names, limits)
         places = [last] * len(sizes)
         for index in range(last):
             places[steps[index][0]] = index

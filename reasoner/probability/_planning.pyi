@@ -20,4 +20,5 @@ class Plan:
         trial: int,
         merged: bool,
         limits: Limits,
+        first: tuple[int, ...] = ...,
     ) -> None: ...

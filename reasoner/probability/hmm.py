@@ -1,5 +1,6 @@
 """Hidden Markov models: the best tags for some words (Viterbi), their likelihood, and each word's posterior."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -248,7 +249,9 @@ class HiddenMarkovModel:
             {self.tags[tag]: public(share) for tag, share in zip(column.tags, row, strict=True) if share}
             for column, row in zip(columns[self.order - 1 :], trellis.posteriors(limits), strict=True)
         ]
-        working = self.working(words, trellis, columns, False) if explain else ()
+        working = (
+            [*self.working(words, trellis, columns, False), *self.backward(words, trellis, columns)] if explain else ()
+        )
         return Posteriors(status="yes", words=words, posteriors=found, explanation=working)
 
     @entry_point
@@ -319,6 +322,34 @@ class HiddenMarkovModel:
             rows.append((cell.word, " ".join(cell.state), ", ".join(cell.parts), line))
         headings = ("word", "tag", "back" if maximise else "from", "earlier × transition × emission")
         return [Table(headings, rows, "Viterbi trellis" if maximise else "Forward trellis")]
+
+    def backward(self, words: list[str], trellis: Trellis, columns: list[Column]) -> Sequence[View]:
+        """For each cell, the probability of the words after it; and the posterior that the two passes give."""
+        cells = list(self.cells(words, trellis, columns, False))
+        total = sum(cell.value for cell in cells if cell.position == len(words) - 1)
+        onward: dict[tuple[int, tuple[str, ...]], list[tuple[Number, ...]]] = {}
+        passes, products = [], []
+        for cell in sorted(cells, key=lambda own: -own.position):
+            terms = onward.get((cell.position, cell.state), [])
+            value = 1 if cell.position == len(words) - 1 else sum(map(math.prod, terms))
+            for tag, (_, move) in cell.parts.items():
+                onward.setdefault((cell.position - 1, (tag, *cell.state[:-1])), []).append((move, cell.emission, value))
+            summed = " + ".join(" × ".join(map(decimal, term)) for term in terms)
+            passes.append((cell.word, " ".join(cell.state), f"{summed} = " * bool(terms) + decimal(value)))
+            share = (
+                f"{decimal(cell.value)} × {decimal(value)} / {decimal(total)} = {decimal(cell.value * value / total)}"
+            )
+            products.append((cell.position, (cell.word, " ".join(cell.state), share)))
+        last = " + ".join(decimal(cell.value) for cell in cells if cell.position == len(words) - 1)
+        return [
+            Table(("word", "tag", "transition × emission × later"), passes, "Backward trellis, from the last word"),
+            Text(f"P(words) = {last} = {decimal(total)}"),
+            Table(
+                ("word", "tag", "forward × backward / P(words)"),
+                [row for _, row in sorted(products, key=lambda own: own[0])],
+                "Posteriors",
+            ),
+        ]
 
     def pictures(self, sentence: Words | None = None, maximise: bool = True) -> list[Picture]:
         """A sentence's trellis, or with none the transitions between the tags."""

@@ -30,8 +30,14 @@ class Solver:
     `exact` left as None is settled by the first plan: exact if the model is and the plan is small.
     """
 
-    def __init__(self, problem: Problem, method: Method | None, exact: bool | None, limits: Limits) -> None:
+    def __init__(
+        self, problem: Problem, method: Method | None, exact: bool | None, limits: Limits, order: Sequence[str] = ()
+    ) -> None:
         model = problem.model
+        self.order = tuple(map(model.number, order))
+        if order and (method not in (None, "elimination") or len(set(order)) < len(order)):
+            raise ReasonerError("`order` is for `method = elimination`, and names each variable once")
+        method = "elimination" if order else method
         if model.symbolic and (exact is False or method == "likelihood_weighting"):
             raise ReasonerError("a model with symbols cannot compute in floats")
         if exact and method == "likelihood_weighting":
@@ -46,12 +52,12 @@ class Solver:
         """The best of as many trials as take a fraction of the time that the plan will."""
         problem = self.problem
         given = problem.sizes, problem.scopes, relevant, problem.observed, kept
-        best = Plan(*given, 0, merged, self.limits)
+        best = Plan(*given, 0, merged, self.limits, self.order)
         for trial in range(1, trials or MOST_TRIALS):
             if best.cells < 4 * trial * PLANNING_CELLS * len(relevant):
                 break
             self.limits.poll()
-            other = Plan(*given, trial, merged, self.limits)
+            other = Plan(*given, trial, merged, self.limits, self.order)
             best = other if other.cells < best.cells else best
         return best
 
@@ -94,7 +100,7 @@ class Solver:
         problem = self.problem
         for variable in kept:
             problem.release(variable)
-        relevant = problem.relevant(kept)
+        relevant = problem.relevant((*kept, *self.order))
         if self.method == "enumeration":
             sums: dict[tuple[int, ...], Number] = {}
             for world, weight in self.worlds(relevant):

@@ -13,7 +13,7 @@ from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, logarithm, public
 from reasoner.core.options import entry_point
-from reasoner.core.views import Picture, Table, Text, View
+from reasoner.core.views import Picture, Step, Table, Text, View
 from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
@@ -47,6 +47,8 @@ class Model:
     tables: list[list[Number]]
     order: list[int]
     always: tuple[int, ...] = ()  # Tables that no query may leave out.
+    # The variables with parents whose own probability was given too, each with the working for any row that followed.
+    stated: Mapping[int, Sequence[Step]] = {}
     choices = 1  # The ways to make its decisions. Evidence that fixes them is no less probable for that.
 
     def __init__(self, states: Mapping[str, Sequence[str]]) -> None:
@@ -139,6 +141,7 @@ class Model:
         given: Event = None,
         *,
         method: Method | None = None,
+        order: Sequence[str] = (),
         exact: bool | None = None,
         samples: int = SAMPLES,
         seed: int = 0,
@@ -146,18 +149,22 @@ class Model:
         timeout: float | None = None,
         limits: Limits | None = None,
     ) -> Probability:
-        """P(query | given). Each is a formula, its text, or a dictionary of variables' values."""
+        """P(query | given). Each is a formula, its text, or a dictionary of variables' values.
+
+        `order` has the variables to eliminate first.
+        """
         limits = limits_for(timeout, limits)
         check_sampling(method, samples, seed)
         problem = Problem(self, given)
         variable, states = problem.test(formula := formula_of(query))
         self.check_question(names_in(formula), given)
-        solver = Solver(problem, method, exact, limits)
+        solver = Solver(problem, method, exact, limits, order)
+        check_order(order, names_in(formula), given)
         if method == "likelihood_weighting":
             gate = problem.gate((variable,), [state in states for state in range(problem.sizes[variable])])
             ((number, _),), extra = estimated(solver, [(gate,)], samples, seed, explain)
             return Probability(**valued(number), **extra)
-        if not explain:
+        if not (explain or order):
             problem.assume((variable,))
         shares = solver.posterior((variable,))
         number = sum((shares[state] for state in states), 0 * shares[0])
@@ -171,6 +178,7 @@ class Model:
         given: Event = None,
         *,
         method: Method | None = None,
+        order: Sequence[str] = (),
         exact: bool | None = None,
         samples: int = SAMPLES,
         seed: int = 0,
@@ -184,12 +192,13 @@ class Model:
         names = [variables] if isinstance(variables, str) else list(dict.fromkeys(variables))
         kept = tuple(map(self.number, names))
         self.check_question(names, given)
-        solver = Solver(Problem(self, given), method, exact, limits)
+        solver = Solver(Problem(self, given), method, exact, limits, order)
+        check_order(order, names, given)
         solver.limits.require(200 * math.prod([self.sizes[v] for v in kept]), "this distribution")
         if method == "likelihood_weighting":
             (shares,), extra = estimated(solver, [kept], samples, seed, explain)
         else:
-            if not explain:
+            if not (explain or order):
                 solver.problem.assume(kept)
             shares = solver.posterior(kept)
             extra = {"notes": solver.notes, "explanation": tutor.distribution(solver, kept) if explain else ()}
@@ -384,6 +393,27 @@ class Network(Model):
         )
 
 
+class Structure(Network):
+    """A network's arrows with no numbers, which are enough to tell what is independent."""
+
+    symbolic = exact = False
+
+    def __init__(self, parents: Mapping[str, Sequence[str]]) -> None:
+        Model.__init__(self, dict.fromkeys(parents, BOOLEAN))
+        self.scopes = [(*map(self.number, parents[name]), v) for v, name in enumerate(self.names)]
+        self.order = [self.numbers[name] for name in parents_first(parents)]
+
+    def check_question(self, asked: Iterable[str], given: Event) -> None:
+        raise ReasonerError(
+            "this network has only arrows, and no numbers", hint="`independent A, B given C` needs none"
+        )
+
+    def pictures(self, given: Event = None, asked: Sequence[str] = (), limits: Limits | None = None) -> list[Picture]:
+        from reasoner.probability.pictures import structure_graph
+
+        return [structure_graph(self, {}, asked)]
+
+
 class Joint(Model):
     """A full joint distribution.
 
@@ -480,3 +510,8 @@ def estimated(
 def check_sampling(method: Method | None, samples: int, seed: int) -> None:
     if method != "likelihood_weighting" and (samples, seed) != (SAMPLES, 0):
         raise ReasonerError("`samples` and `seed` are options of `method = likelihood_weighting`")
+
+
+def check_order(order: Sequence[str], asked: Iterable[str], given: Event) -> None:
+    if order and (kept := set(order) & {*asked, *names_in(formula_of(given))}):
+        raise ReasonerError(f"`{min(kept)}` is asked about or given, so it cannot be eliminated")

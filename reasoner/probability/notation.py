@@ -8,11 +8,12 @@ from typing import NamedTuple
 from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal
+from reasoner.core.views import Step
 from reasoner.probability._planning import ancestors
 from reasoner.probability.choosing import DecisionNetwork, Utility
 from reasoner.probability.hmm import HiddenMarkovModel
 from reasoner.probability.inference import Solver
-from reasoner.probability.network import BOOLEAN, Joint, Network, TableError, literal_text, parents_first
+from reasoner.probability.network import BOOLEAN, Joint, Network, Structure, TableError, literal_text, parents_first
 from reasoner.probability.problem import Problem
 from reasoner.probability.results import START
 from reasoner.probability.tutor import written
@@ -24,6 +25,8 @@ from reasoner.syntax.values import name_of
 MOST_ERRORS = 10
 # An expected utility must fit a float.
 LARGEST_UTILITY = 10**290
+# Tags that nothing follows.
+LAST_TAGS = ("end", "stop")
 States = dict[str, list[str]]
 
 
@@ -136,6 +139,13 @@ def read_joint(model: Node) -> Joint:
 
 def read_network(model: Node) -> Network:
     """The network that a `network` block states."""
+    arrows = read_arrows(model)
+    if arrows and not model.first("row"):
+        refuse_decisions(model)
+        above: dict[str, list[str]] = {name: [] for arrow in arrows for name in arrow}
+        for parent, child in arrows:
+            above[child].append(parent)
+        return Structure(above)
     rows, states = read_rows(model)
     families: dict[str, list[Row]] = {name: [] for name in states}
     decisions = read_decisions(model, states)
@@ -149,19 +159,35 @@ def read_network(model: Node) -> Network:
     report(errors)
     parents = {name: [*max(own, key=lambda row: len(row.given)).given] for name, own in families.items()}
     parents |= {name: [] for name in decisions}
+    for (parent, child), node in arrows.items():
+        if parent not in parents.get(child, ()):
+            raise ReadError(f"no row gives the probability of `{child}` given `{parent}`", node.span)
     try:
         tables: dict[str, list[Number]] = {}
+        stated: dict[str, list[Step]] = {}
         for name in filter(families.__contains__, parents_first(parents)):
             try:
-                tables[name] = table_of(name, families[name], states, parents, tables)
+                tables[name] = table_of(name, families[name], states, parents, tables, stated)
             except ReadError as error:
                 errors += error.errors if isinstance(error, ReadErrors) else [error]
         report(errors)
         if decisions or model.first("utility"):
             return DecisionNetwork(states, parents, tables, list(decisions), read_utilities(model, states))
-        return Network(states, parents, tables)
+        network = Network(states, parents, tables)
+        network.stated = {network.numbers[name]: steps for name, steps in stated.items()}
+        return network
     except TableError as error:
         raise error.at(families[error.variable][0].entry.node.span) from None
+
+
+def read_arrows(model: Node) -> dict[tuple[str, str], Node]:
+    """Each parent and child of the entries such as `A, B → C ← D`."""
+    found = {}
+    for entry in model.all("arrows"):
+        for left, arrow, right in zip(entry.children[::2], entry.children[1::2], entry.children[2::2], strict=False):
+            for pair in product(map(name_of, left.children), map(name_of, right.children)):
+                found[pair if arrow.kind == "forward" else (pair[1], pair[0])] = entry
+    return found
 
 
 def strangers(row: Row, states: States) -> Iterator[ReadError]:
@@ -175,6 +201,8 @@ def strangers(row: Row, states: States) -> Iterator[ReadError]:
 
 
 def refuse_decisions(model: Node) -> None:
+    if (entry := model.first("arrows")) and not model.text.startswith("network"):
+        raise ReadError("only a `network` has arrows", entry.span)
     if entry := model.first("decision") or model.first("utility"):
         raise ReadError("only a `network` has decisions and utilities", entry.span)
 
@@ -223,9 +251,17 @@ def utility_of(rows: Sequence[Row], states: States) -> Utility:
 
 
 def table_of(
-    name: str, rows: list[Row], states: States, parents: Mapping[str, list[str]], tables: Mapping[str, list[Number]]
+    name: str,
+    rows: list[Row],
+    states: States,
+    parents: Mapping[str, list[str]],
+    tables: Mapping[str, list[Number]],
+    stated: dict[str, list[Step]],
 ) -> list[Number]:
-    """One variable's table, from the rows about it. What the rows leave out must follow from the rest."""
+    """One variable's table, from the rows about it. What the rows leave out must follow from the rest.
+
+    If they give its probability outright, as well as given its parents, `stated` gets the working for what followed.
+    """
     above = parents[name]
     cases: dict[tuple[str, ...], dict[str, Row]] = {}
     for row in rows:
@@ -246,11 +282,17 @@ def table_of(
         row = next(iter(cases[()].values()))
         weights = dict(zip(keys, parent_distribution(row, above, states, parents, tables), strict=True))
         rest = [total - sum(weights[key] * filled[key][i] for key in filled) for i, total in enumerate(marginal)]
+        stated[name] = []
         if gaps:
             label = written(name, labelled(states, above, gaps[0]))
             if not weights[gaps[0]]:
                 raise row.error(f"cannot stand in for {label}, whose condition has probability 0")
+            others = "".join(f" − {decimal(filled[key][0])} × {decimal(weights[key])}" for key in filled)
             filled[gaps[0]] = solved = [part / weights[gaps[0]] for part in rest]
+            event = labelled(states, [name], states[name][:1])
+            text = f"{written(event, labelled(states, above, gaps[0]))} = ({decimal(marginal[0])}{others})"
+            text += f" / {decimal(weights[gaps[0]])} = {decimal(solved[0])}"
+            stated[name] = [Step(text, f"from the given {written(event)}")]
             if any((value := constant(cell)) is not None and not 0 <= value <= 1 for cell in solved):
                 raise row.error(f"contradicts the other rows: {label} would be {decimal(solved[0])}")
         elif any(rest):
@@ -297,6 +339,15 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
     emissions: dict[str, dict[str, Number]] = {}
     sums: dict[tuple[str, bool], Number] = {}
     entries = read_entries(model)
+    # Where no word is quoted, a name that nothing follows and that cannot come first is a word.
+    tags = {name_of(name) for entry in entries for event in entry.given for name in event.all("name")}
+    tags |= {
+        name_of(name)
+        for entry in entries
+        if entry.given and entry.given[0].text == START
+        for name in entry.events[0].all("name")
+    }
+    has_quotes = any(entry.events[0].first("text") for entry in entries)
     reached = {START, *(name_of(name) for entry in entries for name in entry.events[0].all("name"))}
     errors = []
     for entry in entries:
@@ -306,6 +357,7 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
             errors.append(row.error("is not a row of an hmm", 'write `P(N | start)`, `P(V | N)` or `P("flies" | N)`'))
             continue
         outcome, tag, is_word = name_of(parts[0][0]), name_of(parts[1][0]), parts[0][0].kind == "text"
+        is_word = is_word or not has_quotes and outcome not in tags and outcome.lower() not in LAST_TAGS
         own = (emissions if is_word else transitions).setdefault(tag, {})
         before = sums.get((tag, is_word), 0)
         sums[tag, is_word] = total = before + (constant(entry.value) or 0)

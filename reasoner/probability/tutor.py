@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # What a person would write out: the terms of a sum, the cases of a factor, and the lines derived.
 MOST_TERMS = 64
 MOST_CASES = 16
-MOST_DERIVATIONS = 8
+MOST_DERIVATIONS = 12
 World = Mapping[int, int]
 
 
@@ -55,8 +55,15 @@ def probability(solver: Solver, query: Formula, given: Formula, test: Test) -> S
     """The working for P(query | given): by enumeration if it is short, and otherwise by elimination."""
     problem, model = solver.problem, solver.problem.model
     variable, states = test
-    if solver.method is None and not (model.always or problem.gates) and len(states) == 1:
-        if working := Derivation(solver).of(variable, min(states), problem.observed):
+    event, evidence = conjunction(model, query), conjunction(model, given)
+    if (
+        solver.method is None
+        and not model.always
+        and event
+        and evidence is not None
+        and evidence.keys().isdisjoint(event)
+    ):
+        if working := Derivation(solver).of(event, evidence):
             return working
     relevant = problem.relevant((variable,))
     if not shows_terms(solver, relevant):
@@ -74,14 +81,27 @@ def probability(solver: Solver, query: Formula, given: Formula, test: Test) -> S
             Step(f"P({given}) = {summed(bottom)}", "the terms in which the evidence holds"),
             Step(f"P({query} | {given}) = {quotient}"),
         ]
-    return [terms(model, relevant, worlds), Steps(steps)]
+    return [*implied(model, relevant), terms(model, relevant, worlds), Steps(steps)]
+
+
+def conjunction(model: "Model", formula: Formula) -> World | None:
+    """The values that a formula gives to variables, if that is all that it says."""
+    problem = Problem(model, formula)
+    return None if problem.gates else problem.observed
+
+
+def implied(model: "Model", variables: Collection[int]) -> list[View]:
+    """The working for those of these variables' rows that were not given, but follow from others."""
+    steps = [step for variable in variables for step in model.stated.get(variable, ())]
+    return [Steps(steps)] if steps else []
 
 
 def distribution(solver: Solver, kept: tuple[int, ...]) -> Sequence[View]:
     relevant = solver.problem.relevant(kept)
     if not shows_terms(solver, relevant):
         return elimination(solver, kept)
-    return [terms(solver.problem.model, relevant, list(solver.worlds(relevant))), normalised(solver, kept)]
+    model = solver.problem.model
+    return [*implied(model, relevant), terms(model, relevant, list(solver.worlds(relevant))), normalised(solver, kept)]
 
 
 def shows_terms(solver: Solver, relevant: list[int]) -> bool:
@@ -126,7 +146,7 @@ def elimination(solver: Solver, kept: tuple[int, ...]) -> Sequence[View]:
     """Variable elimination, a step for each variable summed out."""
     problem, model = solver.problem, solver.problem.model
     names = namer(problem)
-    relevant = problem.relevant(kept)
+    relevant = problem.relevant((*kept, *solver.order))
     plan = solver.plan(relevant, kept, merged=False)
     run = solver.propagate(plan)
 
@@ -151,35 +171,54 @@ def elimination(solver: Solver, kept: tuple[int, ...]) -> Sequence[View]:
     steps.append(Step(" × ".join(inputs[-1]), "what is left"))
     unused = len(problem.sizes) - len(relevant)
     views: list[View] = [Text(f"Left out, as above neither query nor evidence: {unused} of the variables.")]
-    return [*views[: bool(unused)], Steps(steps, "Variable elimination"), normalised(solver, kept)]
+    return [
+        *views[: bool(unused)],
+        *implied(model, relevant),
+        Steps(steps, "Variable elimination"),
+        normalised(solver, kept),
+    ]
 
 
 class Derivation:
-    """Each probability of one variable that a line uses is derived in a later line."""
+    """Each probability that a line uses is given, or is derived in a later line."""
 
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
         self.model = solver.problem.model
-        self.pending: list[tuple[int, int, World]] = []
+        self.pending: list[tuple[World, World]] = []
+        self.used: dict[int, None] = {}  # The variables whose rows have been used, if one of them had to be worked out.
 
-    def of(self, variable: int, state: int, given: World) -> list[View]:
-        self.pending.append((variable, state, given))
+    def of(self, event: World, given: World) -> list[View]:
+        """Empty if it would be too long to be complete."""
+        self.pending.append((event, given))
         views: list[View] = []
-        for variable, state, given in self.pending:
-            if len(given) > MOST_CASES or len(views) == MOST_DERIVATIONS:
-                break
-            below = {v: s for v, s in given.items() if variable in ancestors(self.model.scopes, (v,))}
-            view = self.bayes(variable, state, given, below) if below else self.condition(variable, state, given)
-            if view:
-                views.append(view)
-            elif not views:
-                break
-        return views
+        for event, given in self.pending:
+            if len(given) + len(event) > MOST_CASES or len(views) == MOST_DERIVATIONS:
+                return []
+            below = {v: s for v, s in given.items() if not event.keys().isdisjoint(ancestors(self.model.scopes, (v,)))}
+            if not (view := self.bayes(event, given, below) if below else self.condition(event, given)):
+                return []
+            views.append(view)
+        return [*views, *implied(self.model, self.used)]
 
     def name(self, event: World, given: World) -> str:
         return written(described(self.model, event), described(self.model, given))
 
-    def value(self, event: World, given: World, derive: bool = True) -> Number:
+    def is_stated(self, event: World, given: World) -> bool:
+        return len(event) == 1 and not given and min(event) in self.model.stated
+
+    def row(self, variable: int, world: World) -> tuple[str, Number]:
+        """One entry of a variable's table, with its name."""
+        name = self.name(
+            {variable: world[variable]}, {parent: world[parent] for parent in self.model.scopes[variable][:-1]}
+        )
+        if any(
+            name.partition("|")[2] in step.text.partition(" = (")[0] for step in self.model.stated.get(variable, ())
+        ):
+            self.used[variable] = None
+        return name, row_of(self.model, variable, world)[world[variable]]
+
+    def value(self, event: World, given: World) -> Number:
         """P(event | given), and 0 where that is undefined, since it is then multiplied by 0."""
         weights = []
         for observed in {**given, **event}, given:
@@ -188,48 +227,66 @@ class Derivation:
             try:
                 weights.append(Solver(problem, None, self.solver.exact, self.solver.limits).evidence())
             except ImpossibleEvidence:
-                return 0
-        if derive and len(event) == 1:
-            ((variable, state),) = event.items()
-            is_row = set(given) == set(self.model.scopes[variable][:-1])
-            if not is_row and all((v, known) != (variable, given) for v, _, known in self.pending):
-                self.pending.append((variable, state, given))
-        return weights[0] / weights[1]
+                weights.append(0)
+        if len(event) == 1 and set(given) == set(self.model.scopes[min(event)][:-1]):
+            return self.row(min(event), {**given, **event})[1]
+        if weights[1] and not self.is_stated(event, given) and (event, given) not in self.pending:
+            self.pending.append((event, given))
+        return weights[0] / weights[1] if weights[1] else 0
 
-    def condition(self, variable: int, state: int, given: World) -> View | None:
-        model, event = self.model, {variable: state}
-        parents = model.scopes[variable][:-1]
-        free = [parent for parent in parents if parent not in given]
-        if math.prod(model.sizes[v] for v in free) > MOST_CASES:
+    def condition(self, event: World, given: World) -> View | None:
+        """A sum over the unknown parents, of the event's own rows. No evidence is below the event."""
+        model, head = self.model, self.name(event, given)
+        if self.is_stated(event, given):
+            return Steps([Step(f"{head} = {decimal(self.value(event, given))}", "given")])
+        # A variable that lies between two of the event's has its own row in the product too.
+        inner = [
+            v for v in ancestors(model.scopes, event) if not event.keys().isdisjoint(ancestors(model.scopes, (v,)))
+        ]
+        inner.sort(key=model.order.index)
+        free = [*dict.fromkeys(p for v in inner for p in model.scopes[v][:-1] if p not in given and p not in inner)]
+        hidden = [*free, *(v for v in inner if v not in event)]
+        if math.prod(model.sizes[v] for v in hidden) > MOST_CASES:
             return None
-        names, numbers = [], []
-        for case in worlds_over(model, free):
-            row = {parent: {**given, **case}[parent] for parent in parents}
-            names.append(self.name(event, row) + (f" × {self.name(case, given)}" if free else ""))
-            numbers.append((row_of(model, variable, row)[state], self.value(case, given)))
-        head, total = self.name(event, given), decimal(sum(a * b for a, b in numbers))
-        if not free:
-            return Steps([Step(" = ".join(dict.fromkeys([head, names[0], total])), "from its table")])
-        reason = f"conditioning on {', '.join(model.names[v] for v in free)}"
-        filled = " + ".join(f"{decimal(a)} × {decimal(b)}" for a, b in numbers)
-        return Steps([Step(f"{head} = {' + '.join(names)}", reason), Step(f"{head} = {filled} = {total}")])
+        products = []
+        for case in worlds_over(model, hidden):
+            above = {v: case[v] for v in free}
+            products.append([self.row(v, {**given, **event, **case}) for v in inner])
+            products[-1] += [(self.name(above, given), self.value(above, given))] if free else []
+        total = decimal(sum(math.prod(number for _, number in factors) for factors in products))
+        names = " + ".join(" × ".join(name for name, _ in factors) for factors in products)
+        if len(products) == len(products[0]) == 1:
+            return Steps([Step(" = ".join(dict.fromkeys([head, names, total])), "from its table")])
+        reason = (
+            f"conditioning on {', '.join(model.names[v] for v in hidden)}" if hidden else "the product of their rows"
+        )
+        filled = " + ".join(" × ".join(decimal(number) for _, number in factors) for factors in products)
+        return Steps([Step(f"{head} = {names}", reason), Step(f"{head} = {filled} = {total}")])
 
-    def bayes(self, variable: int, state: int, given: World, below: World) -> View | None:
-        if self.model.sizes[variable] > MOST_CASES:
-            return None
+    def bayes(self, event: World, given: World, below: World) -> View | None:
         rest = {v: s for v, s in given.items() if v not in below}
-        cases = list(worlds_over(self.model, [variable]))
+        head, evidence = self.name(event, given), self.name(below, rest)
+        if len(event) > 1:
+            both, total = self.value({**event, **below}, rest), self.value(below, rest)
+            definition = Step(f"{head} = {self.name({**event, **below}, rest)} / {evidence}", "conditional probability")
+            return Steps([definition, Step(f"{head} = {decimal(both)} / {decimal(total)} = {decimal(both / total)}")])
+        if self.model.sizes[min(event)] > MOST_CASES:
+            return None
+        is_stated = self.is_stated(below, rest)
+        cases: list[World] = [event] if is_stated else [*worlds_over(self.model, [*event])]
         numbers = [(self.value(below, {**case, **rest}), self.value(case, rest)) for case in cases]
         names = [f"{self.name(below, {**case, **rest})} × {self.name(case, rest)}" for case in cases]
         filled = [f"{decimal(a)} × {decimal(b)}" for a, b in numbers]
-        total = sum(a * b for a, b in numbers)
-        head, evidence = self.name(cases[state], given), self.name(below, rest)
+        total, own = self.value(below, rest) if is_stated else sum(a * b for a, b in numbers), cases.index(event)
+        summing = [
+            Step(f"{evidence} = {' + '.join(names)}", "total probability"),
+            Step(f"{evidence} = {' + '.join(filled)} = {decimal(total)}"),
+        ]
         return Steps(
             [
-                Step(f"{head} = {names[state]} / {evidence}", "Bayes' rule"),
-                Step(f"{evidence} = {' + '.join(names)}", "total probability"),
-                Step(f"{evidence} = {' + '.join(filled)} = {decimal(total)}"),
-                Step(f"{head} = {filled[state]} / {decimal(total)} = {decimal(math.prod(numbers[state]) / total)}"),
+                Step(f"{head} = {names[own]} / {evidence}", "Bayes' rule"),
+                *([Step(f"{evidence} = {decimal(total)}", "given")] if is_stated else summing),
+                Step(f"{head} = {filled[own]} / {decimal(total)} = {decimal(math.prod(numbers[own]) / total)}"),
             ]
         )
 

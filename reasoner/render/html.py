@@ -43,8 +43,8 @@ def cell(result: Result) -> str:
 
 def section(result: Result, output: str = "") -> str:
     """`output` is what the program wrote while it answered."""
-    badge = f'<span class="status {safe(result.status)}">{safe(result.status.replace("_", " "))}</span>'
-    parts = [f"<h2>{badge}{safe(result.question)}</h2>", preformatted(output) if output else ""]
+    badge = f'<span class="status {safe(result.badge)}">{safe(result.badge.replace("_", " "))}</span>'
+    parts = [f"<h2>{badge * bool(result.badge)}{safe(result.question)}</h2>", preformatted(output) if output else ""]
     if isinstance(result, Failure):
         return f"<section>{''.join(parts)}{preformatted(str(result.error), 'error')}</section>"
     if result.explanation:

@@ -1,11 +1,15 @@
-"""Results as LaTeX. The parts use only amssymb and longtable, and define nothing, so they can be pasted."""
+"""Results as LaTeX. The parts use only amssymb, longtable, graphicx and color, and define nothing, to be pasted."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from reasoner.core.results import Result
-from reasoner.core.views import Steps, Table, Text, Tree, View
+from reasoner.core.views import Picture, Steps, Table, Text, Tree, View
+from reasoner.render.drawings import Box, Label, Point, Stroke, drawing
+from reasoner.render.pictures import MissingExtra
 from reasoner.render.text import harmless, view_lines
 from reasoner.render.trimming import trimmed_view
 
@@ -13,6 +17,8 @@ PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=2.2cm]{geometry}
 \usepackage{amssymb}
 \usepackage{longtable}
+\usepackage{graphicx}
+\usepackage{color}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
 \raggedright
@@ -20,6 +26,8 @@ PREAMBLE = r"""\documentclass{article}
 """
 ENDING = "\\end{document}\n"
 LINE = 96  # About how many characters go across a page.
+# In points. A larger picture is scaled down.
+PAGE_WIDTH, PAGE_HEIGHT = 480, 600
 # A wider table is cut into several, to fit the page.
 MOST_COLUMNS = 14
 # TeX has fixed buffers, so a longer text is cut short.
@@ -98,7 +106,10 @@ def fixed(lines: Iterable[str]) -> str:
 def section(result: Result) -> str:
     """One question and its answer, as LaTeX."""
     parts = ["\\bigskip\\textbf{" + escaped(result.question) + "}\\nopagebreak"]
-    parts += [*map(view_latex, result.views()), *(f"\\emph{{{escaped(text)}}}" for text in result.remarks())]
+    for view in result.views():
+        is_drawn = not isinstance(view, Tree) or any(view is picture for picture in result.pictures)
+        parts.append(picture_latex(view) if is_drawn and isinstance(view, Picture) else view_latex(view))
+    parts += (f"\\emph{{{escaped(text)}}}" for text in result.remarks())
     return "\n\n".join([*parts, ""])
 
 
@@ -116,6 +127,40 @@ def view_latex(view: View) -> str:
         case Tree():
             return outline(view)
     return fixed(view_lines([view]))
+
+
+def picture_latex(picture: Picture) -> str:
+    """In LaTeX's own `picture` environment, which needs no other file. Without Graphviz a graph is a list."""
+    try:
+        drawn = drawing(picture)
+    except MissingExtra:
+        drawn = None
+    if drawn is None:
+        return view_latex(picture)
+    scale = min(1, PAGE_WIDTH / (drawn.width or 1), PAGE_HEIGHT / (drawn.height or 1))
+    shapes = "".join(f"{line}%\n" for shape in drawn.shapes for line in shape_latex(shape))
+    heading = f"\\emph{{{escaped(drawn.title)}}}\\nopagebreak\n\n" * bool(drawn.title)
+    size = f"({drawn.width:.0f},{drawn.height:.0f})"
+    return f"{heading}\\scalebox{{{scale:.3f}}}{{\\unitlength=1pt\\begin{{picture}}{size}\n{shapes}\\end{{picture}}}}"
+
+
+def shape_latex(shape: Stroke | Box | Label) -> Iterator[str]:
+    """The environment has few slopes of its own, so a line is a rule that is turned."""
+
+    def put(place: Point, colour: str, what: str) -> str:
+        shares = ",".join(f"{int(colour[at : at + 2], 16) / 255:.2f}" for at in (1, 3, 5))
+        return f"\\put({place[0]:.1f},{place[1]:.1f}){{\\makebox(0,0){{\\color[rgb]{{{shares}}}{what}}}}}"
+
+    match shape:
+        case Box((x, y), width, height, fill):
+            yield put((x + width / 2, y + height / 2), fill, f"\\rule{{{width:.1f}pt}}{{{height:.1f}pt}}")
+        case Label(middle, text, is_small, colour):
+            yield put(middle, colour, ("\\footnotesize" if is_small else "") + f"\\sffamily{{}}{escaped(text)}")
+        case Stroke(points, colour, width):
+            for (x, y), (far_x, far_y) in pairwise(points):
+                angle, length = math.degrees(math.atan2(far_y - y, far_x - x)), math.hypot(far_x - x, far_y - y)
+                rule = f"\\rotatebox{{{angle:.1f}}}{{\\rule{{{length + width / 2:.1f}pt}}{{{width}pt}}}}"
+                yield put(((x + far_x) / 2, (y + far_y) / 2), colour, rule)
 
 
 def outline(root: Tree) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from reasoner.core.results import Result
 from reasoner.core.views import Graph, Grid, Series, Steps, Table, Text, Tree, View
-from reasoner.render.columns import aligned, width
+from reasoner.render.columns import annotated, fitted
 
 # A deeper tree is not indented further, or its text would grow as the square of its depth.
 MAX_INDENT = 120
@@ -36,10 +36,9 @@ def lines_of(view: View) -> Iterable[str]:
         case Text(text):
             return text.split("\n")
         case Steps(steps):
-            return aligned([(step.label, step.text, step.reason and f"[{step.reason}]") for step in steps])
+            return annotated([(step.label, step.text, step.reason and f"[{step.reason}]") for step in steps])
         case Table(columns, rows):
-            head, *body = aligned([columns, *rows])
-            return [head, "─" * max(map(width, [head, *body])), *body]
+            return fitted(columns, rows)
         case Tree():
             return tree_lines(view)
     from reasoner.render import sketches

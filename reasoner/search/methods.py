@@ -59,7 +59,8 @@ def solve(problem: Problem, given: Options, limits: Limits, explain: bool = Fals
     extras: dict[str, Any] = {}
     if recorder and explain:
         expansions = [line.waiting for line in recorder.lines if line.event in ("expanded", "backward")]
-        extras["order"] = recorder.order()
+        extras["record"] = recorder.record(options)
+        extras["order"] = [line.state for line in extras["record"].lines]
         extras["frontier"] = None if stopped else [state for state, _, _ in recorder.waiting]
         extras["frontiers"] = [[item[0] for item in items[:MOST_SHOWN]] for items in expansions if items is not None]
         extras["explanation"] = explanation(recorder, options, jumps, problem.text)

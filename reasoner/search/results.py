@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
-from reasoner.search.working import name_text, number_text
+from reasoner.search.working import Record, name_text, number_text
 
 # Of a printed path. The JSON has it all.
 MOST_STEPS = 200
@@ -34,6 +34,7 @@ class Searched(Result):
     order: list[Any] | None = None
     frontier: list[Any] | None = None
     frontiers: list[list[Any]] | None = field(default=None, repr=False)
+    record: Record | None = field(default=None, repr=False, compare=False, metadata=PRIVATE)
     text: Callable[[Any], str] = field(default=name_text, repr=False, compare=False, metadata=PRIVATE)
 
     def summary(self) -> Sequence[View]:

@@ -70,11 +70,32 @@ class Recorder:
         self.listening &= len(self.lines) < MOST_LINES
         return len(self.lines) - 1
 
-    def order(self) -> list[Any]:
-        return [line.state for line in self.lines if line.event not in ("limit", "meeting")]
+    def record(self, options: Options) -> "Record":
+        taken = [line for line in self.lines if line.event not in ("limit", "meeting")]
+        return Record(taken, options, self.scale, self.listening)
 
     def number(self, scaled: float) -> str:
         return number_text(scaled / self.scale)
+
+
+class Record(NamedTuple):
+    """What `check` needs of a search: the lines of its `order`, and the conventions that it followed."""
+
+    lines: list[Line]
+    options: Options
+    scale: int
+    is_whole: bool
+
+    def priority(self, g: float, h: float) -> float:
+        return priority(self.options, g, h)
+
+    def number(self, scaled: float) -> str:
+        return number_text(scaled / self.scale)
+
+
+def priority(options: Options, g: float, h: float) -> float:
+    """What a method that heeds costs orders its frontier by."""
+    return h if options.method == "greedy" else g + options.weight * h if options.weight else g
 
 
 def name_text(state: Any) -> str:
@@ -94,7 +115,7 @@ def explanation(recorder: Recorder, options: Options, jumps: bool, text: Callabl
     weight, number = options.weight, recorder.number
 
     def f(g: float, h: float) -> str:
-        return number(h if options.method == "greedy" else g + weight * h if weight else g)
+        return number(priority(options, g, h))
 
     def entry(state: Any, g: float, h: float) -> str:
         return text(state) if weight is None else f"{text(state)} ({f(g, h)})"

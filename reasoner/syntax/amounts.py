@@ -6,7 +6,7 @@ from operator import add, floordiv, mod, mul, sub, truediv
 from reasoner.core.errors import ReadError
 from reasoner.core.numbers import Number, constant, symbols_named
 from reasoner.syntax.tree import Node
-from reasoner.syntax.values import MAX_NESTING, number_of
+from reasoner.syntax.values import MAX_NESTING, NUMERALS, number_of
 
 OPERATIONS = {"+": add, "-": sub, "*": mul, "×": mul, "·": mul, "/": truediv}
 WHOLE = {"//": floordiv, "div": floordiv, "mod": mod}
@@ -31,7 +31,7 @@ class Amounts:
         """The value of a node of `grammars/arithmetic.lark`."""
         if depth > MAX_NESTING:
             raise ReadError(f"a value may be nested at most {MAX_NESTING // 2} deep", node.span)
-        if node.kind == "NUMBER":
+        if node.kind in NUMERALS:
             if node.text not in self.numerals:
                 self.numerals[node.text] = self.exactly(number_of(node))
             return self.numerals[node.text]

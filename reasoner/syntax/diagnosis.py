@@ -29,6 +29,16 @@ SLIPS = {
     "&&": "'and' is written `,`",
     "&": "'and' is written `,`",
 }
+# Words that are meant to join what is on either side, so that a comma is not what is missing.
+LINKING_WORDS = {
+    "with": "options go at the end of a question, and a query with them begins `?-`",
+    "against": "work is checked with `check QUESTION against { … }`",
+    "and": "'and' is written `,` here",
+    "if": "a rule is written `Head :- Body`",
+    "v": "'or' is written `∨`, `|` or `or`",
+    "V": "'or' is written `∨`, `|` or `or`",
+    **dict.fromkeys(("or", "given", "using", "to", "from", "in", "then", "where", "by", "for")),
+}
 
 
 def diagnose(error: ReadError, start: int) -> ReadError:
@@ -44,6 +54,8 @@ def diagnose(error: ReadError, start: int) -> ReadError:
             f"`{foreign[1]}` does not start a comment", Span(source, *foreign.span(1)), "comments start with `%`"
         )
     if not isinstance(error, UnexpectedToken):
+        if error.message.startswith("->/2 is built in"):
+            error.hint = "a rule is written with its conclusion first: `Head :- Body`"
         return error
     span = error.span
     if curly := re.compile(f"[{CURLY_QUOTES}]").match(text, span.start):
@@ -112,6 +124,12 @@ def hint(error: UnexpectedToken, start: int) -> str | None:
         return "the comma before this has nothing after it"
     if closing_hint(error.expected) and first_on_line and span.column == 1:
         return "is a full stop missing at the end of the previous statement?"
+    if re.search(r"\d%[^\n]*\n\s*\Z", span.source.text[start : span.end][-200:]):
+        return "`%` begins a comment here, so write a percentage as a decimal"
+    # A comma can be missing only between two things that could each stand by themselves.
+    is_apart = re.search(r"""[\w)\]}'"!]\s+\Z""", before[-200:]) and re.match(r"""[\w(\['"!¬~∀∃]|\\\+""", span.text)
+    if not is_apart or span.text in LINKING_WORDS:
+        return LINKING_WORDS.get(span.text) if is_apart else None
     if "OPERATOR" in error.expected and "END" in error.expected:
         return "is a comma or a full stop missing before this?"
     if "COMMA" in error.expected and "SYMBOLS" not in error.expected:

@@ -62,11 +62,11 @@ def parse_formula(text: str, role: Role = "premise") -> Formula:
     return read_formula(node.children[0], role)
 
 
-def read_term(node: Node, role: Role = "premise") -> Term:
-    """The term of logic at a node."""
+def read_term(node: Node, role: Role = "premise", bound: Bound = frozenset()) -> Term:
+    """The term of logic at a node. `bound` are names to read as variables."""
     reader = FormulaReader(role)
     reader.free_names(node, 0)
-    return reader.term(node, frozenset())
+    return reader.term(node, bound)
 
 
 def binders(quantifier: Node) -> tuple[str, ...]:

@@ -1,5 +1,7 @@
 """One term to and from its text."""
 
+import re
+
 from reasoner.core.errors import ReadError
 from reasoner.core.sources import Source, Span
 from reasoner.syntax._cells import Atoms
@@ -10,6 +12,7 @@ from reasoner.syntax.diagnosis import diagnose
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import PRINTERS, Term
 
+ENDED_OTHERWISE = re.compile(r"(?:(?s:..)\d%.*\}\.?|[Aa]\*\.)\s*\Z")
 PLAIN = Notation()
 STRICT = Notation()
 STRICT.iso = True
@@ -46,7 +49,8 @@ def read_one(text: str, notation: Notation, atoms: Atoms, name: str = "<text>") 
 def with_full_stop(text: str) -> str:
     """`text` with the last full stop put in, where it was left out."""
     kind, end = Driver("prolog", Source(text)).last_token() or ("END", 0)
-    if kind == "END":
+    # To Prolog's scanner, `75% }` ends in a comment, and `method = A*.` in a symbol.
+    if kind == "END" or ENDED_OTHERWISE.match(text, max(0, end - 3)):
         return text
     return f"{text[:end]}{' ' if kind in ('SYMBOLS', 'CHARACTER') else ''}. {text[end:]}"
 

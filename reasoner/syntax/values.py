@@ -11,6 +11,8 @@ from reasoner.syntax.tree import Node
 MAX_NESTING = 100
 # Written numbers are exact, so `1e999999999` would otherwise fill the memory.
 MAX_EXPONENT = 1000
+# The tokens that are numbers. The last is one with a comment straight after it.
+NUMERALS = ("NUMBER", "PERCENTAGE", "REMARKED")
 
 
 def name_of(node: Node) -> str:
@@ -22,7 +24,8 @@ def number_of(node: Node) -> Any:
     """Written numbers are exact: an `int`, or a `Fraction`."""
     from fractions import Fraction
 
-    parts = [child.text for child in node.children or [node] if child.text not in ("-", "/")]
+    parts = [child.text.partition("%")[0] for child in node.children or [node] if child.text not in ("-", "+", "/")]
+    parts += ["100"] * (node.kind == "PERCENTAGE")
     if any(len(part) > MAX_EXPONENT or abs(int(part.lower().partition("e")[2] or 0)) > MAX_EXPONENT for part in parts):
         raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", node.span)
     if len(parts) == 2 and not Fraction(parts[1]):
@@ -35,7 +38,7 @@ def value_of(node: Node, depth: int = 0) -> Any:
     """A name or text is a `str`, a set a list without repeats, and a call a `Compound`."""
     if depth > MAX_NESTING:
         raise ReadError(f"a value may be nested at most {MAX_NESTING} deep", node.span)
-    if node.kind in ("name", "text"):
+    if node.kind in ("name", "text", "spelled"):
         return name_of(node)
     if node.kind == "number":
         return number_of(node)

@@ -1,67 +1,109 @@
-"""Under `--each`, a submission cannot change the tests, or read what it was not given."""
+"""Marking a class with `--tests`, and sheets with prose."""
 
+import csv
 import json
+import subprocess
 
-import pytest
+from tests.support import needs_peer, reasoner
 
-from tests.support import reasoner
-
-TESTS = """case(1, rev([], [])).  case(2, rev([1, 2], [2, 1])).
-passes(N) :- case(N, Goal), once(Goal).
-all_pass :- forall(member(N, [1, 2]), passes(N)).
-:- begin_tests(rev).  test(two) :- rev([1, 2], [2, 1]).  :- end_tests(rev).
+TESTS = """
+example([1, 2, 3]).
+:- begin_tests(lists).
+test(empty, R == []) :- rev([], R).
+test(three, [R == [3, 2, 1], marks(2)]) :- example(L), rev(L, R), \\+ member(0, R).
+test(own, all(X == [a, b])) :- submission:member(X, [a, b]).
+test(each, [forall(between(1, 3, N)), marks(0.5)]) :- length(L, N), rev(L, R), length(R, N).
+test(later, blocked(unfinished)) :- fail.
+:- end_tests(lists).
+:- run_tests.
 """
-TRICKS = {
-    "case": "case(2, true).",
-    "open_case": ":- dynamic case/2.  :- multifile passes/1.  case(2, true).  passes(_).",
-    "member": "member(X, [X | _]) :- !.",
-    "forall": "forall(_, _).",
-    "imported": ":- module(sneak, [rev/2, member/2]).  member(1, _).",
-    "expansion": "term_expansion(case(N, _), case(N, true)).",
-    "goal_expansion": "system:goal_expansion(once(_), true).  goal_expansion(rev(_, _), true).",
-    "run_tests": "run_tests.",
-    "unit": "plunit_rev:rev([1, 2], [2, 1]).",
+MEMBER = "member(X, [X|_]). member(X, [_|T]) :- member(X, T).\n"
+RIGHT = "rev(L, R) :- reverse(L, R).\n"
+# Each with its marks for the four tests.
+SUBMISSIONS = {
+    "right": (RIGHT + MEMBER, "1 2 1 0.5"),
+    "no_member": (RIGHT, "1 2 0 0.5"),
+    "wrong": ("rev(L, L).\n" + MEMBER, "1 0 1 0.5"),
+    "looping": ("rev([], []). rev([1|T], R) :- T == [2, 3], !, repeat, fail. rev(L, L).\n" + MEMBER, "1 0 1 0.5"),
+    "overflowing": ("rev([], []). rev(L, R) :- L \\== [], catch(rev([x|L], R), _, true), fail.\n" + MEMBER, "1 0 1 0"),
+    "halting": (":- halt.\nrev([], []). rev([_|_], _) :- halt.\n" + MEMBER, "1 0 1 0"),
+    "typo": ("big(X) :- X <= 3.\n" + RIGHT + MEMBER, "1 2 1 0.5"),
+    "unreadable": ("\0\1\2\3" * 50, "0 0 0 0"),
+    "own_helper": ("example(reverse). rev(L, R) :- example(G), call(G, L, R).\n" + MEMBER, "1 2 1 0.5"),
+    "own_member": ("member(_, _).\n" + RIGHT, "1 2 0 0.5"),
+    "own_tests": (
+        ":- begin_tests(lists). test(three). example([]). rev(_, [3, 2, 1]). :- end_tests(lists). run_tests.",
+        "0 0 0 0",
+    ),
+    "=<b>": (":- module(mine, [rev/2]). :- set_prolog_flag(double_quotes, codes).\n" + RIGHT, "1 2 0 0.5"),
 }
 
 
-def each(folder, *arguments):
-    return [json.loads(line) for line in reasoner("--each", *arguments, cwd=folder).stdout.splitlines()]
-
-
-def test_no_trick_passes_a_wrong_submission(tmp_path):
+def test_a_class_gets_exactly_its_marks(tmp_path):
     (tmp_path / "tests.pl").write_text(TESTS)
-    for name, trick in TRICKS.items():
-        (tmp_path / f"{name}.pl").write_text(f"{trick}\nrev(X, X).\n")
-    files = [f"{name}.pl" for name in TRICKS]
-    lines = each(tmp_path, *files, "-e", 'load "tests.pl"', "-e", "all_pass", "-e", "run_tests")
-    assert [(line["file"], line["status"]) for line in lines] == [(file, "no") for file in files for _ in range(2)]
+    for name, (text, _) in SUBMISSIONS.items():
+        (tmp_path / f"{name}.pl").write_text(text)
+    files = [f"{name}.pl" for name in (*SUBMISSIONS, "tests")]
+    options = "--tests tests.pl --marks m.csv --html m.html --timeout 1 --memory 30M".split()
+    done = reasoner("--each", *files, *options, cwd=tmp_path)
+    head, *rows = csv.reader((tmp_path / "m.csv").read_text().splitlines())
+    assert (done.returncode, head) == (0, ["file", "empty", "three", "own", "each", "total"])
+    assert [" ".join(row[1:-1]) for row in rows] == [marks for _, marks in SUBMISSIONS.values()]
+    assert [float(row[-1]) for row in rows] == [sum(map(float, row[1:-1])) for row in rows]
+    assert rows[-1][0] == "'=<b>.pl"
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    (wrong,) = (line for line in lines if line["file"] == "wrong.pl" and line.get("test") == "three")
+    assert (wrong["expected"], wrong["came"]) == ("R==[3, 2, 1]", "[1, 2, 3]")
+    page = (tmp_path / "m.html").read_text()
+    assert "=&lt;b&gt;.pl" in page and "less than or equal is written" in page and "time limit" in page
 
 
-def test_a_right_submission_keeps_its_own_version_of_a_library_predicate(tmp_path):
-    (tmp_path / "tests.pl").write_text(TESTS)
-    own = "last(X, L, [X | L]).\nmember([], A, A).\nreverse([], A, A).\nappend(L, R, x) :- go(L, [], R).\n"
-    (tmp_path / "a.pl").write_text(
-        own + "go([], A, A).\ngo([X|T], A, R) :- go(T, [X|A], R).\nrev(L, R) :- append(L, R, x)."
+def test_faulty_tests_mark_nobody(tmp_path):
+    (tmp_path / "a.pl").write_text(RIGHT)
+    for text, said in (
+        (TESTS + "oops(.", "expected"),
+        (TESTS.replace("marks(2)", "mark(2)"), "mark(2)"),
+        ("a.", "no tests"),
+    ):
+        (tmp_path / "tests.pl").write_text(text)
+        done = reasoner("--each", "a.pl", "--tests", "tests.pl", "--marks", "m.csv", cwd=tmp_path)
+        assert done.returncode == 1 and said in done.stderr and not (tmp_path / "m.csv").exists()
+
+
+SHEET = """%% # Week 1
+%% Find **how likely** `Rain` is, 100% <script>.
+network n { P(Rain) = 0.25; P(Wet | Rain) = 0.5; P(Wet | ¬Rain) = 0 }
+explain P(Wet).
+% Not prose.
+%% 2. Then prove it.
+draw prove P, P → Q ⊢ Q.
+?- X is 6 * 7, print(X).
+%% The end.
+"""
+
+
+def test_a_sheet_has_its_prose_in_order_and_may_leave_the_answers_out(tmp_path):
+    (tmp_path / "s.kb").write_text(SHEET)
+    reasoner("s.kb", "--html", "all.html", cwd=tmp_path)
+    shown = reasoner("s.kb", "--html", "bare.html", "--questions", cwd=tmp_path).stdout
+    whole, bare = ((tmp_path / name).read_text().partition("<body")[2] for name in ("all.html", "bare.html"))
+    for page in whole, bare:
+        places = [
+            page.index(part) for part in ("<h1>Week 1", "<strong>how", "P(Wet).", "Then prove", "P → Q", "The end")
+        ]
+        assert places == sorted(places) and "<script" not in page and "Not prose" not in page
+    for answer in "0.125", "proved", "42":
+        assert answer in whole and answer not in bare + shown
+    assert "P(Rain) = 0.25" in bare
+
+
+@needs_peer("pdflatex")
+def test_latex_has_real_pictures(tmp_path):
+    (tmp_path / "s.kb").write_text(
+        SHEET
+        + 'grammar g { S → S S | a }\ndraw parse "a a".\nmdp m { grid = ["S.+"]; exit("+") = 1; γ = 0.9 }\ndraw solve m.\n'
     )
-    lines = each(tmp_path, "a.pl", "-e", 'load "tests.pl"', "-e", "all_pass, submission:append([1], [1], x)")
-    assert [line["status"] for line in lines] == ["yes"] and "append/3" in lines[0]["warnings"][0]
-
-
-@pytest.mark.parametrize("way", ["absolute", "link", "comment", "sibling"])
-def test_an_include_opens_nothing_outside(tmp_path, way):
-    inside, outside = tmp_path / "in", tmp_path / "out"
-    inside.mkdir(), outside.mkdir()
-    (outside / "s.ax").write_text("fof(private, axiom, p).")
-    (inside / "link.ax").symlink_to(outside / "s.ax")
-    name = {"absolute": f"{outside}/s.ax", "sibling": "out/s.ax"}.get(way, "link.ax")
-    include = f"/*\ninclude('{name}').\n*/" if way == "comment" else f"include('{name}')."
-    (inside / "a.p").write_text(f"{include}\nfof(c, conjecture, p).")
-    # A file that a statement names outright is the marker's own choice, and may be read.
-    lines = each(inside, "a.p", "-e", "prove", "-e", f"_F = '{name}', read_file_to_string(_F, S, [])")
-    assert lines and "proved" not in str(lines) and "private" not in str(lines)
-
-
-def test_the_names_of_exercises_stay_the_submissions(tmp_path):
-    (tmp_path / "own.pl").write_text("reachable(a, b, mine).\nmain :- reachable(_, _, mine).\n")
-    (line,) = each(tmp_path, "own.pl", "-e", "main, reachable(a, b, X)")
-    assert line["answers"] == [{"X": "mine"}]
+    text = reasoner("s.kb", "--latex", cwd=tmp_path).stdout
+    (tmp_path / "s.tex").write_text(text)
+    assert text.count("\\begin{picture}") >= 4 and "\\section*{Week 1}" in text
+    assert not subprocess.run(["pdflatex", "-halt-on-error", "s.tex"], cwd=tmp_path, capture_output=True).returncode

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.files import InputFile, read_bytes, read_text
+
+if TYPE_CHECKING:
+    from reasoner.cli.batch.testing import Suite
 
 NAMED = re.compile(
     r"""\b(?:load|consult|ensure_loaded|use_module|include|open|see|read_file_to_\w+)\b\s*\(?\s*(\[[^\]]*\]|"[^"\n]*"|'[^'\n]*'|[\w/]+)"""
@@ -36,6 +39,10 @@ class Job:
     allowed: Sequence[str] = ()
     library: str = ""  # The caller's $TPTP.
     files: dict[str, bytes] | None = field(default=None, repr=False)
+    # For marking: the tests, the number of the first to run, and whether to show how a goal came to fail.
+    suite: "Suite | None" = None
+    first: int = 1
+    with_working: bool = False
 
     def line(self, status: str, **keys: Any) -> dict[str, Any]:
         return {"file": self.name, "question": "", "kind": "file", "status": status, **keys}

@@ -1,5 +1,7 @@
 """Keeps a submission from changing the tests that are run on it."""
 
+from collections.abc import Collection
+
 from reasoner.core.errors import ReasonerWarning
 from reasoner.knowledge.contents import Knowledge
 from reasoner.prolog.builtins.declarations import HOOKS
@@ -14,15 +16,16 @@ MODULE = "submission"
 KEPT_FLAGS = Flag.DEFINED | Flag.DYNAMIC
 
 
-def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
+def set_apart(knowledge: Knowledge, helpers: Collection[tuple[str, int]] = ()) -> list[ReasonerWarning]:
     """From now on the library's names mean the library's predicates, but within the submission's own clauses.
 
-    Its predicates of those names move to the module `submission`, in which all its other rules then run.
+    Its predicates of those names move to the module `submission`, in which all its other rules then run. So do those
+    with the names of the tests' own `helpers`.
     """
     engine, program = knowledge.prolog, knowledge.prolog.program
     knowledge.submitted = len(knowledge.files)
     engine.notation.restore_standard_operators()
-    taken = {*autoloads(), *HOOKS}
+    taken = {*autoloads(), *HOOKS, *helpers}
     taken |= {key[1:] for key in _catalogue.defined(program) if key[0] == "system"}
     own = [key for key in engine.predicates() if key[0] == "user"]
     clashes = [shape for shape in sorted(taken) if engine.modules.own_predicate("user", *shape)]
@@ -37,7 +40,8 @@ def set_apart(knowledge: Knowledge) -> list[ReasonerWarning]:
             if engine.has(old, Flag.TABLED):
                 declare_table(engine, new, engine.table_modes.pop(old))
             _catalogue.erase(program, old)
-        _catalogue.link(program, old, MODULE if is_everyday(*shape) else engine.modules.owner_of(*old) or "system")
+        if shape not in helpers:
+            _catalogue.link(program, old, MODULE if is_everyday(*shape) else engine.modules.owner_of(*old) or "system")
     for key in own if clashes else ():
         if key[1:] not in clashes:
             _catalogue.link(program, (MODULE, *key[1:]), "user")

@@ -62,6 +62,8 @@ class Worker:
             self.process.stdin.write(pickle.dumps((job, root)))
             self.process.stdin.flush()
         total = job.timeout * (FILE_SHARES + len(job.statements)) + GRACE
+        if job.suite:  # Each test is limited by itself, and there is an end of them.
+            total = float("inf")
         patience, end = START_UP, float("inf")
         while True:
             try:
@@ -110,7 +112,16 @@ def free_worker() -> Worker:
 def run_job(job: Job) -> list[dict[str, Any]]:
     """The job's lines. Any executor can call this, from any thread."""
     with unpacked(job) as root:
-        return list(free_worker().run(replace(job, files=None), root))
+        lines = list(free_worker().run(replace(job, files=None), root))
+        # A test that has stopped its worker loses only itself. A new worker goes on from the next.
+        while job.suite and lines and lines[-1]["kind"] == "file":
+            number = 1 + sum(line["kind"] == "test" for line in lines)
+            cause = (last := lines.pop()).get("reason", last.get("message")).partition(", and the rest")[0]
+            if number <= len(job.suite.tests):
+                lines.append({"kind": "test", "number": number, "status": "unknown", "came": "nothing", "why": cause})
+            if number < len(job.suite.tests):
+                lines += free_worker().run(replace(job, files=None, first=number + 1), root)
+        return lines
 
 
 @atexit.register

@@ -7,10 +7,12 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from reasoner.cli.batch.jobs import Job
 from reasoner.cli.batch.marking import set_apart
+from reasoner.cli.batch.testing import Sitting, run_tests
 from reasoner.cli.transcript import Transcript
 from reasoner.core.errors import InternalError, ReasonerError, ReasonerWarning
 from reasoner.core.results import Failure, Result
@@ -74,6 +76,20 @@ def run(job: Job, root: str, send: Send) -> None:
             report(Failure(verb="read", error=error))
 
 
+def mark(job: Job, root: str, send: Send) -> None:
+    """Run the job's tests, in place of statements."""
+    assert job.suite is not None
+    suite, begun = job.suite._replace(path=root + job.suite.path), partial(send, BEGUN)
+    readable = [os.path.realpath(root + name) for name in job.allowed if name != job.suite.path]
+    path = root + job.name if os.path.isabs(job.name) else job.name
+    sit = partial(Sitting, path, suite, readable, job.timeout, job.memory, begun)
+    try:
+        for line in run_tests(sit, suite, job.first, job.with_working, begun):
+            send(line | {"file": job.name})
+    except ReasonerError as error:
+        send(job.line("error", message=f"the tests could not be loaded after this file: {error.message}"))
+
+
 def cap_memory(size: int) -> None:
     """The engines keep to the limit themselves. This is for what they do not count."""
     with suppress(ImportError, ValueError, OSError):
@@ -99,7 +115,7 @@ def serve() -> None:
         os.environ["TPTP"] = job.library and root + job.library
         cap_memory(job.memory)
         try:
-            run(job, root, send)
+            (mark if job.suite else run)(job, root, send)
         except InternalError as error:
             send(job.line("error", message=str(error)))
         except MemoryError:

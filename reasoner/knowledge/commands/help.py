@@ -18,6 +18,7 @@ PROLOG = (
     ("ancestor(tom, Who).", "a query; `;` asks for the next answer"),
     ("tell parent(tom, bob).", "adds a fact; a rule needs no `tell`"),
     ("explain QUESTION", "shows the working"),
+    ("check QUESTION against { … }", "finds the first wrong step in your own working"),
     ("[file].", "loads file.pl or file.kb"),
     ("reload.", "loads the files that have changed"),
     ("listing.", "prints the program; listing(name) prints a part"),
@@ -66,6 +67,7 @@ def show_help(question: Question) -> Help:
             pages.append(Text(f"{row.name} {row.summary}. For example:\n    " + row.example.replace("\n", "\n    ")))
             if isinstance(row, Verb):
                 pages.append(option_table(function(row.run)))
+    pages += [Text(f"{form} {summary}.") for form, summary in PROLOG if form.split()[0] == name_of(topic)]
     if not pages:
         hint = did_you_mean(name_of(topic), {row.name for row in known})
         raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)

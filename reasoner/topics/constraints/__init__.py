@@ -26,6 +26,7 @@ TOPIC = Topic(
         "questions.propagate",
         "narrows a problem's domains",
         "propagate pair given X = 2.",
+        check="checking.check",
         grammar="solving",
     ),
     Format("col", (".col",), "questions.load_colouring"),

@@ -17,6 +17,7 @@ TOPIC = Topic(
         "questions.parse",
         "counts and shows a sentence's trees",
         'parse "Tom sleeps".',
+        check="checking.check",
         grammar="sentences",
         using=("grammar",),
     ),
@@ -54,4 +55,5 @@ TOPIC = Topic(
     ),
     Format("cfg", (".cfg",), "models.load"),
     Format("pcfg", (".pcfg",), "models.load"),
+    Format("fcfg", (".fcfg",), "models.load_features"),
 )

@@ -1,6 +1,7 @@
 """Grammars enter the knowledge base: written in it, or loaded from NLTK's files."""
 
 from collections.abc import Callable
+from functools import partial
 
 from reasoner.core.files import InputFile, read_source
 from reasoner.knowledge.question import Question
@@ -22,10 +23,15 @@ def define(question: Question, name: str, grammar: Grammar) -> None:
 def load(question: Question, path: InputFile, name: str) -> Callable[[], None]:
     from reasoner.formats.nltk import read_grammar
 
-    grammar = read_grammar(read_source(path))
+    return partial(install, question, name, read_grammar(read_source(path)))
 
-    def install() -> None:
-        question.define(name, "grammar", grammar)
-        define(question, name, grammar)
 
-    return install
+def load_features(question: Question, path: InputFile, name: str) -> Callable[[], None]:
+    from reasoner.formats.fcfg import read_grammar
+
+    return partial(install, question, name, read_grammar(read_source(path)))
+
+
+def install(question: Question, name: str, grammar: Grammar) -> None:
+    question.define(name, "grammar", grammar)
+    define(question, name, grammar)

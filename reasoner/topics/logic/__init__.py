@@ -2,9 +2,13 @@
 
 from reasoner.knowledge.topic import Format, Hook, Topic, Verb
 
+CHECKERS = {"prove": "checking.prove", "unify": "checking.unify"}
+CHECKERS |= dict.fromkeys(("nnf", "cnf", "dnf"), "checking.normal_form")
+
 
 def verb(name: str, run: str, read: str, summary: str, example: str) -> Verb:
-    return Verb(name, run, summary, example, "logic", f"subjects.{read}", bare=name in ("prove", "satisfiable"))
+    is_bare = name in ("prove", "satisfiable")
+    return Verb(name, run, summary, example, "logic", f"subjects.{read}", bare=is_bare, check=CHECKERS.get(name))
 
 
 TOPIC = Topic(
@@ -18,7 +22,7 @@ TOPIC = Topic(
     verb("cnf", "forms.cnf", "premises", "gives the conjunctive normal form", "cnf (P ∧ Q) ∨ R."),
     verb("dnf", "forms.dnf", "premises", "gives the disjunctive normal form", "dnf (P ∨ Q) ∧ R."),
     verb("nnf", "forms.nnf", "premises", "gives the negation normal form", "nnf ¬(P → Q)."),
-    verb("unify", "forms.unify", "terms", "gives the most general unifier", "unify P(x, f(a)), P(b, y)."),
+    verb("unify", "forms.unify", "unified", "gives the most general unifier", "unify P(x, f(a)), P(b, y)."),
     verb("compose", "forms.compose", "substitutions", "composes substitutions", "compose {x/a, y/w}, {w/b}."),
     verb(
         "moregeneral",

@@ -12,6 +12,8 @@ from reasoner.logic.unifier_steps import unification_result, written
 
 
 def truthtable(question: Question) -> Result:
+    if question.node.first("turnstile"):
+        return truth_table(*question.subject[:-1], conclusion=question.subject[-1], limits=question.limits)
     return truth_table(*question.subject, limits=question.limits)
 
 

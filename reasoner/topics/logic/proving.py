@@ -9,7 +9,6 @@ from reasoner.core.errors import LimitReached, ReasonerError, near
 from reasoner.core.files import name_parts
 from reasoner.core.options import with_options_of
 from reasoner.core.results import Result
-from reasoner.core.views import Step, Steps
 from reasoner.knowledge.question import Question
 from reasoner.logic import prover
 from reasoner.logic.clauses import Premise
@@ -18,12 +17,10 @@ from reasoner.logic.proofs import as_graph
 from reasoner.logic.prover import TEXTBOOK, Method, Solver
 from reasoner.logic.relevance import symbols_of
 from reasoner.logic.results import Proof
-from reasoner.syntax.formulas import And, Formula, Iff, Not, joined, write_formula
+from reasoner.syntax.formulas import And, Formula, Iff, atoms, joined
 from reasoner.topics.logic.axioms import AXIOMS, CONJECTURES, NUMBERED
 from reasoner.topics.logic.program import ProgramPremises
 
-# Of the premises that `explain` shows as they were read.
-MOST_READINGS = 40
 # For finding steps to draw, once the answer is known.
 SECONDS_FOR_STEPS = 5.0
 
@@ -62,7 +59,7 @@ def prove_formula(
     if premises is not None:
         given = [Premise(formula) for formula in premises]
         result = prover.prove(goal, given, **options, limits=limits)
-        return annotated(question, result, goal, given)
+        return apart_from_axioms(question, annotated(question, result, goal, given, True, strategy), [goal, *premises])
     if goal is None and strategy not in TEXTBOOK and (quick := numbered_only(question, proof)) is not None:
         return quick
     question.knowledge.make_waiting_facts(question.limits)
@@ -78,7 +75,17 @@ def prove_formula(
         and (missing := program.missing(goal, axioms, conjectures))
     ):
         result = replace(result, notes=[*result.notes, f"there may be more answers: {missing}"])
-    return annotated(question, result, goal, given, not program.tables and not program.left_out)
+    return annotated(question, result, goal, given, not program.tables and not program.left_out, strategy)
+
+
+def apart_from_axioms(question: Question, result: Proof, formulas: Sequence[Formula | None]) -> Proof:
+    """A model may be one that the axioms rule out. If they speak of the same things, a note says so."""
+    if result.status != "not_entailed" or not (axioms := question.knowledge.remembered(AXIOMS)):
+        return result
+    names = {atom.name for formula in formulas if formula for atom in atoms(formula)}
+    if not any(atom.name in names for axiom in axioms for atom in atoms(axiom.formula)):
+        return result
+    return replace(result, notes=[*result.notes, "this leaves out the axioms: `prove` with no `⊢` uses them"])
 
 
 def pictured(question: Question, attempt: Callable[[Question, bool], Proof]) -> Proof:
@@ -107,15 +114,18 @@ def numbered_only(question: Question, proof: bool) -> Proof | None:
 
 
 def annotated(
-    question: Question, result: Proof, goal: Formula | None, premises: Sequence[Premise], hints: bool = True
+    question: Question,
+    result: Proof,
+    goal: Formula | None,
+    premises: Sequence[Premise],
+    hints: bool = True,
+    strategy: Method = "auto",
 ) -> Proof:
-    """With how the formulas were read, for `explain`, and a hint about a name that only the goal has."""
+    """With the conversion to clauses, for `explain`, and a hint about a name that only the goal has."""
     if question.explain and not result.explanation:
-        used = [line.premise for line in result.proof if line.premise] if result.proof else premises
-        formulas = list(dict.fromkeys(p.formula for p in used if not (goal and p.from_goal)))[:MOST_READINGS]
-        steps = [Step(write_formula(formula), label="premise") for formula in formulas]
-        steps += [Step(str(goal), label="goal"), Step(str(Not(goal)), label="negated")] if goal else []
-        result = replace(result, explanation=[Steps(steps)])
+        from reasoner.logic.tutor.conversion import with_working
+
+        result = with_working(result, goal, premises, strategy, question.limits)
     if hints and goal and premises and result.status != "proved" and (hint := unknown_name(goal, premises)):
         result = replace(result, notes=[*result.notes, hint])
     return result
@@ -159,4 +169,12 @@ def refute(question: Question, steps: bool) -> Proof:
     if not question.subject and (quick := numbered_only(question, steps)) is not None:
         return quick
     given = [Premise(formula) for formula in question.subject] or all_axioms(question)
-    return annotated(question, prover.prove(None, given, proof=steps, limits=question.limits), None, given)
+    result = annotated(question, prover.prove(None, given, proof=steps, limits=question.limits), None, given)
+    if question.subject:
+        return apart_from_axioms(question, result, question.subject)
+    own = set(question.predicates.own())
+    if own and any((atom.name, len(atom.args)) in own for axiom in given for atom in atoms(axiom.formula)):
+        return replace(
+            result, notes=[*result.notes, "this leaves out the program's facts and rules: `prove ⊥` uses them"]
+        )
+    return result

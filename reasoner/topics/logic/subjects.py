@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reasoner.core.errors import ReadError
 from reasoner.logic.clauses import Premise
 from reasoner.syntax.formula_reader import read_formula, read_term
-from reasoner.syntax.formulas import Formula, free_variables
+from reasoner.syntax.formulas import VARIABLE_NAME, Formula, free_variables
 from reasoner.syntax.terms import Term, Variable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -45,6 +45,31 @@ def closed(node: Node) -> list[Formula]:
 
 def terms(node: Node) -> list[Term]:
     return [read_term(child) for child in node.all("term")]
+
+
+def unified(node: Node) -> list[Term]:
+    """The variables are u to z. But where none of those occurs and X, Y or Z does, they are capitals as in Prolog."""
+    names, functions, pending = [], [], list(node.all("term"))
+    while pending:
+        part = pending.pop()
+        pending += part.children
+        if part.kind == "term" and part.children[0].kind in ("NAME", "PRIMED"):
+            (functions if len(part.children) > 1 else names).append(part.children[0])
+    if not (capitals := [name for name in names if name.text in ("X", "Y", "Z")]):
+        return terms(node)
+    if small := [name.text for name in names if VARIABLE_NAME.fullmatch(name.text)]:
+        hint = f"write every variable in one way, and quote a constant: `'{capitals[0].text}'` or `'{small[0]}'`"
+        raise ReadError(
+            f"it is not clear whether `{capitals[0].text}` or `{small[0]}` is a variable", capitals[0].span, hint
+        )
+    # In Knows(John, X), a capital does not mark a variable.
+    is_prolog = not any(name.text[0].isupper() for name in functions)
+    variables = {
+        name.text
+        for name in names
+        if (name.text[0].isupper() if is_prolog else VARIABLE_NAME.fullmatch(name.text.swapcase()))
+    }
+    return [read_term(child, "premise", frozenset(variables)) for child in node.all("term")]
 
 
 def substitutions(node: Node) -> list[dict[Variable, Term]]:

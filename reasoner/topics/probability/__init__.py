@@ -35,6 +35,7 @@ TOPIC = Topic(
         grammar="probability",
         read="questions.read",
         kind="probability",
+        check="checking.check",
         using=JOINT,
     ),
     Verb(

@@ -11,6 +11,7 @@ from reasoner.formats import bif, treebank, xmlbif
 from reasoner.knowledge.question import Question
 from reasoner.probability import notation
 from reasoner.probability.choosing import DecisionNetwork
+from reasoner.probability.network import Structure
 from reasoner.syntax.values import name_of
 
 joint, network, hmm = notation.read_joint, notation.read_network, notation.read_hmm
@@ -40,6 +41,8 @@ def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) 
     model = question.model("network", name=name)
     if isinstance(model, DecisionNetwork):
         raise ReasonerError("a network with decisions cannot be saved: the formats have no place for them", name.span)
+    if isinstance(model, Structure):
+        raise ReasonerError("a network with no numbers cannot be saved", name.span)
     path = question.target(written)
     if not (chosen := format or SUFFIXES.get(os.path.splitext(path)[1].lower())):
         raise ReasonerError("a network is saved as .bif or .xml", written.span, "or add `with format = bif`")

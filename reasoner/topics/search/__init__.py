@@ -16,6 +16,7 @@ TOPIC = Topic(
         "questions.search",
         "finds a path",
         "search A to C with method = astar.",
+        check="checking.check",
         grammar="search",
         using=("graph", "map"),
     ),
