@@ -57,7 +57,7 @@ def read_grammar(source: Source) -> Grammar:
 
 def features_of(node: Node) -> dict[str, Node]:
     """Those of a category or a structure, by name. A flag's node is its sign."""
-    found = {}
+    found: dict[str, Node] = {}
     structure = node if node.kind == "structure" else node.first("structure")
     for feature in structure.children if structure else ():
         name, value = feature.children[:: -1 if feature.kind == "flag" else 1]

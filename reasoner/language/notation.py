@@ -22,7 +22,7 @@ def read_grammar(node: Node) -> Grammar:
     """All of its errors are raised together."""
     lines = list(node.all("rule"))
     reader = RuleReader(
-        {line.children[0].text for line in lines},
+        {next(line.all("WORD")).text for line in lines},
         any(own.first("WEIGHT") for line in lines for own in line.all("alternative")),
     )
     rules: list[Rule] = []
@@ -58,15 +58,20 @@ class RuleReader:
         self.saw_category = False
 
     def rules(self, line: Node) -> list[Rule]:
-        head = self.category(line.children[0], line.first("brackets"), 0)
+        head = self.category(next(line.all("WORD")), line.first("brackets"), 0)
+        leading = line.first("LEADING_WEIGHT")
         rules = []
         for alternative in line.all("alternative"):
             written = self.weight_in(alternative)
+            items = alternative.children[: -1 if written else None]
+            if leading:
+                if written or rules:
+                    raise ReadError("a weight before a rule is for its one alternative", alternative.span)
+                written = Node("NUMBER", [], line.source, leading.start, leading.end - 1)
             weight = number_of(written) if written else None
             if written and not 0 <= (weight or 0) <= 1:
                 raise ReadError("a weight must be from 0 to 1", written.span)
             self.words, self.saw_category = [], False
-            items = alternative.children[: -1 if written else None]
             is_empty = len(items) == 1 and items[0].text in EMPTIES and items[0].text not in self.heads
             body = () if is_empty else self.sequence(items, 0)
             self.doubt_words()

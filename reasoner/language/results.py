@@ -83,7 +83,8 @@ class Parse(Analysis):
         if self.message:
             return [Text(f"no parse: {self.message}")]
         heading = how_many(self.count, "parse") + f"; the first {len(self.trees)}" * (0 < len(self.trees) < self.count)
-        weights = [decimal(weight) for weight in self.probabilities or () if weight and self.count > 1]
+        shown = [weight for weight in self.probabilities or () if weight and self.total and self.count > 1]
+        weights = [f"{decimal(weight)}, or {float(weight / self.total):.2%} of them all" for weight in shown]
         views = [Text(heading), *numbered(self.trees, weights if len(weights) == len(self.trees) else ())]
         if self.best:
             value = (f"{self.exact} = " if self.exact else "") + scientific(self.value, self.log_value)

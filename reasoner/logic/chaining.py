@@ -14,10 +14,10 @@ from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.views import Edge, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import FaultyProof
+from reasoner.logic.clauses import letter
 from reasoner.logic.hintikka import check_size, checked_model, refuse_equality
 from reasoner.logic.models import constant_key
 from reasoner.logic.normal_forms import transform
-from reasoner.logic.proofs import letter
 from reasoner.logic.results import Proof, substitution_text
 from reasoner.logic.unification import Substitution, applied, unify
 from reasoner.syntax.formulas import (

@@ -95,8 +95,12 @@ class Model:
         return [network_graph(self, given, asked, limits or Limits())]
 
     def number(self, name: str) -> int:
-        """A variable's number. An unknown name raises."""
+        """A variable's number. As in textbooks, `cavity` is the variable `Cavity` too. An unknown name raises."""
         if name not in self.numbers:
+            if (twin := str(name)[:1].swapcase() + str(name)[1:]) in self.numbers and self.is_true_or_false(
+                self.numbers[twin]
+            ):
+                return self.numbers[twin]
             hint = did_you_mean(str(name), self.names)
             raise ReasonerError(f"this model has no variable `{name}`", hint=hint)
         return self.numbers[name]

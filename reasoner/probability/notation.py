@@ -339,6 +339,8 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
     emissions: dict[str, dict[str, Number]] = {}
     sums: dict[tuple[str, bool], Number] = {}
     entries = read_entries(model)
+    if any(event.first("negation") for entry in entries for event in (*entry.events, *entry.given)):
+        return boolean_hmm(entries)
     # Where no word is quoted, a name that nothing follows and that cannot come first is a word.
     tags = {name_of(name) for entry in entries for event in entry.given for name in event.all("name")}
     tags |= {
@@ -376,3 +378,27 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
     if START not in transitions:
         raise ReadError("this hmm has no row that says how it starts", model.span, "write `P(N | start) = …`")
     return HiddenMarkovModel.of(transitions, emissions)
+
+
+def boolean_hmm(entries: Sequence[Entry]) -> HiddenMarkovModel:
+    """One hidden variable and one that is seen, each true or false. Their complements are implied, as in a network."""
+    rows = [Row(entry, literals(entry.events), literals(entry.given)) for entry in entries]
+    names = [*dict.fromkeys(name for row in rows for name in row.given if name != START)]
+    names += dict.fromkeys(name for row in rows for name in row.events if name not in names)
+    tables: list[dict[str, dict[str, Number]]] = [{}, {}]
+    for row in rows:
+        events, given = [*row.events.items()], [*row.given.items()]
+        if len(events) != 1 or len(given) != 1 or given[0][0] not in (START, names[0]) or events[0][0] not in names[:2]:
+            raise row.error("is not a row of an hmm with `¬`, which has one hidden variable and one that is seen")
+        (name, state), (condition, known) = events[0], given[0]
+        if state not in BOOLEAN or known not in BOOLEAN or (condition, name) == (START, names[-1]) != (START, names[0]):
+            raise row.error(
+                "is not a row of an hmm with `¬`", "write `P(Rain | start)`, `P(Rain | ¬Rain)` or `P(wet | Rain)`"
+            )
+        chance = row.entry.value if state == "true" else 1 - row.entry.value
+        own = {name: chance, f"¬{name}": 1 - chance}
+        if tables[names.index(name)].setdefault("¬" * (known == "false") + condition, own) != own:
+            raise row.error("contradicts an earlier row")
+    if START not in tables[0]:
+        raise ReadError("this hmm has no row that says how it starts", entries[0].node.span, "write `P(N | start) = …`")
+    return HiddenMarkovModel.of(*tables)

@@ -118,7 +118,8 @@ def graph_drawing(graph: Graph) -> Drawing:
     waiting: dict[tuple[int, int], list[int]] = {}
     for place, edge in enumerate(graph.edges):
         waiting.setdefault((numbers[edge.source], numbers[edge.target]), []).append(place)
-    nodes, labels = layout.get("objects", ()), []
+    nodes = layout.get("objects", ())
+    labels: list[Label] = []
     for laid in layout.get("edges", ()):
         edge = graph.edges[waiting[int(nodes[laid["tail"]]["name"]), int(nodes[laid["head"]]["name"])].pop(0)]
         parts = laid.get("pos", "").split(";")[0].split()

@@ -11,7 +11,7 @@ from reasoner.search._spaces import Space
 from reasoner.search.options import INFORMED, ORDERS, REPEATS, TIES, Method, Options
 from reasoner.search.problems import Leg, Problem
 from reasoner.search.results import Searched
-from reasoner.search.working import MOST_SHOWN, MOST_WAITING, Recorder, explanation, number_text
+from reasoner.search.working import MOST_SHOWN, MOST_WAITING, Record, Recorder, explanation, number_text
 
 # No count of nodes reaches this, so a greater limit is the same as none.
 UNREACHABLE = 1 << 62
@@ -59,8 +59,8 @@ def solve(problem: Problem, given: Options, limits: Limits, explain: bool = Fals
     extras: dict[str, Any] = {}
     if recorder and explain:
         expansions = [line.waiting for line in recorder.lines if line.event in ("expanded", "backward")]
-        extras["record"] = recorder.record(options)
-        extras["order"] = [line.state for line in extras["record"].lines]
+        extras["record"] = Record(recorder.taken(), options, recorder.scale, recorder.listening)
+        extras["order"] = recorder.order()
         extras["frontier"] = None if stopped else [state for state, _, _ in recorder.waiting]
         extras["frontiers"] = [[item[0] for item in items[:MOST_SHOWN]] for items in expansions if items is not None]
         extras["explanation"] = explanation(recorder, options, jumps, problem.text)

@@ -70,9 +70,11 @@ class Recorder:
         self.listening &= len(self.lines) < MOST_LINES
         return len(self.lines) - 1
 
-    def record(self, options: Options) -> "Record":
-        taken = [line for line in self.lines if line.event not in ("limit", "meeting")]
-        return Record(taken, options, self.scale, self.listening)
+    def taken(self) -> list[Line]:
+        return [line for line in self.lines if line.event not in ("limit", "meeting")]
+
+    def order(self) -> list[Any]:
+        return [line.state for line in self.taken()]
 
     def number(self, scaled: float) -> str:
         return number_text(scaled / self.scale)

@@ -12,7 +12,7 @@ MAX_NESTING = 100
 # Written numbers are exact, so `1e999999999` would otherwise fill the memory.
 MAX_EXPONENT = 1000
 # The tokens that are numbers. The last is one with a comment straight after it.
-NUMERALS = ("NUMBER", "PERCENTAGE", "REMARKED")
+NUMERALS = ("NUMBER", "GROUPED", "PERCENTAGE", "REMARKED")
 
 
 def name_of(node: Node) -> str:
@@ -24,7 +24,11 @@ def number_of(node: Node) -> Any:
     """Written numbers are exact: an `int`, or a `Fraction`."""
     from fractions import Fraction
 
-    parts = [child.text.partition("%")[0] for child in node.children or [node] if child.text not in ("-", "+", "/")]
+    parts = [
+        child.text.partition("%")[0].replace(",", "")
+        for child in node.children or [node]
+        if child.text not in ("-", "+", "/")
+    ]
     parts += ["100"] * (node.kind == "PERCENTAGE")
     if any(len(part) > MAX_EXPONENT or abs(int(part.lower().partition("e")[2] or 0)) > MAX_EXPONENT for part in parts):
         raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", node.span)

@@ -3,6 +3,7 @@
 This module has all that a topic needs; `docs/extending.md` shows how.
 """
 
+from reasoner.core.errors import Mistake
 from reasoner.core.files import InputFile, read_source
 from reasoner.core.options import entry_point, with_options_of
 from reasoner.core.views import Edge, Graph, Step, Steps, Table, Text, Tree, Vertex, View
@@ -12,6 +13,7 @@ from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, value_of
 
 __all__ = [
+    "Mistake",
     "Edge",
     "Format",
     "Graph",

@@ -101,7 +101,8 @@ def test_a_sheet_has_its_prose_in_order_and_may_leave_the_answers_out(tmp_path):
 def test_latex_has_real_pictures(tmp_path):
     (tmp_path / "s.kb").write_text(
         SHEET
-        + 'grammar g { S → S S | a }\ndraw parse "a a".\nmdp m { grid = ["S.+"]; exit("+") = 1; γ = 0.9 }\ndraw solve m.\n'
+        + 'grammar g { S → S S | a }\ndraw parse "a a".\n'
+        + 'mdp m { grid = ["S.+"]; exit("+") = 1; γ = 0.9 }\ndraw solve m.\n'
     )
     text = reasoner("s.kb", "--latex", cwd=tmp_path).stdout
     (tmp_path / "s.tex").write_text(text)

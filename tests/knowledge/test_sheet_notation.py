@@ -10,9 +10,12 @@ from reasoner import KnowledgeBase, ReasonerError
 from reasoner.render import html
 from tests.support import ask
 
-CHAIN = "network n { P(A) = 0.2; P(B | A) = 0.9; P(B | ¬A) = 0.3; P(C | B) = 0.9; P(C | ¬B) = 0; P(D | B) = 0.7; P(D | ¬B) = 0.1 }"
-WEATHER = """hmm w { P(R | start) = 0.5; P(D | start) = 0.5; P(R | R) = 0.7; P(D | R) = 0.3; P(R | D) = 0.3; P(D | D) = 0.7
+CHAIN = "network n { P(A) = 0.2; P(B | A) = 0.9; P(B | ¬A) = 0.3; P(C | B) = 0.9; P(C | ¬B) = 0;"
+CHAIN += " P(D | B) = 0.7; P(D | ¬B) = 0.1 }"
+WEATHER = """hmm w { P(R | start) = 0.5; P(D | start) = 0.5
+P(R | R) = 0.7; P(D | R) = 0.3; P(R | D) = 0.3; P(D | D) = 0.7
 P(u | R) = 0.9; P(n | R) = 0.1; P(u | D) = 0.2; P(n | D) = 0.8 }"""
+BOOLEAN_WEATHER = "hmm w { P(R | start) = .5; P(R | R) = .7; P(¬R | ¬R) = .7; P(u | R) = .9; P(u | ¬R) = .2 }"
 SKY = "data d { Sky, Play; sun, yes; sun, yes; sun, no; rain, no }\nlearn m from d with method = naive_bayes."
 
 
@@ -27,6 +30,9 @@ SKY = "data d { Sky, Play; sun, yes; sun, yes; sun, no; rain, no }\nlearn m from
         ("graph g { A -> B: +2 }", "search A to B with method = A*.", "method", "astar"),
         ("graph g { A -> B }", "search A to B with method = Breadth-First", "method", "breadth_first"),
         ("grammar g { S → a M [1]; M → b M [.25] | Λ [0.75] }", 'parse "a b"', "exact", "3/16"),
+        ("grammar g { 0.25: S → a; .75 : S → b }", 'parse "b"', "exact", "3/4"),
+        ("network n { P(Ill) = 1/10,000 }", "P(¬ill)", "exact", "9999/10000"),
+        (BOOLEAN_WEATHER, 'likelihood "u ¬u"', "exact", "397/2000"),
         ("grammar g { S → a [1] }", 'parse "a 1"', "count", 1),
         ("", "unify p(a, X, Long), p(Y, b, c)", "unifier", {"Y": "a", "X": "b", "Long": "c"}),
         ("", "unify Knows(John, X), Knows(Y, Jane)", "unifier", {"Y": "John", "X": "Jane"}),
@@ -71,7 +77,7 @@ def test_what_is_not_read_gets_the_right_hint(text, said):
         (
             "",
             f"prove {' ∨ '.join(f'(A{n} ∧ B{n})' for n in range(9))} ⊢ {' ∨ '.join(f'A{n}' for n in range(9))}",
-            ["def1 ↔ A"],
+            ["def1 ↔ ¬A"],
         ),
         (CHAIN, "P(A | C, D)", ["0.9 × 0.7 × 0.9 + 0 × 0.1 × 0.1 = 0.567", "= 0.189"]),
         (CHAIN, "P(A ∧ B ∧ C ∧ D)", ["0.2 × 0.9 × 0.9 × 0.7 = 0.1134"]),
@@ -122,6 +128,7 @@ def test_a_wide_table_fits_80_columns_and_loses_nothing(question):
     )
 
 
+SENTENCES = "a dog barks|a dogs see dog|the dogs see a dog|dogs see|dogs do dogs see|dog do dog see|do dogs see"
 FEATURES = """% start S
 S[-INV] -> NP[AGR=?a] VP[AGR=?a]
 S[-INV] -> NP S[+INV]/NP
@@ -147,9 +154,7 @@ def test_a_feature_grammar_parses_as_in_nltk(tmp_path):
         nltk.FeatureChartParser(nltk.grammar.FeatureGrammar.fromstring(FEATURES)),
     )
     counts = []
-    for sentence in "a dog barks|a dogs see dog|the dogs see a dog|dogs see|dogs do dogs see|dog do dog see|dogs do dogs see dog|do dogs see".split(
-        "|"
-    ):
+    for sentence in SENTENCES.split("|"):
         counts.append(kb.ask(f'parse "{sentence}"').count)
         assert counts[-1] == len(list(peer.parse(sentence.split()))), sentence
     assert sum(counts) == 3

@@ -25,7 +25,7 @@ class Submission(NamedTuple):
 
     @property
     def total(self) -> float:
-        return sum(outcome["marks"] for outcome in self.outcomes)  # type: ignore[no-any-return]
+        return sum(outcome["marks"] for outcome in self.outcomes)
 
 
 def shown(marks: float) -> str:

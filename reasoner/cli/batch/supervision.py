@@ -116,7 +116,7 @@ def run_job(job: Job) -> list[dict[str, Any]]:
         # A test that has stopped its worker loses only itself. A new worker goes on from the next.
         while job.suite and lines and lines[-1]["kind"] == "file":
             number = 1 + sum(line["kind"] == "test" for line in lines)
-            cause = (last := lines.pop()).get("reason", last.get("message")).partition(", and the rest")[0]
+            cause = (last := lines.pop()).get("reason", last.get("message", "")).partition(", and the rest")[0]
             if number <= len(job.suite.tests):
                 lines.append({"kind": "test", "number": number, "status": "unknown", "came": "nothing", "why": cause})
             if number < len(job.suite.tests):

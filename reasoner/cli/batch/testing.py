@@ -65,7 +65,8 @@ def written_test(knowledge: Knowledge, number: int) -> Any:
 def needs_of(knowledge: Knowledge, number: int) -> list[tuple[str, int]]:
     """What a test calls as `submission:Goal`, itself or through its helpers. The library's would pass it otherwise."""
     helpers = [key for key in knowledge.prolog.predicates() if key[1] != "test"]
-    found, pending = {}, list(written_test(knowledge, number).args[2:4])
+    found: dict[tuple[str, int], None] = {}
+    pending = list(written_test(knowledge, number).args[2:4])
     while pending:
         match term := pending.pop():
             case Compound(":", ("submission", Compound(name, arguments))) if name.isidentifier():

@@ -88,7 +88,7 @@ def is_skolemisation(ready: Formula, after: Formula, known: set[Term], limits: L
             for symbol, arity in shapes
             for arguments in islice(permutations(everyone, arity), MOST_READINGS)
         ]
-        own.sort(key=lambda way, name=name: (way[0] in known, bool(variables[name].fault(way[1]))))  # type: ignore[index, misc]
+        own.sort(key=lambda way, name=name: (way[0] in known, bool(variables[name].fault(way[1]))))  # type: ignore[misc]
         is_kept = any(isinstance(part, Exists) for part in subformulas(prepared(after, limits)))
         options.append([None, *own] if is_kept or not own else own)
     readings = []

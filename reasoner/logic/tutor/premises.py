@@ -6,7 +6,7 @@ as the lines come, and every way of doing so that is still open is kept, since a
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from reasoner.core.errors import Mistake, ReasonerError
@@ -125,7 +125,7 @@ class Converted:
             symbols = [symbol for symbol in symbols_in(own) if symbol[0].startswith(" ")]
             if len(own) != len(clause) or len(symbols) != len(invented):
                 continue
-            for chosen in self.limits.polling(permutations(invented)):
+            for chosen in self.limits.polling(islice(permutations(invented), MOST_WAYS)):
                 if all(old[1] == new[1] for old, new in zip(symbols, chosen, strict=True)):
                     names = {old[0]: new[0] for old, new in zip(symbols, chosen, strict=True)}
                     if is_variant(renamed(own, names), clause, self.limits):

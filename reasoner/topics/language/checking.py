@@ -59,7 +59,7 @@ def outline(text: str) -> str:
 
 def tree_in(entry: Entry) -> tuple[list[Branch], list[str], str]:
     """The constituents from the top down, the words, and the tree's `outline`."""
-    parts = entry.parts[1:] if re.fullmatch(r"\d+[.:]", entry.parts[0].text) else entry.parts
+    parts = entry.parts[1:] if re.fullmatch(r"\d+[.:)]", entry.parts[0].text) else entry.parts
     if len(parts) != 1 or not is_bracket(parts[0]):
         raise ReadError("expected one tree in brackets, such as `(S (NP Tom) (VP sleeps))`", entry.span)
     branches, words, pieces = [], [], []

@@ -54,7 +54,8 @@ def prove(question: Question, work: Work, strategy: str = "auto", **_: Any) -> N
         question.refuse("for finding a proof: only resolution can be checked", "strategy")
     limits, premises = with_default_timeout(question.limits), premises_of(question)
     variables = variable_names([premise.formula for premise in premises], limits)
-    refutation, places = Refutation(premises, limits), {}
+    refutation = Refutation(premises, limits)
+    places: dict[int, int] = {}  # Each line's step, by its number.
     for entry in work.each():
         with entry.read("step") as node:
             claim = claim_in(node, work.step, variables)

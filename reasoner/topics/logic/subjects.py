@@ -49,7 +49,9 @@ def terms(node: Node) -> list[Term]:
 
 def unified(node: Node) -> list[Term]:
     """The variables are u to z. But where none of those occurs and X, Y or Z does, they are capitals as in Prolog."""
-    names, functions, pending = [], [], list(node.all("term"))
+    names: list[Node] = []
+    functions: list[Node] = []
+    pending = list(node.all("term"))
     while pending:
         part = pending.pop()
         pending += part.children
