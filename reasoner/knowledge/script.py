@@ -23,6 +23,7 @@ from reasoner.core.errors import (
 from reasoner.core.files import InputFile, decode, name_parts, read_bytes
 from reasoner.core.sources import Source, Span
 from reasoner.knowledge.dispatch import check_drawable
+from reasoner.knowledge.foreign import ForeignClauses
 from reasoner.knowledge.openings import opening_at
 from reasoner.knowledge.options import check_options, option_nodes
 from reasoner.knowledge.statements import (
@@ -56,6 +57,9 @@ from reasoner.syntax.values import name_of
 # A file in another language would otherwise have one on every line.
 MAX_ERRORS = 50
 ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
+CHECK_FORM = "write `check QUESTION against { … }`"
+# The end of the question in a `check`. A full stop that ends a line comes first if there is no work.
+BEFORE_WORK = re.compile(r"\bagainst\s*\{|(?P<stop>(?<![∀∃].)\.[ \t]*$)", re.MULTILINE)
 LOADERS = ("consult", "ensure_loaded", "use_module", "include", "reexport", "load_files", "autoload")
 
 
@@ -94,12 +98,17 @@ class Script:
     """
 
     def __init__(
-        self, engine: Engine, source: Source, conversational: bool = False, outer: "Script | None" = None
+        self,
+        engine: Engine,
+        source: Source,
+        conversational: bool = False,
+        outer: "Script | None" = None,
+        dialect: str | None = None,
     ) -> None:
         self.engine = engine
         self.source = source
         self.conversational = conversational
-        self.is_prolog = is_prolog_file(source.path)
+        self.is_prolog = is_prolog_file(source.path) or dialect is not None
         self.verbs = frozenset() if self.is_prolog else table().verbs
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
         # The files that have been looked into, each with the operators that it exports.
@@ -113,16 +122,19 @@ class Script:
         # From each of these places on, whether to warn of them.
         self.singleton_checks = [(0, engine.modules.checks_singletons)]
         self.warnings: list[ReasonerWarning] = []
+        self.foreign = ForeignClauses(engine, source, self.notation, dialect)
+        self.statements += self.foreign.prelude()
 
-    def read(self) -> "Script":
-        """Raises all the errors together, and then leaves nothing behind."""
+    def read(self, is_lenient: bool = False) -> "Script":
+        """Raises all the errors together, and then leaves nothing behind. If lenient, it keeps them and the rest."""
         text = self.source.text
         position: int | None = text.index("\n") if text.startswith("#!") else 0
         try:
             with collector_paused():
-                while position is not None and len(self.errors) < MAX_ERRORS:
+                while position is not None and (is_lenient or len(self.errors) < MAX_ERRORS):
                     position = self.read_from(position)
-            if self.errors:
+            del self.errors[MAX_ERRORS:]
+            if self.errors and not is_lenient:
                 raise self.errors[0] if len(self.errors) == 1 else ReadErrors(self.errors)
         except BaseException:
             self.discard()
@@ -137,6 +149,11 @@ class Script:
                 ReasonerWarning(f"the variable {name} occurs only once", span, f"write _{name} if that is meant")
             )
         return self
+
+    def passages(self) -> list[tuple[int, str]]:
+        """Each run of lines that begin with `%%`, without that, and with its place. The last comes first."""
+        runs = re.finditer(r"(?:^[ \t]*%%(?!%).*\n)+", self.source.text, re.MULTILINE)
+        return [(run.start(), re.sub(r"(?m)^[ \t]*%% ?", "", run[0])) for run in runs][::-1]
 
     def discard(self) -> None:
         for statement in self.statements:
@@ -163,7 +180,12 @@ class Script:
             start = reader.start
             if self.takes_constraints(start, error):
                 return start
-            end = None if self.is_prolog else self.other_statement(start, start)
+            try:
+                end = self.foreign.read(start, self.batch, error)
+            except ReadError as own:
+                return self.fail(own, start)
+            if end is None and not self.is_prolog:
+                end = self.other_statement(start, start)
             return self.fail(error, start) if end is None else end
 
     def takes_constraints(self, start: int, error: ReadError) -> bool:
@@ -247,11 +269,12 @@ class Script:
                     raise ReadError(f"`{word}` is said twice", Span(self.source, position, after))
                 manner = manner._replace(**{word: True})
                 return self.other_statement(start, after, manner) or self.worked_query(start, after, manner)
-            if opening.kind == "query" and not is_first:
+            if opening.kind == "check" and is_spaced:
+                return self.checked_work(start, after, manner)
+            if opening.kind == "query" and (not is_first or self.options_after(after)):
                 return self.worked_query(start, after, manner)
-            if opening.kind == "tell" and is_first and is_spaced and self.advance(after):
-                self.batch().keep(self.reader, self.singletons, True)
-                return self.reader.position
+            if opening.kind == "tell" and is_first and is_spaced and (end := self.told(after)):
+                return end
             if (kinds := rows(ModelKind, word)) and is_first and is_spaced and opening_at(self.source, after):
                 return self.definition(kinds[0], start)
             if verbs := rows(Verb, word):
@@ -261,17 +284,52 @@ class Script:
             return None if is_faulty_clause else self.fail(error, start)
         return None
 
+    def told(self, start: int) -> int | None:
+        """Take the clause after `tell`, and return where it ends."""
+        try:
+            if not self.advance(start):
+                return None
+        except ReadError as error:
+            if end := self.foreign.read(start, self.batch, error):
+                return end
+            raise
+        self.batch().keep(self.reader, self.singletons, True)
+        return self.reader.position
+
     def worked_query(self, start: int, position: int, manner: Manner) -> int:
-        reader, node = self.reader, None
-        if manner.draw and (node := self.options_after(position)):
-            before = Source(self.source.text[: node.start] + " .", self.source.name, first_line=self.source.first_line)
-            reader = Reader(before, self.notation, self.engine.program.atoms)
+        reader = self.reader
+        if node := self.options_after(position):
+            reader = Reader(self.ended_at(node.start), self.notation, self.engine.program.atoms)
         if not (reader.advance(position) if node else self.advance(position)):
             raise ReadError("expected a question after this", Span(self.source, start, position))
         end = node.end if node else reader.position
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
         self.statements.append(Query(span, reader.term(), manner, node))
         return end
+
+    def ended_at(self, end: int) -> Source:
+        """The text with a full stop here, for reading the first part of a statement."""
+        return Source(self.source.text[:end] + " .", self.source.name, self.source.path, self.source.first_line)
+
+    def checked_work(self, start: int, position: int, manner: Manner) -> int:
+        """Read `QUESTION against { … }`, and return where it ends."""
+        text, opening = self.source.text, opening_at(self.source, position)
+        if not (opening and (verbs := rows(Verb, opening.word))):
+            raise ReadError("expected a question after `check`", Span(self.source, position, position), CHECK_FORM)
+        if not (against := BEFORE_WORK.search(text, position)) or against["stop"]:
+            place = against.start() if against else len(text) - 1
+            fault = ReadError if against else Unfinished
+            raise fault("expected `against` and the work to check", Span(self.source, place, place), CHECK_FORM)
+        work = Driver("work", self.source).tree(against.start())
+        end, ending = work.end, None
+        if re.compile(r"\s*with\s+\w+\s*=").match(text, end):
+            end = (ending := Driver("commands", self.source).tree(self.reader.skip_layout(end))).end
+        self.question(verbs, start, position, manner, self.ended_at(against.start()))
+        asked = self.statements.pop()
+        assert isinstance(asked, Ask)
+        span = Span(self.source, start, text.rindex(".", start, end) + 1 if ending else end)
+        self.statements.append(asked._replace(span=span, work=work, ending=ending))
+        return end + (not ending and text[end : end + 1] == ".")
 
     def options_after(self, position: int) -> Node | None:
         """The `with file = …` that ends the query which begins here."""
@@ -283,13 +341,16 @@ class Script:
                     return Driver("commands", self.source).tree(start)
         return None
 
-    def question(self, verbs: list[Verb], start: int, position: int, manner: Manner) -> int:
+    def question(
+        self, verbs: list[Verb], start: int, position: int, manner: Manner, source: Source | None = None
+    ) -> int:
         """Read a question with the grammar of each topic that has its verb. Returns where it ends."""
+        source = source or self.source
         trees: dict[str, Node] = {}
         failures: list[UnexpectedToken] = []
         for grammar in dict.fromkeys(row.grammar for row in verbs):
             try:
-                trees[grammar] = Driver(grammar, self.source).tree(position)
+                trees[grammar] = Driver(grammar, source).tree(position)
             except UnexpectedToken as failure:
                 failures.append(failure.with_traceback(None))
         if not trees:
@@ -299,17 +360,12 @@ class Script:
                     furthest.expected = other.expected | furthest.expected
             raise furthest
         end = next(iter(trees.values())).end
-        readings = [
-            Reading(row, node, self.checked(function(row.read), node) if row.read else node)
-            for row in verbs
-            if (node := trees.get(row.grammar))
-        ]
-        span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
+        readings = self.readings([(row, node) for row in verbs if (node := trees.get(row.grammar))], manner)
+        span = Span(source, start, source.text.rindex(".", start, end) + 1)
         self.statements.append(Ask(span, readings, manner))
         if len(readings) == 1:
             row, node, _ = readings[0]
-            run = function(row.run)
-            self.checked(lambda node: check_options(run, option_nodes(node), manner.draw), node)
+            check_options_of(row, node, manner, self.errors)
             check_drawable(row, manner, span)
             if row.name == "load":
                 # The statements after it may need the topic that reads this file.
@@ -317,6 +373,27 @@ class Script:
                 format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
                 self.preview(name_of(node.children[0]))
         return end
+
+    def readings(self, trees: list[tuple[Verb, Node]], manner: Manner) -> list[Reading]:
+        """Each topic's reading of a question. Its errors are the text's only if no other topic can read it."""
+        known, found, faults = len(self.errors), [], []
+        for row, node in trees:
+            reading = Reading(row, node, self.checked(function(row.read), node) if row.read else node)
+            faults.append(self.errors[known:])
+            found += [] if faults[-1] else [reading]
+            del self.errors[known:]
+        if not found:
+            self.errors += faults[0]
+            return [Reading(*trees[0], None)]
+        if len(found) > 1 and any(own.row.claims for own in found):
+            # Whichever gets it, an option that none has can be reported now.
+            faults = []
+            for row, node, _ in found:
+                faults.append(check_options_of(row, node, manner, []))
+                if not faults[-1]:
+                    return found
+            self.errors += faults[0]
+        return found
 
     def definition(self, row: ModelKind, start: int) -> int:
         text = self.source.text
@@ -395,6 +472,16 @@ class Script:
     def obey_exports(self, path: str | None) -> None:
         for operator in self.seen.get(path, ()):
             self.obey_syntax(operator)
+
+
+def check_options_of(row: Verb, node: Node, manner: Manner, errors: list[ReasonerError]) -> list[ReasonerError]:
+    """Add to the errors any fault in the options, as this verb has them."""
+    try:
+        if options := option_nodes(node):
+            check_options(function(row.run), options, manner.draw)
+    except ReasonerError as error:
+        errors += error.errors if isinstance(error, ReadErrors) else [error.at(node.span)]
+    return errors
 
 
 def is_complete(engine: Engine, text: str) -> bool:

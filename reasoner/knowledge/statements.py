@@ -15,6 +15,15 @@ class Clauses(NamedTuple):
     batch: Batch
 
 
+class ClausePlace(NamedTuple):
+    """Where a clause of a topic's own kind was read. `reading` and `start` tell it from any other."""
+
+    file: str
+    line: int
+    reading: int
+    start: int
+
+
 class Directive(NamedTuple):
     """`:- Goal.`"""
 
@@ -55,6 +64,8 @@ class Ask(NamedTuple):
     span: Span
     readings: list[Reading]
     manner: Manner
+    work: Node | None = None  # What `check` is to check, in place of giving the answer.
+    ending: Node | None = None  # The options after that work.
 
 
 class Definition(NamedTuple):

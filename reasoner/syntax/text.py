@@ -13,6 +13,7 @@ from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import PRINTERS, Term
 
 CONSTRAINT_SIGN = re.compile(r"#[=<>\\/]|\b(in|ins|in_set)\b|\.\.")
+ENDED_OTHERWISE = re.compile(r"(?:(?s:..)\d%.*\}\.?|[Aa]\*\.)\s*\Z")
 PLAIN = Notation()
 STRICT = Notation()
 STRICT.iso = True
@@ -72,7 +73,8 @@ def offer_constraints(
 def with_full_stop(text: str) -> str:
     """`text` with the last full stop put in, where it was left out."""
     kind, end = Driver("prolog", Source(text)).last_token() or ("END", 0)
-    if kind == "END":
+    # To Prolog's scanner, `75% }` ends in a comment, and `method = A*.` in a symbol.
+    if kind == "END" or ENDED_OTHERWISE.match(text, max(0, end - 3)):
         return text
     return f"{text[:end]}{' ' if kind in ('SYMBOLS', 'CHARACTER') else ''}. {text[end:]}"
 
