@@ -62,8 +62,8 @@ def test_samples_that_all_agree_do_not_claim_to_be_exact():
 
 
 def test_another_sign_for_the_empty_string_is_pointed_out():
-    with pytest.warns(ReasonerWarning, match="Λ"):
-        KnowledgeBase().tell("grammar g { S → a S | Λ }")
+    with pytest.warns(ReasonerWarning, match="λ"):
+        KnowledgeBase().tell("grammar g { S → a S | λ }")
 
 
 @pytest.mark.parametrize(

@@ -204,10 +204,16 @@ def backward(op: Long, z: Interval, x: Intervals, y: Intervals) -> cython.void:
     elif op == Op.POWER:
         if y.low >= 0:
             confine_power(z, x, y)
+    elif op == Op.QUOTIENT or op == Op.TRUNCATED_QUOTIENT:
+        if y.low > 0:
+            confine_dividend(op, z, x, y[0])
+        elif y.high < 0:
+            # x / y is -x / -y.
+            x[0] = negated(x[0])
+            confine_dividend(op, z, x, negated(y[0]))
+            x[0] = negated(x[0])
     elif y.low <= 0:
         return
-    elif op == Op.QUOTIENT or op == Op.TRUNCATED_QUOTIENT:
-        confine_dividend(op, z, x, y[0])
     elif op == Op.REMAINDER or x.low >= 0:
         confine(y, z.low + 1, endless())
         if y.low == y.high:

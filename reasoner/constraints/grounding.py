@@ -63,7 +63,7 @@ OPERATORS = {
 }
 FACTORS = {"×": "*", "·": "*", "div": "//"}
 AGGREGATES = {name: name for name in ("sum", "min", "max", "alldifferent")}
-AGGREGATES |= {"all_different": "alldifferent", "all": "and", "any": "or"}
+AGGREGATES |= {"all": "and", "any": "or"} | dict.fromkeys(("all_different", "alldiff", "Alldiff"), "alldifferent")
 SIGNATURES = {
     "no_overlap": ("starts", "durations"),
     "cumulative": ("starts", "durations", "uses", "capacity"),

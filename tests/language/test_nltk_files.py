@@ -72,7 +72,7 @@ def test_the_best_parse_is_as_probable_as_nltks(tmp_path):
         ("S -> 'a\n", (1, 6), "never closed"),
         ("S -> 'a'\nS 'b'\n", (2, 3), "expected `->`"),
         ("S -> 'a' [1.5]\n", (1, 10), "more than 1"),
-        ("S -> NP[NUM=?n]\n", (1, 8), "feature grammars"),
+        ("S -> NP[NUM=?n]\n", (1, 8), "a `.fcfg` file"),
         ("%start T\nS -> 'a'\n", (1, 8), "has no rule"),
         ("# nothing\n", (1, 1), "no rule"),
     ],

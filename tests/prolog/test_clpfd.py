@@ -1,5 +1,6 @@
 """library(clpfd): its answers beside swipl's, and with the rest of Prolog."""
 
+import itertools
 import shutil
 from pathlib import Path
 
@@ -125,6 +126,13 @@ def test_generated_goals_have_the_answers_that_trying_every_value_gives():
 @pytest.mark.skipif(not shutil.which("swipl"), reason="needs swipl")
 def test_generated_goals_give_swipls_answers_in_its_order():
     assert differences(range(120), ["leftmost"]) == []
+
+
+@pytest.mark.parametrize("division", ["//", "div"])
+def test_a_quotient_bounds_a_dividend_that_has_no_domain(kb, division):
+    for divisor, quotient in itertools.product((-3, -1, 2), range(-2, 3)):
+        tried = f"findall(X, ( between(-20, 20, X), X {division} ({divisor}) =:= {quotient} ), Xs)"
+        assert kb.holds(f"{tried}, findall(X, ( X {division} ({divisor}) #= {quotient}, label([X]) ), Xs)")
 
 
 def test_every_export_is_in_some_goal():

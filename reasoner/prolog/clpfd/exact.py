@@ -156,6 +156,14 @@ def factor(z: Interval, other: Interval) -> Interval:
     return corners(lambda a, b: -floored(-a, b), z, other)[0], corners(floored, z, other)[1]
 
 
+def dividend(name: str, z: Interval, y: Interval) -> Interval:
+    """What gives a quotient in z when it is divided by a positive y. `div` rounds down, and `//` toward zero."""
+    exactly = corners(times, z, y)
+    least = exactly[0] if name == "div" or z[0] > 0 else plus(corners(times, added(z, (-1, -1)), y)[0], 1)
+    most = exactly[1] if name == "//" and z[1] < 0 else plus(corners(times, added(z, (1, 1)), y)[1], -1)
+    return least, most
+
+
 def root(n: Any, degree: int) -> Any:
     """The greatest number whose power is at most n."""
     if is_infinite(n) or n in (0, -1):
@@ -198,8 +206,8 @@ def downward(name: str, z: Interval, x: Interval, y: Interval | None = None) -> 
         return [(z[0] if other[1] < z[0] else -math.inf, z[1]) for other in (y, x)]
     if name == "rdiv":
         return [corners(times, z, y), y]
-    if name in ("//", "div") and y[0] > 0 and (name == "div" or z[0] > 0):
-        return [(corners(times, z, y)[0], plus(corners(times, added(z, (1, 1)), y)[1], -1)), y]
+    if name in ("//", "div") and (y[0] > 0 or y[1] < 0):
+        return [dividend(name, z, y) if y[0] > 0 else negated(dividend(name, z, negated(y))), y]
     return power_operands(z, x, y) if name == "^" else [x, y]
 
 
