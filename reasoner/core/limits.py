@@ -2,9 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from reasoner.core.errors import LimitReached, ReasonerError
 
@@ -14,9 +14,12 @@ Item = TypeVar("Item")
 
 
 class Limits:
-    """Seconds, steps and bytes that a piece of work may use. The clock starts when the object is made."""
+    """Seconds, steps and bytes that a piece of work may use. The clock starts when the object is made.
 
-    __slots__ = ("deadline", "memory", "steps", "taken", "timeout")
+    A `watcher` is called at each poll. Through it a knowledge base cancels a question, or gives others a turn.
+    """
+
+    __slots__ = ("deadline", "memory", "steps", "taken", "timeout", "watcher")
 
     def __init__(self, timeout: float | None = None, steps: int | None = None, memory: int = DEFAULT_MEMORY) -> None:
         if timeout is not None and not timeout >= 0:
@@ -26,6 +29,11 @@ class Limits:
         self.steps = steps
         self.memory = memory
         self.taken = 0
+        self.watcher: Callable[[Limits], None] | None = None
+
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """The watcher stays in its own process."""
+        return None, {name: getattr(self, name) for name in self.__slots__} | {"watcher": None}
 
     def poll(self, steps: int = 0) -> None:
         """Count `steps` more, and raise at a limit. Being Python code, it also lets Ctrl-C and other threads in."""
@@ -34,6 +42,8 @@ class Limits:
             raise LimitReached(f"the limit of {self.steps:,} steps was reached", "steps")
         if self.timeout is not None and time.monotonic() >= self.deadline:
             raise LimitReached(f"the time limit of {self.timeout:g} s was reached", "timeout")
+        if self.watcher is not None:
+            self.watcher(self)
 
     def polling(self, items: Iterable[Item]) -> Iterator[Item]:
         """The items, with a poll after every few."""
@@ -65,10 +75,11 @@ class Limits:
 
     def around(self, inner: "Limits") -> "Limits":
         """`inner`, or a copy of it that ends no later than this work does."""
-        if self.deadline >= inner.deadline:
+        if self.deadline >= inner.deadline and (self.watcher is None or inner.watcher is not None):
             return inner
-        bounded = Limits(self.timeout, inner.steps, inner.memory)
-        bounded.deadline = self.deadline
+        sooner = inner if self.deadline >= inner.deadline else self
+        bounded = Limits(sooner.timeout, inner.steps, inner.memory)
+        bounded.deadline, bounded.watcher = sooner.deadline, self.watcher or inner.watcher
         return bounded
 
 

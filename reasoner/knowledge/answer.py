@@ -112,6 +112,7 @@ class Answer(Result):
     thresholds: Mapping[str, float]
     tree: Any
     trees: Sequence[str]
+    undefined: list[dict[str, str]] | None
     unifier: Mapping[str, str] | None
     unknown: Sequence[str]
     unknown_accuracy: float | None

@@ -1,17 +1,26 @@
-"""ask/2 and ask/3: a program's terms become part of a question, and its result becomes a term."""
+"""Questions with holes. Values from ask/3 or from Python fill them, and for ask/3 the result becomes a term."""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.results import Result
+from reasoner.core.sources import Source
+from reasoner.knowledge.script import Script
+from reasoner.knowledge.statements import Query
 from reasoner.prolog.errors import PrologError, iso_error
+from reasoner.prolog.results import answer_query, explain_query
+from reasoner.syntax.constants import plain
 from reasoner.syntax.quoting import quote
 from reasoner.syntax.terms import Compound, Handle, String, Term, Variable, operands
+from reasoner.syntax.text import with_full_stop
+
+if TYPE_CHECKING:
+    from reasoner.knowledge.contents import Knowledge
 
 # Quoted text and comments are matched too, so that a `$1` inside them is left alone.
 HOLE = re.compile(r"""(?<!\w)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|/\*[\s\S]*?\*/|\$(\d{1,6})""")
@@ -30,6 +39,34 @@ def answer_term(ask: Callable[[str], Result | None], template: str, values: list
         raise
     except ReasonerError as error:
         raise iso_error("question_error", String(error.message), String(template)) from None
+
+
+def with_variables(template: str, count: int) -> str:
+    """The question with a variable in each hole. Each value must have a hole, and each hole a value."""
+    holes = {int(hole[1]) for hole in HOLE.finditer(template) if hole[1]}
+    if stray := holes.symmetric_difference(range(1, count + 1)):
+        has = "has" if min(stray) in holes else "has no"
+        raise ReasonerError(f"the question {has} `${min(stray)}`, and the list of values has {count}")
+    return HOLE.sub(lambda hole: f" _Given{int(hole[1])} " if hole[1] else hole[0], template)
+
+
+def ask_with_values(knowledge: "Knowledge", template: str, values: Sequence[Any], limits: Limits) -> Result | None:
+    """A Prolog goal has the values bound, as `query` does. Any other question has them written in."""
+    engine, source = knowledge.prolog, Source(with_full_stop(with_variables(template, len(values))))
+    try:
+        script = Script(engine, source, True).read()
+        script.discard()
+    except ReasonerError:
+        statements = []
+    else:
+        statements = script.statements
+    given = {f"_Given{number}": value for number, value in enumerate(values, 1)}
+    match statements:
+        case [Query(_, goal, (False, False), None)]:
+            return replace(answer_query(engine, goal, limits, None, values=given), question=template)
+        case [Query(_, goal, (True, False), None)]:
+            return replace(explain_query(engine, goal, limits, None, knowledge.source_name, given), question=template)
+    return knowledge.ask(filled(template, list(values), limits), limits=limits)
 
 
 def filled(template: str, values: list[Term], limits: Limits) -> str:
@@ -67,6 +104,10 @@ def row(role: str, terms: Any, opening: str, between: str, closing: str) -> list
 def pieces(role: str, term: Term) -> list[Any]:
     """Text, and the (role, term) pairs that are still to be written."""
     match role, term:
+        case _, bool():
+            return [(role, "true" if term else "false")]
+        case _, tuple():
+            return [(role, list(term))]
         case _, Variable():
             raise iso_error("instantiation_error")
         case "value", Compound("each", (list(items),)):
@@ -99,7 +140,9 @@ def pieces(role: str, term: Term) -> list[Any]:
         case _, String(text):
             return [quote(text, '"')]
         case _, int() | float():
-            return [repr(term)]
+            return [repr(float(term) if isinstance(term, float) else int(term))]
+    if (own := plain(term)) is not term:
+        return [(role, own)]
     raise iso_error("type_error", "value", term)
 
 

@@ -2,9 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from threading import Thread, get_ident
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from reasoner.core.errors import LimitReached, counted
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
@@ -15,8 +17,9 @@ from reasoner.knowledge.commands.loading import load_file
 from reasoner.knowledge.contents import Knowledge, Path
 from reasoner.knowledge.table import find_outside_topics, rows, table
 from reasoner.knowledge.topic import Hook, function
+from reasoner.knowledge.turns import Explaining
 from reasoner.prolog import embedding
-from reasoner.prolog.embedding import Answers
+from reasoner.prolog.answers import Answers
 from reasoner.prolog.machine._query import template_for
 from reasoner.prolog.results import QueryResult, explain_query
 from reasoner.syntax.text import with_full_stop
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from reasoner.knowledge.answer import Answer
+    from reasoner.knowledge.relations.relation import Relation
     from reasoner.learning.tables import Table
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,7 +43,7 @@ class KnowledgeBase(Checker):
     Prolog code cannot write files, read outside the folders of the files loaded, or halt. Work that falls into
     independent parts, such as cross-validation, goes to the `executor` if there is one.
 
-    It may be used from several threads: one lock is held while an answer is computed.
+    It may be used from several threads and tasks. They take turns, and a slow question lets quick ones pass.
     """
 
     def __init__(
@@ -50,6 +54,43 @@ class KnowledgeBase(Checker):
         for path in paths:
             self.load(path)
 
+    @classmethod
+    def open(
+        cls,
+        store: Path,
+        *paths: Path,
+        memory: int = DEFAULT_MEMORY,
+        trusted: bool = False,
+        executor: "Executor | None" = None,
+    ) -> Self:
+        """A knowledge base whose relations keep their rows in the SQLite file `store`, which is made if need be."""
+        from reasoner.knowledge.relations.storage import Storage
+
+        kb = cls(*paths, memory=memory, trusted=trusted, executor=executor)
+        kb._knowledge.relations.storage = Storage(os.fspath(store))
+        return kb
+
+    def close(self) -> None:
+        """Give up the store, if there is one. Questions can still be asked, but relations can no longer change."""
+        knowledge = self._knowledge
+        if knowledge.has_relations and knowledge.relations.storage:
+            with knowledge.lock:
+                knowledge.relations.storage.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def relation(self, name: str, /, **columns: Any) -> "Relation":
+        """Declare a predicate whose facts are rows of these types: `relation("member_of", user=UUID, group=str)`."""
+        return self._knowledge.relations.declare(name, columns)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """A `with` block whose changes others see all at once. An exception undoes them."""
+        return self._knowledge.relations.transaction()
+
     def load(self, path: Path) -> "list[Answer]":
         """Load a file, replacing what it defined before. Returns the answers to its questions."""
         return cast("list[Answer]", self._knowledge.collect(lambda runner: load_file(runner, os.fspath(path))))
@@ -58,9 +99,12 @@ class KnowledgeBase(Checker):
         """Run statements as a file's would be run. Returns the answers to its questions."""
         return cast("list[Answer]", self._knowledge.collect(lambda runner: runner.run(Source(with_full_stop(text)))))
 
-    def ask(self, question: str, *, timeout: float | None = None) -> "Answer":
-        """The result of one question, written as at the prompt. Its attributes are the keys of `--json`."""
-        result = self._knowledge.ask(question, timeout)
+    def ask(self, question: str, *values: Any, timeout: float | None = None) -> "Answer":
+        """The result of one question, written as at the prompt. Its attributes are the keys of `--json`.
+
+        `values` stand for its `$1`, `$2` and so on, and cannot change what is asked.
+        """
+        result = self._knowledge.ask(question, timeout, values)
         return cast("Answer", Done(question=question) if result is None else result)
 
     def explain(
@@ -68,11 +112,15 @@ class KnowledgeBase(Checker):
     ) -> QueryResult:
         """Why the goal holds, or why not: a result with `status` and `explanation`. `values` are as in `query`."""
         knowledge = self._knowledge
-        limits = Limits(timeout, steps, knowledge.memory)
+        limits = knowledge.limits(timeout, steps)
         try:
-            with knowledge.lock.within(limits):
-                term = template_for(knowledge.prolog.program, goal).term(values)
-                result = explain_query(knowledge.prolog, term, limits, None, knowledge.source_name, values)
+            with knowledge.lock.within(limits, Explaining(goal)):
+                knowledge.turns.explainers.add(get_ident())
+                try:
+                    term = template_for(knowledge.prolog.program, goal).term(values)
+                    result = explain_query(knowledge.prolog, term, limits, None, knowledge.source_name, values)
+                finally:
+                    knowledge.turns.explainers.discard(get_ident())
         except LimitReached as limit:
             result = QueryResult(status="unknown", answers=[], reason=limit.message)
         return replace(result, question=goal)
@@ -80,19 +128,55 @@ class KnowledgeBase(Checker):
     def query(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> Answers:
         """The goal's answers, computed as they are asked for. `values` are bound to its variables, never parsed."""
         knowledge = self._knowledge
-        limits = Limits(timeout, steps, knowledge.memory)
-        with knowledge.lock.within(limits):
-            return Answers(knowledge.prolog, knowledge.lock, goal, values, limits)
+        return knowledge.query(goal, values, knowledge.limits(timeout, steps))
+
+    async def aholds(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> bool:
+        """As `holds`, without blocking the event loop. Cancelling the task stops the query."""
+        from reasoner.knowledge.asynchronous import Switch, in_worker
+
+        knowledge = self._knowledge
+        limits = knowledge.limits(timeout, steps)
+
+        def check() -> bool:
+            with knowledge.lock.within(limits, goal):
+                return knowledge.prolog.holds(template_for(knowledge.prolog.program, goal), values, limits)
+
+        return await in_worker(knowledge, Switch(limits), check)
+
+    async def aask(self, question: str, *values: Any, timeout: float | None = None) -> "Answer":
+        """As `ask`, without blocking the event loop."""
+        from reasoner.knowledge.asynchronous import Switch, in_worker
+
+        knowledge = self._knowledge
+        limits = knowledge.limits(timeout)
+        result = await in_worker(knowledge, Switch(limits), lambda: knowledge.ask(question, None, values, limits))
+        return cast("Answer", Done(question=question) if result is None else result)
+
+    def aquery(
+        self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any
+    ) -> AsyncIterator[dict[str, Any]]:
+        """As `query`, for `async for`."""
+        from reasoner.knowledge.asynchronous import answers_of
+
+        return answers_of(self._knowledge, goal, values, self._knowledge.limits(timeout, steps))
+
+    def cancel(self, thread: Thread | int | None = None) -> int:
+        """Stop the questions that other threads are asking now, or only this thread's. Returns how many."""
+        return self._knowledge.lock.cancel(thread.ident or 0 if isinstance(thread, Thread) else thread)
 
     def add_facts(self, name: str, rows: Iterable[Any]) -> int:
         """Add a fact for each tuple, or each row of a DataFrame. If any row is bad, none is added."""
         knowledge = self._knowledge
+        if knowledge.has_relations and name in knowledge.relations.declared:
+            return knowledge.relations.declared[name].add(rows)
         with knowledge.lock:
             return embedding.add_facts(knowledge.prolog, name, rows, Limits(memory=knowledge.memory))
 
     def remove_facts(self, name: str, rows: Iterable[Any]) -> int:
         """Remove every fact that equals one of the rows, and return how many there were."""
         knowledge = self._knowledge
+        if knowledge.has_relations and name in knowledge.relations.declared:
+            return knowledge.relations.declared[name].remove(rows)
         with knowledge.lock:
             limits = Limits(memory=knowledge.memory)
             if name in knowledge.models:
@@ -110,7 +194,7 @@ class KnowledgeBase(Checker):
         return definition
 
     def copy(self) -> "KnowledgeBase":
-        """An independent knowledge base with the same program and flags. It shares the model objects."""
+        """An independent knowledge base with the same program and flags, in memory. It shares the model objects."""
         twin = KnowledgeBase.__new__(KnowledgeBase)
         twin.__setstate__(self.__getstate__())
         twin._knowledge.executor = self._knowledge.executor
@@ -133,6 +217,10 @@ class KnowledgeBase(Checker):
                     "files": [replace(file, loading=False) for file in knowledge.files],
                 },
                 "program": export_state(knowledge.prolog),
+                "relations": {
+                    name: {column.name: column.annotation for column in relation._types}
+                    for name, relation in (knowledge.relations.declared if knowledge.has_relations else {}).items()
+                },
             }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -143,6 +231,8 @@ class KnowledgeBase(Checker):
         KnowledgeBase.__init__(self, memory=state["memory"], trusted=state["trusted"])
         vars(self._knowledge).update(state["own"])
         import_state(self._knowledge.prolog, state["program"])
+        for name, columns in state["relations"].items():
+            self.relation(name, **columns)
 
     def __getitem__(self, name: str) -> Any:
         """The model with this name, as its engine's own object."""

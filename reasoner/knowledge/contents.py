@@ -5,13 +5,12 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reasoner.core._lock import Lock
 from reasoner.core.errors import LimitReached, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean, listed
 from reasoner.core.files import InputFile
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
@@ -24,6 +23,8 @@ from reasoner.knowledge.script import is_prolog_file, read_program
 from reasoner.knowledge.statements import Request
 from reasoner.knowledge.table import rows
 from reasoner.knowledge.topic import Hook, function
+from reasoner.knowledge.turns import Turns
+from reasoner.prolog.answers import Answers
 from reasoner.prolog.builtins.declarations import HOOKS
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.engine import Engine, Key
@@ -33,6 +34,8 @@ from reasoner.syntax.text import with_full_stop
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from reasoner.knowledge.relations.database import Database
 
 Path = str | os.PathLike[str]
 # The origin of what is told as text, and not loaded from a file.
@@ -72,8 +75,8 @@ class Knowledge:
     def __init__(self, memory: int = DEFAULT_MEMORY, trusted: bool = False, executor: "Executor | None" = None) -> None:
         self.executor = executor
         self.memory = memory
-        self.lock = Lock()
         self.prolog = engine = Engine(trusted)
+        self.lock = engine.lock
         self.predicates = Predicates(engine)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask, engine.redefining, engine.warn = self.ask_for_program, self.redefining, self.warn
@@ -87,6 +90,30 @@ class Knowledge:
         self.reread: tuple[File, Source] | None = None  # The last that `line_in` looked into.
         # Under `--each`, the origins below this are a submission's, and what is defined later replaces what they say.
         self.submitted = 0
+        self.reloaded: set[int] = set()  # The files that have been loaded again since relations were last committed.
+        self.lock.host = self.turns = Turns(self)
+
+    @cached_property
+    def relations(self) -> "Database":
+        """Its typed relations and transactions. Most programs have none, and need not import them."""
+        from reasoner.knowledge.relations.database import Database
+
+        with self.lock.within(None, "true"):
+            return vars(self).get("relations") or vars(self).setdefault("relations", Database(self))  # type: ignore[no-any-return]
+
+    @property
+    def has_relations(self) -> bool:
+        return "relations" in vars(self)
+
+    def limits(self, timeout: float | None = None, steps: int | None = None) -> Limits:
+        """For a question that can be cancelled, and that gives other threads their turns."""
+        limits = Limits(timeout, steps, self.memory)
+        limits.watcher = self.lock.attend
+        return limits
+
+    def query(self, goal: str, values: dict[str, Any], limits: Limits) -> Answers:
+        with self.lock.within(limits, goal):
+            return Answers(self.prolog, goal, values, limits)
 
     def collect(self, work: Callable[[Runner], None], within: Limits | None = None) -> list[Result]:
         """Every statement runs, and then the errors of those that failed are raised."""
@@ -96,15 +123,25 @@ class Knowledge:
             raise errors[0] if len(errors) == 1 else ReadErrors(errors)
         return results
 
-    def ask(self, question: str, timeout: float | None = None) -> Result | None:
-        """The result of one question, or None for a statement that has no answer."""
-        limits, source = Limits(timeout, memory=self.memory), Source(with_full_stop(question))
+    def ask(
+        self, question: str, timeout: float | None = None, values: Sequence[Any] = (), limits: Limits | None = None
+    ) -> Result | None:
+        """The result of one question, or None for a statement that has no answer. `values` fill its `$1`, `$2`, …"""
+        limits, text = limits or self.limits(timeout), question
+        if values:
+            from reasoner.knowledge.asking import with_variables
+
+            text = with_variables(question, len(values))
         try:
-            with self.lock.within(limits):
-                left = None if timeout is None else limits
-                results = self.collect(lambda runner: runner.run(source, True, single=True), left)
+            with self.lock.within(limits, text):
+                if values:
+                    from reasoner.knowledge.asking import ask_with_values
+
+                    return ask_with_values(self, question, values, limits)
+                source = Source(with_full_stop(question))
+                results = self.collect(lambda runner: runner.run(source, True, single=True), limits)
         except LimitReached as limit:
-            if limit.span or limit.limit != "timeout":
+            if limit.span or limit.limit not in ("timeout", "cancelled"):
                 raise
             return Unknown(verb="query", question=question, reason=f"{limit.message}, waiting for another thread")
         return results[-1] if results else None
@@ -189,6 +226,7 @@ class Knowledge:
             return len(self.files) - 1
         self.files[origin] = file
         gone = {origin, *(part for part, other in enumerate(self.files) if other.includer == origin)}
+        self.reloaded |= gone
         for key in self.prolog.predicates():
             for source in gone:
                 _catalogue.erase(self.prolog.program, key, source)

@@ -1,114 +1,31 @@
-"""Queries, facts and predicates from Python. Values cross as terms, and are never parsed."""
+"""Facts and predicates from Python. Values cross as terms, and are never parsed."""
 
-import math
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from contextlib import suppress
 from functools import partial
 from numbers import Number
-from typing import Any, Self
+from typing import Any
 
-from reasoner.core._lock import Lock
 from reasoner.core.errors import ReasonerError, did_you_mean, listed
 from reasoner.core.limits import Limits
 from reasoner.core.results import Result
 from reasoner.prolog.compiler import _catalogue
-from reasoner.prolog.compiler._loader import add_rows
+from reasoner.prolog.compiler._loader import add_rows, match_rows
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import iso_error
-from reasoner.prolog.machine._query import template_for
-from reasoner.syntax.terms import Compound, Term, is_ground
+from reasoner.prolog.rows import as_row, rows_of
+from reasoner.prolog.store._program import Flag
+from reasoner.syntax.constants import plain
+from reasoner.syntax.terms import Term, is_ground
 
-
-class Answers(Iterator[dict[str, Any]]):
-    """An open query. Each answer maps its variables to their values. Only computing counts towards its timeout."""
-
-    def __init__(self, engine: Engine, lock: Lock, goal: str, values: dict[str, Any], limits: Limits) -> None:
-        self.query = None
-        self.lock, self.limits = lock, limits
-        self.query = engine.open(template_for(engine.program, goal), values, limits)
-        self.given = values
-        self.names = [name for name in self.query.names if not name.startswith("_")]
-        self.paused = time.monotonic()
-
-    def __next__(self) -> dict[str, Any]:
-        limits = self.limits
-        if self.query is None:
-            raise StopIteration
-        if limits.deadline != math.inf:
-            limits.deadline += time.monotonic() - self.paused
-            self.paused = time.monotonic()
-        with self.lock.within(limits):
-            if (query := self.query) is None:
-                raise StopIteration
-            query.check_idle()
-            try:
-                answer = query.values() if query.next() else None
-            except BaseException:
-                self.close()
-                raise
-            if answer is None or query.finished:
-                self.close()
-            if answer is None:
-                raise StopIteration
-            self.paused = time.monotonic()
-            return self.given | answer if self.given else answer
-
-    def close(self) -> None:
-        """Give up the remaining answers, and run any cleanup goals."""
-        with self.lock:
-            if self.query is not None:
-                self.query.check_idle()
-                query, self.query = self.query, None
-                query.close()
-
-    def __del__(self) -> None:
-        if self.query is not None:
-            with suppress(ReasonerError):  # In a forked child, the lock may be lost.
-                self.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __bool__(self) -> bool:
-        raise TypeError("an open query is neither true nor false: use kb.holds(…), or iterate over it")
-
-    def to_dataframe(self) -> Any:
-        """The remaining answers as a pandas DataFrame, a column for each variable."""
-        import pandas
-
-        return pandas.DataFrame(list(self), columns=list(dict.fromkeys([*self.given, *self.names])))
-
-
-def rows_of(rows: Any) -> Iterable[Any]:
-    """A table's rows. Iterating over the table itself would often give its columns, or their names."""
-    if hasattr(rows, "itertuples"):
-        return rows.itertuples(index=False, name=None)  # type: ignore[no-any-return]
-    if hasattr(rows, "iter_rows"):
-        return rows.iter_rows()  # type: ignore[no-any-return]
-    is_table = hasattr(rows, "columns") and hasattr(rows, "shape")
-    if is_table or isinstance(rows, str | bytes | bytearray | Mapping) or not hasattr(rows, "__iter__"):
-        raise ReasonerError(f"facts are given as rows, such as a list of tuples, not as a {type(rows).__name__}")
-    return rows  # type: ignore[no-any-return]
-
-
-def as_row(row: Any) -> tuple[Any, ...]:
-    """A lone value is a row of one."""
-    if isinstance(row, tuple | list):
-        return tuple(row)
-    if getattr(row, "ndim", 0) or getattr(getattr(row, "dtype", None), "names", None):
-        return tuple(row)  # A row of a NumPy array, or a record.
-    if isinstance(row, Mapping | Set):
-        raise ReasonerError(f"a row is a tuple of values in order, not a {type(row).__name__}")
-    return (row,)
+# What a generator gives when it has no more.
+END = object()
 
 
 def module_of_facts(engine: Engine, name: str, may_be_new: bool, arity: int) -> str:
     """Whose predicate these rows are for. A slip of name or width would quietly leave the real one as it was."""
+    if engine.has(("user", name, arity), Flag.DYNAMIC):
+        return "user"
     if key := engine.modules.own_predicate("user", name, arity):
         engine.check_modifiable(name, arity, key[0])
         return key[0]
@@ -137,17 +54,17 @@ def remove_facts(engine: Engine, name: str, rows: Iterable[Any], limits: Limits)
     for number, row in enumerate(tuples, 1):
         if len(row) != len(tuples[0]) or not row:
             raise ReasonerError(f"row {number} of {name} has {len(row)} values, not {max(len(tuples[0]), 1)}")
-        if not all(
-            type(value) is str or (is_ground(value) and (not isinstance(value, float) or value == value))
-            for value in row
-        ):
+        if not all(type(value) is str or type(value) is int or is_definite(value) for value in row):
             raise ReasonerError(f"row {number} of {name} has a variable or a missing value (NaN), which no fact equals")
     module = module_of_facts(engine, name, False, len(tuples[0]))
     before = engine.program.generation
-    # Stopping half way would leave some of the rows, so from here on only memory is limited.
-    with engine.running(Limits(memory=limits.memory)):
-        engine.call_system("$remove_facts", Compound(":", module, [Compound(name, *row) for row in tuples]))
+    match_rows(engine.program, (module, name, len(tuples[0])), tuples, 0)
     return engine.program.generation - before
+
+
+def is_definite(value: Any) -> bool:
+    value = plain(value)
+    return is_ground(value) and (not isinstance(value, float) or value == value)
 
 
 def define(engine: Engine, function: Callable[..., Any]) -> None:
@@ -167,11 +84,17 @@ def define(engine: Engine, function: Callable[..., Any]) -> None:
         raise ReasonerError(f"{name}/{arity} already has clauses")
     generates = inspect.isgeneratorfunction(function) or inspect.isgeneratorfunction(inspect.unwrap(function))
 
+    is_users = not (function.__module__ or "").startswith("reasoner.")
+
+    def call_out(work: Callable[..., Any], *arguments: Any) -> Any:
+        """A user's function may wait for a database, and other threads need not wait with it."""
+        return engine.lock.call_out(work, arguments, engine.program.limits) if is_users else work(*arguments)
+
     def call(*values: Term) -> bool | Iterator[tuple[Term, ...]]:
         # An unbound variable would be an object like any other, and most tests would quietly say yes or no to it.
         if not generates and not all(type(value) is str or is_ground(value) for value in values):
             raise iso_error("instantiation_error")
-        outcome = function(*values)
+        outcome = engine.lock.call_out(function, values, engine.program.limits) if is_users else function(*values)
         if outcome is True or outcome is False:
             return outcome
         if isinstance(outcome, Iterator) or (generates and isinstance(outcome, list)):
@@ -184,7 +107,8 @@ def define(engine: Engine, function: Callable[..., Any]) -> None:
         raise ReasonerError(f"{name}/{arity} returned a {type(outcome).__name__}, which is no yes or no", hint=hint)
 
     def checked_rows(rows: Iterable[Any]) -> Iterator[tuple[Term, ...]]:
-        for row in rows:
+        remaining = iter(rows)
+        while (row := call_out(next, remaining, END)) is not END:
             row = row if isinstance(row, tuple) else (row,)
             if len(row) != arity:
                 raise ReasonerError(f"{name}/{arity} yielded {len(row)} values")

@@ -5,7 +5,9 @@ from contextlib import closing, contextmanager
 from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
+from reasoner.core._lock import Lock
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Span
@@ -18,6 +20,7 @@ from reasoner.prolog.builtins import (  # noqa: F401
     _text,
     dates,
     declarations,
+    fields,
     files,
     flags,
     system,
@@ -30,6 +33,7 @@ from reasoner.prolog.errors import Place, PrologError, as_limit, iso_error
 from reasoner.prolog.machine import _alarms, _control, _machine, _tabling
 from reasoner.prolog.machine._query import Query, Template, holds
 from reasoner.prolog.modules import Modules
+from reasoner.prolog.reach import Reach
 from reasoner.prolog.store._program import Flag, Program
 from reasoner.prolog.tracer import Tracer
 from reasoner.syntax.notation import Notation
@@ -39,13 +43,16 @@ if TYPE_CHECKING:
     from random import Random
 
 Key = tuple[str, str, int]
+# The ways in which a user's goal is entered, and the goals that only declare.
+ENTRIES = ("call", "$explain", "$trace", "$debug", "$search_tree")
+DECLARATIONS = ("table", "dynamic", "discontiguous", "multifile", "meta_predicate", "use_module", "op")
 KERNELS = (_machine, _control, _database, _terms, _text, _output, _stream_io, _format, _loader, _tabling, _alarms)
 
 
 class Engine:
     """A Prolog system.
 
-    It is not thread-safe: its owner holds a lock.
+    It is not thread-safe: whoever uses it holds its `lock`.
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
     question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
@@ -71,6 +78,11 @@ class Engine:
         self.entry = "call"  # Or "$trace" while tracing, or "$debug" while there are spy points.
         self.tracer = Tracer()
         self.table_modes: dict[Key, list[Term | None]] = {}
+        self.reach: Reach | None = None  # The call graph below the tabled predicates.
+        self.lock = Lock()
+        # Open queries that Python has begun to read, and those that it dropped while another thread had the lock.
+        self.half_read: WeakSet[Any] = WeakSet()
+        self.abandoned: list[Query] = []
         self.functions: dict[Key, Callable[..., Any]] = {}
         self.clocks: dict[str, int] = {}
         self.notation = Notation()
@@ -143,6 +155,22 @@ class Engine:
     def watch_tables(self) -> None:
         """The machine's request, before it uses a table when the rules have changed."""
         tabling.watch_tables(self)
+
+    def before_query(self, goal: Term | Template, entry: str) -> None:
+        """The rules have changed, and how `\\+` is compiled depends on them. A file's declarations need not know."""
+        _, plain = declarations.unqualified(goal) if isinstance(goal, Compound) else ("", goal)
+        if entry in ENTRIES and not (isinstance(plain, Compound) and plain.name in DECLARATIONS):
+            tabling.watch_tables(self)
+
+    def dependents_of(self, cause: int) -> list[int]:
+        """The machine's question on meeting a table after a change."""
+        return tabling.dependents_of(self, cause)
+
+    def planner(self, store: Any) -> object:
+        """The machine's request, at the first call of a tabled predicate."""
+        from reasoner.prolog.datalog.planner import Planner
+
+        return Planner(self, store)
 
     def explained(self, error: PrologError) -> ReasonerError:
         match error.term:

@@ -164,8 +164,11 @@ def describe(ball: Term, notation: Notation | None) -> str:
         case Compound("existence_error", (kind, culprit)):
             text = f"existence error: there is no {'file' if kind == 'source_sink' else words(kind)} {show(culprit)}"
         case Compound("permission_error", ("decide_on", "incomplete_table", culprit)):
-            text, where = f"{show(culprit)} depends on itself through a negation, cut, aggregate or Python call", ""
-            detail = ": a tabled program must be stratified"
+            text, where = f"{show(culprit)} depends on itself through a cut, condition, aggregate or Python call", ""
+            detail = ": but for negation, a tabled program must be stratified"
+        case Compound("permission_error", ("decide_on", "undefined_answer", culprit)):
+            text, where = f"an answer of {show(culprit)} is undefined", ""
+            detail = ", so no cut, condition or aggregate can be decided by it"
         case Compound("permission_error", (action, kind, culprit)):
             text = f"permission error: cannot {words(action)} {words(kind)} {show(culprit)}"
             if action == "modify" and kind == "static_procedure":

@@ -12,9 +12,15 @@ from reasoner.core.results import Result
 from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
-from reasoner.prolog.explanation import Explanation
+from reasoner.prolog.explanation import PROOFS_SHOWN, Explanation
+from reasoner.prolog.reach import can_write
 from reasoner.prolog.search_tree import SearchTree
+from reasoner.prolog.wellfounded import Condition, loop_behind
 from reasoner.syntax.terms import Term
+from reasoner.syntax.text import write_term
+
+# For each undefined answer, a condition that leaves it so.
+Doubts = dict[tuple[tuple[str, str], ...], Condition]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +30,15 @@ class QueryResult(Result):
     Each answer maps variables to their terms as writeq/1 prints them. `more` says that the list was cut short.
 
     `constraints`, if any answer has some, lists for each the goals such as dif/2 that it still depends on.
+
+    `undefined`, if there are any, has the answers that the well-founded semantics makes neither true nor false.
     """
 
     kind = "query"
     answers: list[dict[str, str]]
     constraints: list[list[str]] | None = None
     more: bool | None = None
+    undefined: list[dict[str, str]] | None = None
 
     def summary(self) -> Sequence[View]:
         lines = list(map(answer_text, self.answers, self.constraints or repeat([])))
@@ -37,7 +46,10 @@ class QueryResult(Result):
             lines = ["true"]
         elif self.more:
             lines.append(f"… and more after these {len(self.answers)} (--limit shows more)")
-        if self.status in ("no", "unknown"):
+        lines += [f"undefined: {answer_text(answer, [])}" for answer in self.undefined or () if answer]
+        if self.undefined == [{}]:
+            lines.append("undefined")
+        elif self.status in ("no", "unknown"):
             lines.append("false" if self.status == "no" else "unknown")
         return [Text("\n".join(lines))] if lines else []
 
@@ -54,15 +66,22 @@ def answer_query(
     most: int | None,
     entry: str = "call",
     values: dict[str, Any] | None = None,
+    doubts: "Doubts | None" = None,
 ) -> QueryResult:
     """A limit makes the status `unknown`, even after some answers, because the list may be incomplete."""
+    doubts = {} if doubts is None else doubts
     answers: list[dict[str, str]] = []
     constraints: list[list[str]] = []
     size = 0
     more = reason = None
     try:
         with closing(engine.open(goal, values or {}, limits, entry)) as query:
+            query.gives_undefined = True
             while query.next():
+                if engine.program.wavering and (conditions := query.conditions()):
+                    doubts.setdefault(tuple(query.texts()[0].items()), conditions[-1])
+                    limits.require(size := size + 300, "the list of answers")
+                    continue
                 if len(answers) == most:
                     more = True
                     break
@@ -78,9 +97,16 @@ def answer_query(
             pending = constraints if any(constraints) else None
             error.found = QueryResult(status="error", answers=answers, constraints=pending)
         raise
+    for answer in answers if doubts else ():
+        doubts.pop(tuple(answer.items()), None)
+    if doubts and not (answers or reason):
+        reason = "the answer depends on its own negation"
+    undefined = [dict(items) for items in doubts] or None
     status = "unknown" if reason else "yes" if answers else "no"
     pending = constraints if any(constraints) else None
-    return QueryResult(status=status, answers=answers, constraints=pending, more=more, reason=reason)
+    return QueryResult(
+        status=status, answers=answers, constraints=pending, more=more, reason=reason, undefined=undefined
+    )
 
 
 def explain_query(
@@ -100,7 +126,27 @@ def explain_query(
         error.found = replace(found, explanation=explanation.views("error"))
         error.backtrace = error.backtrace or explanation.backtrace()
         raise
+    if engine.program.wavering and result.status != "unknown" and not can_write(engine, goal):
+        return with_loops(engine, goal, limits, most, values, result, explanation)
     return replace(result, explanation=explanation.views(result.status))
+
+
+def with_loops(
+    engine: Engine,
+    goal: Term,
+    limits: Limits,
+    most: int | None,
+    values: dict[str, Any] | None,
+    proved: QueryResult,
+    explanation: Explanation,
+) -> QueryResult:
+    """Proofs are of the true answers alone. So the query is run again, for the loops behind the undefined ones."""
+    doubts: Doubts = {}
+    result = answer_query(engine, goal, limits, most, values=values, doubts=doubts)
+    views = explanation.views(proved.status) if proved.answers or not doubts else []
+    for condition in list(doubts.values())[:PROOFS_SHOWN]:
+        views.append(loop_behind(condition, lambda term: explanation.label(write_term(term, engine.notation))))
+    return replace(result if doubts else proved, explanation=views)
 
 
 def search_query(

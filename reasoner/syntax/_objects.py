@@ -1,8 +1,15 @@
-"""Cells to Python objects and back, without recursion."""
+"""Cells to Python objects and back, without recursion.
+
+An object that is no term, such as a date, is a constant. Its box names the very object, so that it comes back as
+itself, and has its hash code too, so that clauses can be indexed by it:
+
+    HANDLE | the entry of its `Constant` in the atom table · 27 bits of hash code · CONSTANT_BIT · ATOM
+"""
 
 import cython
 from cython import cast, cfunc, declare
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.reasoner.core.native._hashing import scattered
 from cython.cimports.reasoner.core.native._memory import pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.syntax._cells import (
@@ -10,8 +17,8 @@ from cython.cimports.reasoner.syntax._cells import (
     arity_of, box_kind, deref, float_word, functor_of, is_compound, is_number, place, pointer, tag, text_of,
 )  # fmt: skip
 
-from reasoner.core.errors import LimitReached, ReasonerError
-from reasoner.syntax import terms
+from reasoner.core.errors import LimitReached
+from reasoner.syntax import constants, terms
 
 Compound = declare(object, terms.Compound)
 Variable = declare(object, terms.Variable)
@@ -19,6 +26,44 @@ String = declare(object, terms.String)
 Handle = declare(object, terms.Handle)
 # A Python list can contain itself, and this is how that is noticed.
 MAX_DEPTH = declare(Size, 20_000_000)
+# A guess at what a constant keeps alive, so that the sweeper comes round in time.
+CONSTANT_BYTES = declare(Size, 128)
+
+
+class Constant:
+    """A Python value in a term. Equal values are the same constant; one that cannot be hashed equals only itself."""
+
+    def __init__(self, value):
+        self.value = value
+        try:
+            self.code, self.is_hashable = hash(value), True
+        except TypeError:
+            self.code = id(value) >> 4
+
+    def __hash__(self):
+        return self.code
+
+    def __eq__(self, other):
+        if type(other) is not Constant:
+            return False
+        twin: Constant = other
+        if self.value is twin.value:
+            return True
+        return self.is_hashable and twin.is_hashable and self.code == twin.code and bool(self.value == twin.value)
+
+    def __lt__(self, other):
+        """In the standard order of terms."""
+        return constants.precedes(self.value, other.value, self.code, hash(other))
+
+    def __str__(self):
+        return constants.written(self.value)
+
+
+@cfunc
+def constant_cell(area: Area, value) -> Cell:
+    constant = Constant(value)
+    code: Cell = scattered(constant.code) >> 37
+    return area.box(HANDLE, area.atoms.hold(constant, CONSTANT_BYTES) | code << 5 | CONSTANT_BIT)
 
 
 def too_large() -> cython.int:
@@ -37,6 +82,8 @@ def leaf_object(area: Area, cell: Cell, variables: dict):
         return variables[cell]
     if tag(cell) == BOX and box_kind(area.cells, cell) == BIG:
         return int(area.number(cell))
+    if is_constant(area.cells, cell):
+        return cast(Constant, area.number(cell)).value
     return Handle(area.number(cell)) if not is_number(area.cells, cell) else area.number(cell)
 
 
@@ -140,7 +187,7 @@ def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> 
         cell = area.structure(area.atoms.intern(term.name), len(term.args))
         fill(area, term.args, area.size - len(term.args), 1, pending, depth)
         return cell
-    if isinstance(term, (list, tuple)):
+    if isinstance(term, list) or (isinstance(term, tuple) and (kind is tuple or not hasattr(kind, "_fields"))):
         cell = area.sequence(len(term), NIL)
         fill(area, term, place(cell), 2, pending, depth)
         return cell
@@ -158,16 +205,11 @@ def outermost(area: Area, term, variables: dict, pending: list, depth: Size) -> 
         return area.box(HANDLE, area.atoms.hold(term.target, 0))
     if kind is bool:
         return area.atoms.intern("true" if term else "false")
-    # NumPy would give a time as a bare count of nanoseconds.
-    if (
-        hasattr(term, "tolist")
-        and getattr(getattr(term, "dtype", None), "kind", "m") not in "mM"
-        and type(term.tolist()) is not kind
-    ):
-        return outermost(area, term.tolist(), variables, pending, depth)
-    if hasattr(term, "__index__") and not hasattr(term, "dtype"):
-        return area.integer(term.__index__())
-    raise ReasonerError(f"{term!r} is not a term", hint="use a str, int, float, bool, list or reasoner.Compound")
+    if kind not in constants.OWN_KINDS:
+        plain = constants.plain(term)
+        if plain is not term:
+            return outermost(area, plain, variables, pending, depth)
+    return constant_cell(area, term)
 
 
 @cfunc

@@ -16,7 +16,7 @@ from cython.cimports.reasoner.syntax._cells import (
     ATOM, BIG, BOX, INT, LIS, NIL, REF, Area, Atoms, Cell, argument, arguments, arity_of, box_float, box_kind, deref,
     functor, functor_of, is_compound, is_float, is_number, is_string, known, name_of, place, small_value, tag, text_of,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._objects import from_object, too_large
+from cython.cimports.reasoner.syntax._objects import from_object, is_constant, too_large
 
 from reasoner.syntax._driver import stand_in
 from reasoner.syntax.quoting import quote
@@ -84,6 +84,8 @@ def number_text(area: Area, number: Cell, limits) -> str:
     if tag(number) == INT:
         return f"{small_value(number)}"
     value = area.number(number)
+    if is_constant(area.cells, number):
+        return str(value)
     if not is_number(area.cells, number):
         return f"<{type(value).__name__.lower()}>({id(value):#x})"
     if not is_float(area.cells, number):

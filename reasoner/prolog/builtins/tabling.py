@@ -1,7 +1,7 @@
 """Declaring tables, and finding what they depend on, so that none outlives the facts behind it.
 
-A change to any predicate that a tabled one can reach drops all the tables. Where a goal is not known until run time,
-every predicate counts as reachable. Where a Python predicate or a global variable is, tables last for one query.
+A change to a predicate drops the tables of those that can reach it. A goal that is not known until run time counts as
+reaching every predicate. Tables that reach one, a Python predicate or a global variable last for one query.
 """
 
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from reasoner.prolog.builtins.natives import Answers, native
 from reasoner.prolog.compiler import _catalogue
 from reasoner.prolog.errors import domain_error
 from reasoner.prolog.machine._tabling import make_tabled
+from reasoner.prolog.reach import UNKNOWN, UNSTEADY, Reach
 from reasoner.prolog.store._program import Flag
 from reasoner.syntax.terms import Compound, Term, Variable, operands
 
@@ -18,19 +19,9 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine, Key
 
 PLAIN_MODES = ("min", "max", "first", "last", "sum", "-")
-CONTROL = (",", ";", "->", "*->", "|")
-# Built-ins whose answers depend on something other than clauses.
-UNSTEADY = frozenset(
-    """nb_getval b_getval nb_current flag gensym recorded get_time statistics ask current_op current_prolog_flag
-    current_predicate predicate_property open exists_file see read read_term read_line_to_string read_line_to_codes
-    read_file_to_string read_file_to_codes read_file_to_terms read_stream_to_codes read_string get_char get_code
-    get_byte peek_char peek_code peek_byte get get0 at_end_of_stream stream_property current_input current_output
-    term_to_atom term_string atom_to_term read_term_from_atom current_char_conversion phrase_from_file
-    phrase_from_stream csv_read_file csv_read_stream getenv shell exists_directory directory_files size_file time_file
-    access_file expand_file_name absolute_file_name working_directory get_single_char peek_string get_flag instance
-    call_with_time_limit current_module prolog_load_context broadcast broadcast_request""".split()
-)
-CLOSURE_EXTRAS = range(12)
+# What the kernel calls the two causes of staleness that are no predicate's change.
+EACH_QUERY, ANY_CHANGE = 0, 1
+NEGATED = "system", "$negated", 1
 
 
 @native("table")
@@ -83,76 +74,49 @@ def table_modes(engine: "Engine", module: Term, name: Term, arity: Term, modes: 
     return module, name, arity, [mode for mode in engine.table_modes[module, name, arity] if mode is not None]
 
 
-class Reach:
-    """The predicates that the tabled ones may call."""
-
-    def __init__(self, engine: "Engine") -> None:
-        self.engine = engine
-        self.seen: set[Key] = set()
-        self.goals: list[tuple[str, Term]] = []
-        self.everything = False
-        self.unsteady = False
-        for key, modes in engine.table_modes.items():
-            self.visit(key)
-            for mode in modes:
-                if isinstance(mode, Compound):
-                    self.closure(key[0], mode.args[0])
-        while self.goals:
-            self.follow(*self.goals.pop())
-
-    def visit(self, key: "Key") -> None:
-        program = self.engine.program
-        if key not in self.seen and key[2] <= 1024:
-            self.seen.add(key)
-            _catalogue.declare_flags(program, key, Flag.WATCHED)
-            self.unsteady |= self.engine.has(key, Flag.FOREIGN)
-            self.goals += [(key[0], body) for _, body, _, _ in _catalogue.clauses_of(program, key, True)]
-
-    def follow(self, module: str, goal: Term) -> None:
-        module, goal = unqualified(goal, module)
-        name, args = (goal.name, goal.args) if isinstance(goal, Compound) else (goal, ())
-        if not isinstance(name, str) or (name == ":" and len(args) == 2):
-            self.everything = True
-        elif name in CONTROL and len(args) == 2:
-            self.goals += [(module, part) for part in args]
-        else:
-            meta = self.called((module, name, len(args)))
-            for index, argument in enumerate(args):
-                if meta >> index & 1:
-                    self.closure(module, argument)
-
-    def called(self, key: "Key") -> int:
-        """Visit what the name means, and return which of its arguments are goals."""
-        engine = self.engine
-        module, name, arity = key
-        self.visit(key)
-        if not engine.has(key):
-            module = _catalogue.imported_from(engine.program, key) or engine.modules.owner_of(*key) or "user"
-        if module not in engine.program.libraries:
-            self.visit((module, name, arity))
-        else:
-            self.unsteady |= name in UNSTEADY
-        return _catalogue.meta_arguments(engine.program, (module, name, arity))
-
-    def closure(self, module: str, term: Term) -> None:
-        """A goal that may get more arguments; or a clause or an indicator."""
-        module, term = unqualified(term, module)
-        name, args = (term.name, term.args) if isinstance(term, Compound) else (term, ())
-        if name in CONTROL or name == "\\+":
-            self.goals.append((module, term))
-        elif name in ("^", ">>") and len(args) == 2:
-            self.closure(module, args[1])
-        elif not isinstance(name, str) or name in (":", ":-", "/", "\\", "{}", "call", "phrase"):
-            self.everything = True
-        else:
-            self.goals.append((module, term))
-            for extra in CLOSURE_EXTRAS[1:]:
-                self.everything |= bool(self.called((module, name, len(args) + extra)))
-
-
 def watch_tables(engine: "Engine") -> None:
+    """Bring the call graph below the tabled predicates up to date."""
     program = engine.program
-    reach = Reach(engine)
-    program.watches_all = reach.everything
-    program.unsteady_tables = reach.unsteady or reach.everything
-    program.stale_reach = False
+    tabled = [key for key in engine.table_modes if engine.has(key, Flag.TABLED)] if program.stale_reach else []
+    if program.stale_reach or engine.reach is None:
+        reach, edges = Reach(engine, True), -1
+        for key in tabled:
+            for mode in engine.table_modes[key]:
+                if isinstance(mode, Compound):
+                    reach.closure(key, False, key[0], mode.args[0])
+    else:
+        reach, edges = engine.reach, engine.reach.edges
+    grown, program.grown, program.stale_reach, engine.reach = program.grown, [], False, reach
+    try:
+        reach.add([*tabled, *dict.fromkeys(grown)])
+        if reach.edges != edges:
+            program.dependents.clear()
+            find_wavering(engine, reach)
+            program.watches_all = UNKNOWN in reach.callers or bool(program.wavering)
+            program.unsteady_tables = UNSTEADY in reach.callers or program.watches_all
+    except BaseException:
+        program.stale_reach = True
+        raise
+
+
+def find_wavering(engine: "Engine", reach: Reach) -> None:
+    """Name the predicates that reach negation through a cycle. While there are any, `\\+` is not compiled in line."""
+    program = engine.program
+    names: set[str] = set()
+    if cyclic := reach.on_negative_cycles(list(engine.table_modes) if reach.negated_edges else []):
+        reach.add(engine.predicates())
+        names = {name for _, name, _ in reach.above([*cyclic, UNKNOWN]) - {UNKNOWN}}
+    if bool(names) != bool(program.wavering):
+        _catalogue.forget_code(program)
+        program.stale_tables = True
+    program.wavering = names
+
+
+def dependents_of(engine: "Engine", cause: int) -> list[int]:
+    """The tabled predicates whose tables this cause makes stale. It and they are given by address."""
+    program = engine.program
+    causes = {EACH_QUERY: [UNSTEADY, UNKNOWN], ANY_CHANGE: [UNKNOWN]}.get(cause)
+    above = engine.reach.above(causes or [_catalogue.key_at(program, cause)]) if engine.reach else set()
+    keys = [key for key in above if key in engine.table_modes] + ([NEGATED] if causes else [])
+    found = program.dependents[cause] = [_catalogue.address_of(program, key) for key in keys]
+    return found

@@ -1,13 +1,14 @@
 """The program's predicates and clauses, as Python sees them. A predicate is named by (module, name, arity)."""
 
-from cython import NULL, bint, cfunc
+from cython import NULL, bint, cast, cfunc
 from cython.cimports.reasoner.core.native._memory import reserve
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._types import Long, Size
 from cython.cimports.reasoner.prolog.runtime._state import Machine
 from cython.cimports.reasoner.prolog.store._chains import Links, Predicates, forever
 from cython.cimports.reasoner.prolog.store._instructions import CALL_PYTHON
 from cython.cimports.reasoner.prolog.store._program import (
-    BYPASSED, DEFINED, DYNAMIC, FOREIGN, NATIVE, PRIVATE, WATCHED, Program, as_predicate, body_of, enter_at, shared,
+    BYPASSED, DEFINED, DYNAMIC, FOREIGN, NATIVE, PRIVATE, REDECLARED, WATCHED, Program, as_predicate, body_of, enter_at,
+    shared,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import Area, arity_of, functor, relocate, text_of
 from cython.cimports.reasoner.syntax._objects import to_object
@@ -59,6 +60,8 @@ def declare_flags(program: Program, key: tuple, flags: int, meta: int = 0):
     predicate = program.named(key[0], key[1], key[2])
     if flags & DEFINED:
         program.define(predicate)
+    if flags & ~predicate.flags & ~WATCHED or meta & ~predicate.meta:
+        program.announce(predicate, NULL, REDECLARED)
     predicate.flags |= flags
     if meta & ~predicate.meta and not predicate.flags & NATIVE:
         program.changed(predicate)
@@ -95,6 +98,7 @@ def erase(program: Program, key: tuple, source: Size = -1):
     before = predicate.count
     program.erase_all(predicate, source)
     if not predicate.count and (source < 0 or (before and not predicate.flags & DYNAMIC)):
+        program.announce(predicate, NULL, REDECLARED)
         predicate.flags &= WATCHED | PRIVATE
         program.changed(predicate)
     if not program.machines:
@@ -118,15 +122,15 @@ def sources_of(program: Program, key: tuple) -> dict:
     return found
 
 
-def clauses_of(program: Program, key: tuple, rules_only: bint = False) -> list:
-    """Each clause as (head, body, source, line). A fact's body is "true"."""
+def clauses_of(program: Program, key: tuple, rules_only: bint = False, since: Long = 0) -> list:
+    """Each clause that was added after generation `since`, as (head, body, source, line). A fact's body is "true"."""
     predicate = lookup(program, key)
     found = []
     area = Area(program.atoms)
     walker: Links = NULL if predicate == NULL else predicate.clauses.first
     while walker != NULL:
         clause = walker.clause
-        if clause.death == forever() and (clause.body or not rules_only):
+        if (clause.body or not rules_only) and clause.death == forever() and clause.birth > since:
             area.size = 0
             reserve(area, clause.size)
             relocate(area.cells, clause.cells, clause.size, 0)
@@ -137,6 +141,19 @@ def clauses_of(program: Program, key: tuple, rules_only: bint = False) -> list:
             found.append((head, body, clause.source, clause.line))
         walker = walker.next
     return found
+
+
+def address_of(program: Program, key: tuple) -> int:
+    """The number by which kernels know the predicate."""
+    return cast(Size, program.named(key[0], key[1], key[2]))
+
+
+def key_at(program: Program, number) -> tuple:
+    return key_for(program, as_predicate(number))
+
+
+def forget_code(program: Program):
+    program.forget_code()
 
 
 def forget_marks(program: Program):

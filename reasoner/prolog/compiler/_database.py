@@ -10,14 +10,11 @@ from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.compiler._flatten import invalid_part, is_control
 from cython.cimports.reasoner.prolog.runtime._copying import record, restore
 from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse, register, register_code, type_error
-from cython.cimports.reasoner.prolog.runtime._order import compare
 from cython.cimports.reasoner.prolog.runtime._state import DEFER, Machine, heed_garbage
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
-from cython.cimports.reasoner.prolog.store._chains import (
-    Clauses, Filter, Predicates, forever, make_filter, next_match, shortest_chain,
-)  # fmt: skip
+from cython.cimports.reasoner.prolog.store._chains import Clauses, Predicates, forever
 from cython.cimports.reasoner.prolog.store._inert import inert_bits
-from cython.cimports.reasoner.prolog.store._instructions import EQUAL, INSPECT, MAX_ARITY, TO_CALL, TO_READ, TO_RETRACT
+from cython.cimports.reasoner.prolog.store._instructions import INSPECT, MAX_ARITY, TO_CALL, TO_READ, TO_RETRACT
 from cython.cimports.reasoner.prolog.store._program import (
     DEFINED, DYNAMIC, INLINE, NATIVE, PRIVATE, PROTECTED, Program, new_clause, shared,
 )  # fmt: skip
@@ -232,26 +229,6 @@ def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.in
     return True
 
 
-@cfunc
-def remove_fact(m: Machine, a: Cells) -> cython.int:
-    """Erase the facts that are identical to this one, whether or not their predicate is dynamic."""
-    module: Cell = USER
-    fact = strip_module(m.cells, m.size, a[0], address(module))
-    shape = functor_of(m.cells, fact)
-    predicate = m.program.find(module, shape)
-    if predicate == NULL or not predicate.count:
-        return 1
-    wanted: Filter
-    for index in range(arity_of(shape)):
-        m.X[index] = arguments(m.cells, fact)[index]
-    make_filter(address(wanted), m.cells, m.X, arity_of(shape))
-    link = next_match(shortest_chain(predicate, m.cells, m.X).first, address(wanted), m.program.generation)
-    while link != NULL:
-        clause = link.clause
-        if not clause.body and compare(m, fact, restore(m, clause.cells, clause.size, clause.head)) == EQUAL:
-            m.program.erase(predicate, clause)
-        link = next_match(link.next, address(wanted), m.program.generation)
-    return m.tidy(predicate) + 1
 
 
 @cfunc
@@ -309,7 +286,6 @@ def install(program: Program):
     register(program, "assertz", 1, assertz, 0)
     register(program, "assert", 1, assertz, 0)
     register(program, "asserta", 1, asserta, 0)
-    register(program, "$remove_fact", 1, remove_fact, 0)
     register(program, "$make_dynamic", 1, make_dynamic, 0)
     register(program, "$clause_place", 2, clause_place, INLINE)
     register(program, "$clause_birth", 1, clause_birth, INLINE)

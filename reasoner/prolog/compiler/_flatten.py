@@ -256,6 +256,9 @@ class Flattener:
         shape = functor_of(terms.cells, goal)
         if shape not in (NEGATION, NOT, ONCE, IGNORE, FORALL, FINDALL) or bypass(self.program, module, shape) == NULL:
             return goal
+        if self.program.wavering and shape in (NEGATION, NOT, FORALL):
+            if text_of(terms.atoms, module) not in self.program.libraries:
+                return goal  # The built-in knows what to do with an undefined answer.
         inner = argument(terms.cells, goal, shape == FINDALL)
         if shape == FORALL:
             inner = terms.pair(COMMA, inner, terms.wrap(NEGATION, argument(terms.cells, goal, 1)))

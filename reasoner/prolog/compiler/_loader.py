@@ -13,21 +13,22 @@ from cython.cimports.reasoner.prolog.runtime._copying import record, restore
 from cython.cimports.reasoner.prolog.runtime._errors import register
 from cython.cimports.reasoner.prolog.runtime._state import Machine, charge
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
-from cython.cimports.reasoner.prolog.store._chains import Clauses, Link, Links
+from cython.cimports.reasoner.prolog.store._chains import Clauses, Link, Links, chain_of_equals, forever
 from cython.cimports.reasoner.prolog.store._inert import inert_bits
 from cython.cimports.reasoner.prolog.store._instructions import MAX_ARITY
 from cython.cimports.reasoner.prolog.store._program import (
     DEFINED, DYNAMIC, Holder, Program, clause_weight, mark_atoms, new_clause,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
-    HEADER, LIS, NIL, Area, Cell, Cells, argument, arguments, arity_of, box_float, functor, functor_of, has_functor,
-    is_atom, is_callable, is_compound, is_float, known, tag, text_of,
+    BOX, HEADER, LIS, NIL, REF, WIDE, Area, Cell, Cells, argument, arguments, arity_of, box_float, box_kind, box_word,
+    functor, functor_of, has_functor, is_atom, is_callable, is_compound, is_float, known, name_of, points, tag, text_of,
+    value_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._driver import events_of
 from cython.cimports.reasoner.syntax._objects import from_object
 from cython.cimports.reasoner.syntax._reader import Reader
 
-from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.core.errors import LimitReached, ReadError, ReasonerError
 from reasoner.core.sources import Span
 from reasoner.syntax.terms import Compound
 
@@ -235,8 +236,10 @@ def add_expanded(m: Machine, a: Cells) -> cython.int:
     return m.program.add(m.program.obtain(module, functor_of(clause.cells, clause.head)), clause, True) + 1
 
 
-def add_rows(program: Program, name: str, rows, module_for, as_row, limits) -> int:
+def add_rows(program: Program, name: str, rows, module_for, as_row, limits, as_set: bint = False) -> int:
     """Add a fact for each row, or none if any row is bad. All rows must have the same length.
+
+    With `as_set`, a row that is there already is passed over. Returns how many were added.
 
     `module_for(arity)` gives the predicate's module, or raises. `as_row` makes a tuple of a row that is not one.
     """
@@ -258,7 +261,13 @@ def add_rows(program: Program, name: str, rows, module_for, as_row, limits) -> i
             variables: dict = {}
             head = area.structure(program.atoms.intern(name), arity)
             for index in range(arity):
-                cell = from_object(area, values[index], variables)
+                try:
+                    cell = from_object(area, values[index], variables)
+                except LimitReached:
+                    raise
+                except ReasonerError as error:
+                    place = f"row {len(batch) + 1} of {name}, column {index + 1}"
+                    raise ReasonerError(f"{place}: {error.message}", hint=error.hint) from None
                 if is_float(area.cells, cell) and box_float(area.cells, cell) != box_float(area.cells, cell):
                     message = f"row {len(batch) + 1} of {name} has a missing value (NaN) in column {index + 1}"
                     raise ReasonerError(message, hint="drop the row or fill the gap, and make whole numbers int again")
@@ -276,11 +285,84 @@ def add_rows(program: Program, name: str, rows, module_for, as_row, limits) -> i
         if arity > 0:
             batch.aim(module_for(arity), 0, True)
         program.inert |= inert
+        before = program.generation
         while batch.first != NULL:
-            batch.add_next(None)
-        return batch.done
+            if as_set and equal_fact(program, batch.module, batch.first.cells, batch.first.head, NULL) != NULL:
+                release(batch.take())
+            else:
+                batch.add_next(None)
+        return program.generation - before
     finally:
         batch.discard()
+
+
+@cfunc
+def same_term(program: Program, one: Cells, left: Cell, other: Cells, right: Cell) -> bint:
+    """Whether two terms in different areas are the same, and ground."""
+    pending: list = None
+    while True:
+        if tag(left) != tag(right) or tag(left) == REF or (not points(left) and left != right):
+            return False
+        if tag(left) == BOX:
+            kind = box_kind(one, left)
+            if kind != box_kind(other, right):
+                return False
+            if box_word(one, left) != box_word(other, right):
+                atoms = program.atoms
+                if kind <= WIDE or value_of(atoms, box_word(one, left)) != value_of(atoms, box_word(other, right)):
+                    return False
+        elif points(left):
+            if functor_of(one, left) != functor_of(other, right):
+                return False
+            for index in range(arity_of(functor_of(one, left))):
+                part, twin = argument(one, left, index), argument(other, right, index)
+                if points(part):
+                    pending = pending or []
+                    pending.append((part, twin))
+                elif part != twin:
+                    return False
+        if not pending:
+            return True
+        left, right = pending.pop()
+
+
+@cfunc
+def equal_fact(program: Program, module: Cell, cells: Cells, head: Cell, unwanted: Clauses) -> Clauses:
+    """A fact of the program that is the same as this ground one, other than `unwanted`; or NULL."""
+    predicate = program.find(module, functor_of(cells, head))
+    link: Links = NULL
+    if predicate != NULL:
+        link = chain_of_equals(predicate, cells, arguments(cells, head)).first
+    while link != NULL:
+        clause = link.clause
+        if clause.death == forever() and not clause.body and clause != unwanted:
+            if same_term(program, cells, head, clause.cells, clause.head):
+                return clause
+        link = link.next
+    return NULL
+
+
+def match_rows(program: Program, key: tuple, rows, most_kept: Size) -> int:
+    """How many of these tuples are facts. With `most_kept` 0 those are erased, and with 1 any further copies."""
+    predicate = program.named(key[0], key[1], key[2])
+    area = Area(program.atoms)
+    count: Size = 0
+    for row in rows:
+        area.size = 0
+        head = area.structure(name_of(predicate.functor), len(row))
+        for index in range(len(row)):
+            cell = from_object(area, row[index], {})
+            arguments(area.cells, head)[index] = cell
+        first = equal_fact(program, predicate.module, area.cells, head, NULL)
+        count += first != NULL
+        kept: Clauses = first if most_kept else NULL
+        while first != NULL and most_kept <= 1:
+            if first != kept:
+                program.erase(predicate, first)
+            first = equal_fact(program, predicate.module, area.cells, head, kept)
+    if predicate.erased_count > 8 + predicate.count // 2 and not program.machines:
+        program.purge(predicate)
+    return count
 
 
 def add_clauses(program: Program, key: tuple, clauses: list, are_data: bint = False):

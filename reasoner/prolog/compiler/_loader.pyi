@@ -25,6 +25,10 @@ def add_rows(
     module_for: Callable[[int], str],
     as_row: Callable[[object], tuple[object, ...]],
     limits: Limits,
+    as_set: bool = False,
+) -> int: ...
+def match_rows(
+    program: Program, key: tuple[str, str, int], rows: Iterable[tuple[object, ...]], most_kept: int
 ) -> int: ...
 def add_clauses(
     program: Program, key: tuple[str, str, int], clauses: list[tuple[Term, Term, int, int]], are_data: bool = False

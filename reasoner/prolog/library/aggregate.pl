@@ -4,6 +4,7 @@
     foreach(0, 0))).
 
 aggregate_all(Kind, _, _) :- var(Kind), !, instantiation_error(Kind).
+aggregate_all(count, Goal, Count) :- '$count_planned'(Goal, Found), !, Count = Found.
 aggregate_all(count, Goal, Count) :- !,
     Counter = count(0), forall(call(Goal), '$increment'(Counter, _)), Counter = count(Count).
 aggregate_all(Kind, Goal, Result) :- item(Kind, Item), findall(Item, Goal, Items), summary(Kind, Items, Result).

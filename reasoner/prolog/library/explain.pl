@@ -10,7 +10,7 @@
 :- dynamic((justified/2, visited/1)).
 
 '$explain'(explain(Goal, Rule)) :-
-    retractall(justified(_, _)), retractall(visited(_)), b_setval('$explanation', Rule),
+    retractall(justified(_, _)), retractall(visited(_)), b_setval('$explanation', Rule), '$only_true',
     opaque(Goal, c(user, _, 0-[], explain, Rule), 0, _, Proof, []),
     shown(Proof, 0, Steps),
     '$proved'(Rule, Steps).
@@ -102,7 +102,8 @@ prove(built_in, _, Goal, c(Module, _, Depth, Mode, _), Call, step(Goal, Reason, 
     ->  Reason = negation, Depth = Count-Callers, More is Count + 1, Deeper = More-Callers,
         \+ (   opaque(Inner, c(Module, _, Deeper, Mode, none), 0, _, Proof, []),
                ( Call == none -> true ; shown(Proof, 0, Steps), '$note_refutation'(Call, Steps) )
-           )
+           ),
+        ( '$wavers'(Inner) -> tnot(Module:Inner) ; true )
     ;   Reason = built_in, watched(Mode, Module, Goal, Depth)
     ).
 prove(foreign, Owner, Goal, c(_, _, Depth, Mode, _), _, step(Goal, foreign, [])) :- watched(Mode, Owner, Goal, Depth).

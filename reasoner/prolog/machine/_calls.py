@@ -183,7 +183,8 @@ def retry_python(m: Machine) -> bint:
 
 @cfunc
 def take_answer(m: Machine, result: tuple, values: tuple, names: dict) -> bint:
-    is_own: bint = m.predicate.module == SYSTEM
+    # What field/3 reads is a user's data, though it is built in.
+    is_own: bint = m.predicate.module == SYSTEM and text_of(m.atoms, m.predicate.functor) != "field"
     for index in range(len(values)):
         if result[index] is not values[index]:
             term = from_object(m, result[index], names) if is_own else given_term(m, result[index], names)

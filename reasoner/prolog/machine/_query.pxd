@@ -20,7 +20,9 @@ cdef enum:
 cdef class Query:
     cdef Machine m
     cdef Code start
-    cdef bint running
+    cdef readonly bint running
+    cdef public bint gives_undefined    # whether `next` stops at undefined answers too
+    cdef bint met_undefined
     cdef Size[BACKTRACE_DEPTH] addresses    # of the code that was running at the last throw
     cdef Size depth
     cdef readonly list names
@@ -28,6 +30,7 @@ cdef class Query:
     cpdef close(self)
     cpdef bint next(self) except -1
     cdef bint search(self) except -1
+    cdef bint search_true(self) except -1
     cdef int raise_ball(self, object error) except -1
     cdef bint unwind(self) except -1
     cpdef int check_idle(self) except -1

@@ -5,8 +5,8 @@ from contextlib import suppress
 import cython
 from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._intrinsics import rarely
-from cython.cimports.reasoner.core.native._memory import push
-from cython.cimports.reasoner.core.native._types import Bytes, Size
+from cython.cimports.reasoner.core.native._memory import push, release, resized, zeroed
+from cython.cimports.reasoner.core.native._types import Bytes, Ints, Size
 from cython.cimports.reasoner.prolog.machine._backtrace import clauses_at, note_addresses
 from cython.cimports.reasoner.prolog.machine._calls import clean_up, cleanup_level, clear_registers, given_term
 from cython.cimports.reasoner.prolog.machine._control import give_back
@@ -23,8 +23,8 @@ from cython.cimports.reasoner.prolog.store._inert import INERT_SEQUENCES, inert_
 from cython.cimports.reasoner.prolog.store._instructions import FAIL, REENTER
 from cython.cimports.reasoner.prolog.store._program import Holder, Program, mark_atoms, shared, wants_sweep
 from cython.cimports.reasoner.syntax._cells import (
-    LIS, NIL, REF, Area, Cell, argument, arguments, arity_of, deref, functor, has_functor, known, moved, place, tag,
-    text_of,
+    BOX, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, has_functor,
+    is_atom, is_string, known, moved, place, points, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import from_object, to_object
 from cython.cimports.reasoner.syntax._writer import Writer
@@ -33,6 +33,7 @@ from reasoner.core.errors import LimitReached, ReasonerError, listed
 from reasoner.core.limits import Limits
 from reasoner.prolog.runtime._errors import Thrown
 from reasoner.prolog.errors import PrologError, memory_error
+from reasoner.prolog.wellfounded import UndefinedAnswer
 from reasoner.syntax.terms import Compound, Variable
 from reasoner.syntax.text import read_one
 
@@ -49,6 +50,8 @@ SMALL_MACHINE = declare(Size, 1 << 15)
 CLEANUP_SECONDS = 1
 # Goal texts from Python whose reading is kept. A program usually asks a few, many times each.
 REMEMBERED_GOALS = 256
+# A guess at a Python object in a column of answers.
+VALUE_BYTES = 100
 
 
 class Template(Holder):
@@ -182,6 +185,69 @@ def put_away(m: Machine) -> cython.int:
     return 0
 
 
+@cython.final
+@cython.cclass
+class Column:
+    """One variable's values in many answers. Each atom and small integer is listed once.
+
+    `codes` has a place in `values` for each answer. `memo` pairs recent cells with their places; an atom's cell may
+    come to mean another after a sweep, so a hit is checked.
+    """
+
+    position: Size
+    size: Size
+    capacity: Size
+    codes: Ints
+    memo: Cells
+    mask: Size
+    values: list
+    places: dict
+
+    def __init__(self, position: Size):
+        self.position, self.values, self.places, self.mask = position, [], {}, 63
+        self.memo = cast(Cells, zeroed(16 * (self.mask + 1)))
+
+    def __dealloc__(self):
+        release(self.codes)
+        release(self.memo)
+
+
+@cfunc
+@cython.inline
+def enter_code(column: Column, code: Size) -> cython.int:
+    if column.size == column.capacity:
+        column.codes = cast(Ints, resized(column.codes, 8 * column.capacity + 256))
+        column.capacity = 2 * column.capacity + 64
+    column.codes[column.size] = code
+    column.size += 1
+    return 0
+
+
+@cfunc
+def enter_value(column: Column, value) -> cython.int:
+    column.values.append(value)
+    return enter_code(column, len(column.values) - 1)
+
+
+@cfunc
+def enter_cell(column: Column, m: Machine, cell: Cell) -> cython.int:
+    pair = column.memo + 2 * ((cell >> 32 ^ cell >> 3) & column.mask)
+    if pair[0] == cell and (not is_atom(cell) or column.values[pair[1]] is text_of(m.atoms, cell)):
+        return enter_code(column, pair[1])
+    value = to_object(m, cell, None, 0)
+    if cell == NIL or is_string(cell):
+        return enter_value(column, value)
+    code: Size = column.places.setdefault(value, len(column.values))
+    if code == len(column.values):
+        column.values.append(value)
+    column.values[code], pair[0], pair[1] = value, cell, code
+    if 4 * code > column.mask:
+        release(column.memo)
+        column.memo, column.mask = NULL, 4 * column.mask + 3
+        column.memo = cast(Cells, zeroed(16 * (column.mask + 1)))
+    return enter_code(column, code)
+
+
 class Query:
     """A goal whose answers are found one at a time.
 
@@ -195,20 +261,26 @@ class Query:
         """Take a machine, and put the goal on its heap with the given values bound."""
         if wants_sweep(program) and not program.machines:
             sweep(program, limits.memory)
+        if rarely(program.stale_reach or len(program.grown) > 0):
+            program.host.before_query(goal, entry)
         program.epoch += not program.evaluating
-        program.stale_tables |= program.unsteady_tables
+        if program.unsteady_tables:
+            program.new_query = program.outdated = True
+        self.met_undefined = False
         m: Machine = program.idle.pop() if program.idle else Machine(program)
         m.reset(limits if program.limits is None else program.limits.around(limits))
         self.m = m
         program.machines.append(m)
         try:
             self.names = cast(Template, goal).load(m, values) if type(goal) is Template else load_term(m, goal, values)
-            vector = m.structure(ANSWER, m.queue.size + 1)
+            # After the variables come the answer's conditions, which tabling keeps, and its constraints.
+            vector = m.structure(ANSWER, m.queue.size + 2)
         except BaseException:
             self.close()
             raise
         for index in range(m.queue.size):
             arguments(m.cells, vector)[index] = m.queue.cells[index]
+        arguments(m.cells, vector)[m.queue.size] = NIL
         m.choices[0] = vector
         if has_functor(m.cells, m.X[0], COMMA) and argument(m.cells, m.X[0], 0) == TRACE and entry == "call":
             m.X[0], entry = argument(m.cells, m.X[0], 1), "$trace"
@@ -262,7 +334,7 @@ class Query:
         outer, program.limits = program.limits, self.m.limits
         self.running = True
         try:
-            return self.search()
+            return self.search_true() if program.wavering and not self.gives_undefined else self.search()
         except PrologError as error:
             raise program.host.explained(error) from None
         finally:
@@ -270,6 +342,25 @@ class Query:
             if program.may_have_written:
                 program.may_have_written = False
                 program.host.streams.flush()
+
+    def search_true(self) -> bint:
+        """Pass over the undefined answers. If there were any, "no more" would be a guess, and so is an error."""
+        while self.search():
+            if not self.conditions():
+                return True
+            self.met_undefined = True
+        if self.met_undefined:
+            raise UndefinedAnswer()
+        return False
+
+    def conditions(self) -> list:
+        """What leaves this answer undefined, as `wellfounded` has it. For a true answer it is empty."""
+        found = []
+        items = self.binding(arity_of(functor_of(self.m.cells, self.m.choices[0])) - 2)
+        while tag(items) == LIS:
+            found.append(self.m.number(argument(self.m.cells, items, 0)))
+            items = argument(self.m.cells, items, 1)
+        return found
 
     def search(self) -> bint:
         m = self.m
@@ -369,6 +460,32 @@ class Query:
                 answer[self.names[index]] = to_object(m, self.binding(index), variables, m.memory)
         return answer
 
+    def columns(self, undefined: list) -> tuple:
+        """All the remaining answers: their number, and for each name its distinct values and the bytes of their codes.
+
+        A row's code, of 32 bits, is the place of its value in the list. Undefined answers go to `undefined` instead.
+        """
+        m = self.m
+        shown = [index for index, name in enumerate(self.names) if not name.startswith("_")]
+        columns = [Column(index) for index in shown]
+        column: Column
+        count: Size = 0
+        while self.next():
+            if m.program.wavering and self.conditions():
+                undefined.append(self.values())
+                continue
+            for column in columns:
+                if not points(self.binding(column.position)):
+                    enter_cell(column, m, self.binding(column.position))
+                elif tag(self.binding(column.position)) == BOX:
+                    enter_value(column, to_object(m, self.binding(column.position), None, 0))
+                else:
+                    enter_value(column, self.values()[self.names[column.position]])
+            count += 1
+            if not count & 0xFFF:
+                m.afford(sum([4 * count + VALUE_BYTES * len(column.values) for column in columns]))
+        return count, [(column.values, cast(cython.p_char, column.codes)[: 4 * count]) for column in columns]
+
     def texts(self) -> tuple:
         """The answer as writeq/1 prints it, and the goals that still constrain it.
 
@@ -390,7 +507,7 @@ class Query:
             if not name.startswith("_") and writer.names.get(self.binding(index)) != name:
                 texts[name] = writer.write(self.m, self.binding(index), 1200)
         constraints = []
-        goals = self.binding(len(self.names))
+        goals = self.binding(len(self.names) + 1)
         while tag(goals) == LIS:
             constraints.append(writer.write(m, arguments(m.cells, goals)[0], 999))
             goals = argument(m.cells, goals, 1)

@@ -27,6 +27,8 @@ cdef struct Table:
     uint32_t first_work, next_work
     uint32_t moded      # how many of an answer's values, at its end, are aggregated
     uint32_t epoch      # the program's, when it was last called
+    uint32_t version    # its predicate's and the program's era, when it was made
+    void* doubts        # a `wellfounded.Call`, if it has had a conditional answer or was negated while incomplete
     Cell[1] key
 
 ctypedef Table* Tables
@@ -40,10 +42,11 @@ cdef class Tabling(Holder):
     cdef Area stack, leaders, work, retired
     cdef Machine owner
     cdef bint spoiled
+    cdef Size made      # tables, since the stale ones were last looked for
     cdef Tables reading     # the table that an answer was last taken from
     cdef Tables table_for(self, Machine m, Predicates predicate, Size moded) except NULL
     cdef int retire(self, Tables table) except -1
-    cdef int drop_all(self) except -1
+    cdef int drop_stale(self) except -1
     cdef int free_retired(self, set in_use, bint only_old) except -1
     cdef set being_read(self)
     cdef int finish(self, Size position, bint keep) except -1

@@ -7,6 +7,7 @@ Where XSB has tries, this has hash tables of flat records. An answer holds only 
 
 import cython
 from cython import NULL, bint, cast, cfunc, declare, exceptval, sizeof
+from cython.cimports.cpython.ref import PyObject, Py_XDECREF
 from cython.cimports.libc.string import memcpy
 from cython.cimports.libc.stdint import uint32_t
 from cython.cimports.reasoner.core.native._memory import pop, push, release, resized, zeroed
@@ -65,6 +66,11 @@ class Tabling(Holder):
         table = self.buckets[code & self.mask]
         while table != NULL:
             if table.hash == code and table.key_size == size and same_record(m, table.key, key, size):
+                if is_stale(self.program, table):
+                    self.retire(table)
+                    if not self.stack.size:
+                        self.free_retired(self.being_read(), False)
+                    break
                 table.epoch = self.program.epoch
                 return table
             table = table.next
@@ -75,8 +81,10 @@ class Tabling(Holder):
         memcpy(table.key, key, 8 * size)
         table.predicate, table.hash, table.key_size, table.moded, table.position = predicate, code, size, moded, -2
         table.epoch = self.program.epoch
+        table.version = predicate.version + self.program.era
         table.next = self.buckets[code & self.mask]
         self.buckets[code & self.mask] = table
+        self.made += 1
         self.count += 1
         return table
 
@@ -89,16 +97,25 @@ class Tabling(Holder):
         self.count -= 1
         return 0
 
-    def drop_all(self) -> cython.int:
-        """No table may be incomplete."""
-        self.program.stale_tables = False
+    def drop_stale(self) -> cython.int:
+        """Free the tables that are out of date, if enough are new to pay for looking. No table may be incomplete.
+
+        Any that stay are dropped when they are next called.
+        """
+        if 4 * self.made < self.count:
+            return 0
+        self.made = 0
         for slot in range(self.mask + 1 if self.count else 0):
-            while self.buckets[slot] != NULL:
-                self.retire(self.buckets[slot])
-        if self.mask > 63:
+            table = self.buckets[slot]
+            while table != NULL:
+                following = table.next
+                if is_stale(self.program, table):
+                    self.retire(table)
+                table = following
+        if self.mask > 63 and not self.count:
             release(self.buckets)
             self.buckets, self.mask = cast(TableArray, zeroed(64 * sizeof(Tables))), 63
-        return self.free_retired(self.being_read(), False)
+        return self.free_retired(self.being_read(), False) if self.retired.size else 0
 
     def free_retired(self, in_use: set, only_old: bint) -> cython.int:
         """Free the tables that have been dropped or abandoned, but for those `in_use`."""
@@ -128,6 +145,8 @@ class Tabling(Holder):
 
     def make_room(self) -> cython.int:
         """Free the complete and the abandoned tables that the evaluation now running has not called."""
+        if self.program.datalog is not None:
+            self.program.datalog.make_room()
         if not (self.count or self.retired.size):
             return 0
         in_use = self.being_read() | {cast(Size, self.reading)}
@@ -168,6 +187,13 @@ class Tabling(Holder):
         if m is self.owner:
             self.finish(0, False)
             self.program.stale_tables = True
+
+
+@cfunc
+@cython.inline
+@exceptval(check=False)
+def is_stale(program: Program, table: Tables) -> bint:
+    return table.position == -1 and table.version != cast(uint32_t, table.predicate.version + program.era)
 
 
 @cfunc
@@ -222,6 +248,7 @@ def free_workings(table: Tables) -> Size:
 @exceptval(check=False)
 def free_table(table: Tables) -> Size:
     freed: Size = free_workings(table) + TABLE_BYTES + 8 * (cast(Size, table.key_size) + table.capacity)
+    Py_XDECREF(cast(cython.pointer(PyObject), table.doubts))
     release(table.answers)
     release(table)
     return freed

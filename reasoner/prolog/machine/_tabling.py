@@ -5,8 +5,12 @@ an incomplete table becomes a *consumer*: its frames, up to the nearest generato
 generator's clauses are exhausted, and it depends on no older incomplete table, it resumes consumers until none has an
 answer left to take. Then its table, and all newer ones, are complete.
 
-A cut still to come in a consumer's frames would commit to "no answers" before they are known. That is how negation that
-is not stratified shows itself, and it is an error.
+A cut still to come in a consumer's frames would commit to "no answers" before they are known, and is an error. So where
+a program has negation through a cycle, `\\+` does not cut. If its table is incomplete the negation is *delayed*: it is
+added to the query's list of conditions, and the clause goes on. An answer that is stored with conditions is one too, for
+whoever takes it. When the tables are complete, `wellfounded.py` decides which of those answers hold.
+
+A call that is plain Datalog does not come here: `datalog/` answers it.
 
 SLG resolution is Chen and Warren's, 1996. Copying a consumer's frames, and not freezing the stacks, is close to tabling
 by delimited control (Desouter and others, 2015).
@@ -17,9 +21,12 @@ by delimited control (Desouter and others, 2015).
 
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare, inline
-from cython.cimports.reasoner.core.native._intrinsics import count_bits
+from cython.cimports.cpython.ref import Py_INCREF
+from cython.cimports.reasoner.core.native._intrinsics import count_bits, rarely
 from cython.cimports.reasoner.core.native._memory import pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Address, Bits, Size
+from cython.cimports.reasoner.prolog.compiler._database import strip_module
+from cython.cimports.reasoner.prolog.datalog._store import answer_planned, count_planned
 from cython.cimports.reasoner.prolog.machine._calls import entry_of, push_frame
 from cython.cimports.reasoner.prolog.machine._tables import (
     Consumers, Tables, Tabling, add_answer, add_consumer, answer_size, find_answer, is_replaced, values_size,
@@ -31,17 +38,31 @@ from cython.cimports.reasoner.prolog.runtime._order import compare
 from cython.cimports.reasoner.prolog.runtime._state import (
     CATCHING, FIXED_CELLS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
 )  # fmt: skip
-from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
+from cython.cimports.reasoner.prolog.runtime._unify import assign, unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import (
     BUILTIN, FAIL, GREATER, LESS, POP_CATCH, SELECT_CHAIN, TO_CALL, TRACKED_SLOTS, TRUST, Code, Instruction, is_level,
 )  # fmt: skip
-from cython.cimports.reasoner.prolog.store._program import INLINE, TABLED, Program, shared
-from cython.cimports.reasoner.syntax._cells import (
-    NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, known, name_of, place,
-    points, relocate, small, small_value, tag,
+from cython.cimports.reasoner.prolog.store._program import (
+    DEFINED, INLINE, REDECLARED, TABLED, Program, as_predicate, shared,
 )  # fmt: skip
+from cython.cimports.reasoner.syntax._cells import (
+    HANDLE, LIS, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, is_atom,
+    is_callable, known, name_of, place, points, relocate, small, small_value, tag, text_of,
+)  # fmt: skip
+from cython.cimports.reasoner.syntax._objects import to_object
 
+from reasoner.prolog import wellfounded
+
+USER = declare(Cell, known("user"))
+# In place of a list of conditions: the query wants only the answers that need none.
+ONLY_TRUE = declare(Cell, known("true"))
+# In place of a caller's variables: it wants the table's negation.
+NEGATED = declare(Cell, known("\\+"))
+# The keys in `Program.dependents` for the tables that last for one query, and those that may call anything.
+EACH_QUERY, ANY_CHANGE = 0, 1
+# How many parts of a negated goal are looked at for a predicate that may have undefined answers.
+MOST_PARTS = declare(Size, 1000)
 ANSWER = declare(Cell, known("$answer"))
 SAVED = declare(Cell, known("$saved"))
 CONS = declare(Cell, known("[|]"))
@@ -76,12 +97,43 @@ def record_from(m: Machine, start: Size) -> cython.int:
 
 @cfunc
 def call_tabled(m: Machine) -> Code:
-    """Enter a tabled predicate: as the generator of a new table, a consumer of an incomplete one, or a reader."""
+    """Enter a tabled predicate."""
+    code = answer_planned(m)
+    return code if code != NULL else enter_table(m, False)
+
+
+@cfunc
+def outdate(program: Program, cause) -> cython.int:
+    dependents = program.dependents.get(cause)
+    for number in program.host.dependents_of(cause) if dependents is None else dependents:
+        as_predicate(number).version += 1
+    return 0
+
+
+@cfunc
+def heed_changes(program: Program) -> cython.int:
+    """Give a new version to each tabled predicate that depends on something that has changed."""
+    program.era += program.stale_tables
+    for index in range(program.dirty.size):
+        cast(Predicates, program.dirty.cells[index]).is_dirty = False
+        outdate(program, program.dirty.cells[index])
+    if program.new_query:
+        outdate(program, EACH_QUERY)
+    if program.any_change:
+        outdate(program, ANY_CHANGE)
+    program.dirty.size = 0
+    program.stale_tables = program.outdated = program.new_query = program.any_change = False
+    return cast(Tabling, program.tables).drop_stale()
+
+
+@cfunc
+def enter_table(m: Machine, is_negated: bint) -> Code:
+    """The call becomes the generator of a new table, a consumer of an incomplete one, or a reader."""
     predicate, program, tabling = m.predicate, m.program, tabling_of(m)
-    if program.stale_reach:
+    if program.stale_reach or program.grown:
         program.host.watch_tables()
-    if program.stale_tables and not tabling.stack.size:
-        tabling.drop_all()
+    if (program.outdated or program.stale_tables) and not tabling.stack.size:
+        heed_changes(program)
     program.epoch += not program.evaluating
     arity = arity_of(predicate.functor)
     modes = predicate.moded
@@ -94,6 +146,8 @@ def call_tabled(m: Machine) -> Code:
     record_from(m, 0)
     table = tabling.reading = tabling.table_for(m, predicate, moded)
     wanted = vector(m, moded)
+    if is_negated:
+        return negate(m, table) if table.position != -2 else generate(m, table, wanted, modes, True)
     values = arguments(m.cells, wanted) + m.queue.size
     for index in range(min(arity, 64) if moded else 0):
         if modes >> index & 1:
@@ -101,7 +155,7 @@ def call_tabled(m: Machine) -> Code:
             values += 1
     if table.position != -2:
         return consume(m, table, wanted)
-    return generate(m, table, wanted, modes)
+    return generate(m, table, wanted, modes, False)
 
 
 @cfunc
@@ -114,7 +168,7 @@ def vector(m: Machine, extra: Size) -> Cell:
 
 
 @cfunc
-def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits) -> Code:
+def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits, is_negated: bint) -> Code:
     """The clauses run with new variables for the aggregated arguments, whatever the caller has there."""
     tabling = tabling_of(m)
     if not tabling.stack.size:
@@ -135,7 +189,7 @@ def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits) -> Code:
         aggregated: bint = index < 64 and modes >> index & 1
         arguments(m.cells, goal)[index] = fresh[0] if aggregated else m.X[index]
         fresh += aggregated
-    m.X[0], m.X[1], m.X[2], m.X[3] = small(cast(Size, table)), wanted, found, goal
+    m.X[0], m.X[1], m.X[2], m.X[3] = small(cast(Size, table)), NEGATED if is_negated else wanted, found, goal
     return entry_of(m, m.program.generator)
 
 
@@ -143,6 +197,7 @@ def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits) -> Code:
 def run_clauses(m: Machine) -> Code:
     """'$clauses'(Table, Goal)."""
     m.predicate = table_in(m, m.X[0]).predicate
+    set_conditions(m, NIL)
     goal = deref(m.cells, m.X[1])
     for index in range(arity_of(m.predicate.functor)):
         m.X[index] = arguments(m.cells, goal)[index]
@@ -190,6 +245,8 @@ def new_answer(m: Machine, a: Cells) -> cython.int:
         return 0
     key_start = record_answer(m, table, a[1])
     earlier = find_answer(m, table, key_start)
+    if rarely(table.doubts != NULL or conditions(m) != NIL):
+        note_conditions(m, table, earlier)
     if earlier >= 0:
         better: cython.int = table.predicate.better
         if not (table.moded and better):
@@ -250,7 +307,17 @@ def next_live(table: Tables, offset: Size) -> Size:
 @cfunc
 def consume_call(m: Machine) -> Code:
     """'$consume'(Table, Pattern)."""
-    return consume(m, table_in(m, m.X[0]), deref(m.cells, m.X[1]))
+    table, wanted = table_in(m, m.X[0]), deref(m.cells, m.X[1])
+    return negate(m, table) if wanted == NEGATED else consume(m, table, wanted)
+
+
+@cfunc
+@inline
+def deliver(m: Machine, table: Tables, offset: Size, wanted: Cell) -> Code:
+    """Go on with the answer at this offset, if it fits."""
+    if not take(m, table, offset, wanted):
+        return FAILING
+    return m.CP if table.doubts == NULL else rely_on(m, table, offset)
 
 
 @cfunc
@@ -266,7 +333,7 @@ def consume(m: Machine, table: Tables, wanted: Cell) -> Code:
         m.X[0] = wanted
         choice = push_choice(m, address(NEXT_ANSWER), 1)
         choice.owner, choice.cursor.answer = table, following
-    return m.CP if take(m, table, first, wanted) else FAILING
+    return deliver(m, table, first, wanted)
 
 
 @cfunc
@@ -277,7 +344,7 @@ def next_answer(m: Machine) -> Code:
     if m.B.cursor.answer == table.size:
         tabling_of(m).reading = table
         cut_to(m, previous(m.B))
-    return m.CP if take(m, table, offset, m.X[0]) else FAILING
+    return deliver(m, table, offset, m.X[0])
 
 
 @cfunc
@@ -304,6 +371,7 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
     scratch.size = 0
     push(scratch, wanted)
     push(scratch, catches)
+    push(scratch, conditions(m))
     while frames.size > floor:
         CP = cast(Code, pop(frames))
         E = cast(Cells, pop(frames))
@@ -321,8 +389,7 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
         record_from(m, 0)
     finally:
         set_bindings(m, catches, True)
-    while tabling.leaders.cells[tabling.leaders.size - 1] > table.position:
-        tabling.leaders.size -= 1
+    join_leaders(tabling, table)
     consumer = add_consumer(m, table, roots)
     if table.size:
         push(tabling.work, cast(Cell, consumer))
@@ -421,6 +488,8 @@ def next_consumer(m: Machine) -> Code:
         cut_to(m, previous(m.B))
         if leads:
             work.size = table.first_work
+            if m.program.wavering:
+                decide(m, table.position)
             tabling.finish(table.position, True)
         return FAILING
     consumer = cast(Consumers, work.cells[table.next_work])
@@ -428,7 +497,8 @@ def next_consumer(m: Machine) -> Code:
     index: Size = place(restore(m, consumer.cells, consumer.size, 0))
     end = index + consumer.roots
     m.X[0], m.X[1] = m.cells[index], m.cells[index + 1]
-    index += 2
+    set_conditions(m, m.cells[index + 2])
+    index += 3
     while index < end:
         CP, slots = cast(Code, small_value(m.cells[index])), small_value(m.cells[index + 1])
         index += 2
@@ -456,7 +526,207 @@ def next_for_consumer(m: Machine) -> Code:
     consumer.cursor = offset + answer_size(table.answers[offset])
     if m.X[1] != NIL:
         enter_catches(m, m.X[1])
-    return m.CP if take(m, table, offset, m.X[0]) else FAILING
+    return deliver(m, table, offset, m.X[0])
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def conditions_place(m: Machine) -> Size:
+    """The query keeps its conditions in the last argument but one of its answer."""
+    return place(m.choices[0]) + arity_of(functor_of(m.cells, m.choices[0])) - 1
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def conditions(m: Machine) -> Cell:
+    return m.cells[conditions_place(m)]
+
+
+@cfunc
+@inline
+def set_conditions(m: Machine, items: Cell) -> cython.int:
+    return assign(m, conditions_place(m), items) if rarely(conditions(m) != items) else 0
+
+
+@cfunc
+def doubts_of(table: Tables):
+    """The table's `wellfounded.Call`. The answers that it had before this was needed are true."""
+    if table.doubts == NULL:
+        call = wellfounded.Call(table.count > 0)
+        Py_INCREF(call)
+        table.doubts = cast(Address, call)
+    return cast(object, table.doubts)
+
+
+@cfunc
+def note_conditions(m: Machine, table: Tables, earlier: Size) -> cython.int:
+    """Record what this proof of an answer rests on. The answer is at `earlier`, or is about to be stored."""
+    items = conditions(m)
+    if table.moded:
+        not_stratified(m, table)
+    body = []
+    while tag(items) == LIS:
+        body.append(m.number(argument(m.cells, items, 0)))
+        items = argument(m.cells, items, 1)
+    m.afford(0)
+    doubts_of(table).add(table.size if earlier < 0 else earlier, earlier < 0, body)
+    return 0
+
+
+@cfunc
+def rely_on(m: Machine, table: Tables, offset: Size) -> Code:
+    answer = doubts_of(table).answers.get(offset)
+    return m.CP if answer is None or answer.truth else delay(m, table, answer)
+
+
+@cfunc
+def negate(m: Machine, table: Tables) -> Code:
+    """Go on if the table has no answer, and under that condition if it may yet turn out to have none."""
+    if table.count if table.doubts == NULL else doubts_of(table).truth:
+        if table.position >= 0:
+            join_leaders(tabling_of(m), table)
+        return FAILING
+    if table.position < 0:
+        return m.CP if next_live(table, 0) == table.size else delay(m, table, doubts_of(table))
+    join_leaders(tabling_of(m), table)
+    return delay(m, table, doubts_of(table))
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def join_leaders(tabling: Tabling, table: Tables) -> cython.void:
+    """The newer tables depend on this one, and cannot complete before it."""
+    while tabling.leaders.cells[tabling.leaders.size - 1] > table.position:
+        tabling.leaders.size -= 1
+
+
+@cfunc
+def delay(m: Machine, table: Tables, literal) -> Code:
+    """Go on under one more condition. A cut that is still to come would take it for certain, so that is an error."""
+    if conditions(m) == ONLY_TRUE:
+        return FAILING
+    E, CP = m.E, m.CP
+    while frame_of(E).back and not is_generator(CP):
+        for slot in range(cast(Size, frame_of(E).slots)):
+            if (slot >= TRACKED_SLOTS or CP.live >> slot & 1) and is_level(deref(m.cells, E[-3 - slot])):
+                if table.position >= 0:
+                    not_stratified(m, table)
+                m.predicate = table.predicate
+                refuse(m, "permission_error", ("decide_on", "undefined_answer"), indicator(m, table.predicate.functor))
+        E, CP = E - frame_of(E).back, frame_of(E).CP
+    if table.position >= 0 and tabling_of(m).owner is not m:
+        not_stratified(m, table)
+    set_conditions(m, m.pair(CONS, m.box(HANDLE, m.atoms.hold(literal, 0)), conditions(m)))
+    return m.CP
+
+
+@cfunc
+def decide(m: Machine, position: Size) -> cython.int:
+    """The tables from `position` up are about to complete: drop their false answers, and name the undefined ones."""
+    stack = tabling_of(m).stack
+    doubted = [index for index in range(position, stack.size) if cast(Tables, stack.cells[index]).doubts != NULL]
+    if doubted:
+        wellfounded.decide([doubts_of(cast(Tables, stack.cells[at])) for at in doubted], m.limits)
+    for at in doubted:
+        table = cast(Tables, stack.cells[at])
+        call = doubts_of(table)
+        for offset, answer in call.answers.items():
+            if answer.truth is None:
+                answer.goal = instance(m, table, offset)
+            elif not answer.truth:
+                table.answers[cast(Size, offset)] |= 1
+        if call.truth is None:
+            call.goal = instance(m, table, -1)
+    return 0
+
+
+@cfunc
+def instance(m: Machine, table: Tables, offset: Size):
+    """The table's call as a Python object, with the answer at this offset if it is not negative."""
+    top = m.size
+    first: Size = place(restore(m, table.key, table.key_size, 0)) + 1
+    arity = arity_of(table.predicate.functor)
+    m.scratch.size = 0
+    for index in range(arity):
+        push(m.scratch, m.cells[first + index])
+    record_from(m, 0)
+    wanted = vector(m, 0)
+    if offset >= 0:
+        take(m, table, offset, wanted)
+    goal = m.structure(name_of(table.predicate.functor), arity) if arity else name_of(table.predicate.functor)
+    for index in range(arity):
+        arguments(m.cells, goal)[index] = m.cells[first + index]
+    term = to_object(m, m.cells[first] if table.predicate == m.program.system("$negated", 1) else goal, {}, m.memory)
+    if not (m.marked > top or m.watching or m.frozen):
+        m.size = top
+    return term
+
+
+@cfunc
+def callee(m: Machine, goal: Cell) -> Predicates:
+    """The goal's predicate if it is tabled, with no modes. Then the registers get its arguments."""
+    module: Cell = USER
+    goal = strip_module(m.cells, m.size, goal, address(module))
+    predicate = m.program.find(module, functor_of(m.cells, goal)) if is_callable(goal) else NULL
+    if predicate != NULL and not predicate.flags & DEFINED:
+        predicate = predicate.target
+    if predicate == NULL or not predicate.flags & TABLED or predicate.moded or predicate.meta:
+        return NULL
+    arity = arity_of(predicate.functor)
+    for index in range(arity):
+        m.X[index] = arguments(m.cells, goal)[index]
+    m.program.registers = max(m.program.registers, arity)
+    return predicate
+
+
+@cfunc
+def negate_call(m: Machine) -> Code:
+    """'$negate'(Goal)."""
+    predicate = callee(m, m.X[0])
+    m.predicate = m.program.system("$negated", 1) if predicate == NULL else predicate
+    return enter_table(m, True)
+
+
+@cfunc
+def count_call(m: Machine) -> Code:
+    """'$count_planned'(Goal, Count) fails unless the goal is one call of plain Datalog."""
+    result = m.X[1]
+    predicate = callee(m, m.X[0])
+    if predicate == NULL:
+        return FAILING
+    m.predicate = predicate
+    count = count_planned(m)
+    return m.CP if count >= 0 and unify_constant(m, result, small(count)) else FAILING
+
+
+@cfunc
+def wavers(m: Machine, a: Cells) -> cython.int:
+    """'$wavers'(Goal): whether it may have an undefined answer, to judge by the names in it."""
+    names = m.program.wavering
+    if not names:
+        return 0
+    parts = m.queue
+    parts.size = 0
+    push(parts, a[0])
+    done: Size = 0
+    while done < min(parts.size, MOST_PARTS):
+        part = deref(m.cells, parts.cells[done])
+        done += 1
+        if (tag(part) == STR or is_atom(part)) and text_of(m.atoms, functor_of(m.cells, part)) in names:
+            return 1
+        for index in range(arity_of(functor_of(m.cells, part)) if tag(part) == STR else 0):
+            push(parts, arguments(m.cells, part)[index])
+    return done < parts.size
+
+
+@cfunc
+def only_true(m: Machine, a: Cells) -> cython.int:
+    """From here on, an answer that would be undefined is no answer."""
+    set_conditions(m, ONLY_TRUE)
+    return 1
 
 
 @cfunc
@@ -475,12 +745,19 @@ def abandon(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def drop_tables(m: Machine, a: Cells) -> cython.int:
     m.program.stale_tables = True
-    return 1 if tabling_of(m).stack.size else tabling_of(m).drop_all() + 1
+    if m.program.datalog is not None:
+        m.program.datalog.make_room()
+    if not tabling_of(m).stack.size:
+        tabling_of(m).made = tabling_of(m).count
+        heed_changes(m.program)
+    return 1
 
 
 TABLED_ENTRY = declare(Instruction, function_call(call_tabled))
 RUN_CLAUSES = declare(Instruction, function_call(run_clauses))
 CONSUME = declare(Instruction, function_call(consume_call))
+NEGATE = declare(Instruction, function_call(negate_call))
+COUNT = declare(Instruction, function_call(count_call))
 START_WORK = declare(Instruction, function_call(start_work))
 NEXT_ANSWER = declare(Instruction, function_call(next_answer))
 NEXT_CONSUMER = declare(Instruction, function_call(next_consumer))
@@ -491,11 +768,28 @@ def make_tabled(program: Program, key: tuple, modes: Size, better: str):
     """`modes` has a bit for each aggregated argument. `better` is "min" or "max" when that is the only one's mode."""
     predicate = program.named(key[0], key[1], key[2])
     program.define(predicate)
+    program.announce(predicate, NULL, REDECLARED)
     predicate.flags |= TABLED
     predicate.better = LESS if better == "min" else GREATER if better == "max" else 0
     predicate.moded = modes
     program.changed(predicate)
     program.stale_reach = program.stale_tables = True
+
+
+def set_tables_aside(program: Program):
+    """A query is pausing, and takes the tables with it. Those that run meanwhile get others."""
+    kept = program.tables, program.evaluating
+    if not program.spare_tables:
+        program.spare_tables.append(Tabling(program))
+        program.holders.append(program.spare_tables[0])
+    program.tables, program.evaluating = program.spare_tables.pop(), False
+    return kept
+
+
+def take_tables_back(program: Program, kept: tuple):
+    cast(Tabling, program.tables).drop_stale()
+    program.spare_tables.append(program.tables)
+    program.tables, program.evaluating = kept
 
 
 def install(program: Program):
@@ -506,6 +800,10 @@ def install(program: Program):
     register_code(program, "$clauses", 2, address(RUN_CLAUSES))
     register_code(program, "$consume", 2, address(CONSUME))
     register_code(program, "$work", 1, address(START_WORK))
+    register_code(program, "$negate", 1, address(NEGATE))
+    register_code(program, "$count_planned", 2, address(COUNT))
+    register(program, "$wavers", 1, wavers, 0)
+    register(program, "$only_true", 0, only_true, 0)
     register(program, "$new_answer", 2, new_answer, INLINE)
     register(program, "$earlier_answer", 3, earlier_answer, INLINE)
     register(program, "$replace_answer", 2, replace_answer, INLINE)

@@ -22,9 +22,10 @@ from cython.cimports.reasoner.syntax._cells import (
     box_float, box_kind, box_word, deref, fits, float_word, functor_of, is_atom, is_compound, is_float, is_number,
     is_string, known, limbs_of, small, small_value, tag, text_of, value_of,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._objects import too_large
+from cython.cimports.reasoner.syntax._objects import is_constant, to_object, too_large
 
 from reasoner.syntax._cells import big
+from reasoner.syntax.constants import measured_order
 
 BINARY_NAMES = {
     **{"+": PLUS, "-": MINUS, "*": TIMES, "//": QUOTIENT, "mod": MODULO, "rem": REMAINDER, "div": FLOOR_DIVIDE},
@@ -181,8 +182,21 @@ def sign_of(m: Machine, x: Cell) -> Long:
     return (value > 0) - (value < 0)
 
 
+@cfunc
+def compare_constants(m: Machine, x: Cell, y: Cell) -> cython.int:
+    """Dates, times and decimals from Python compare with their own kind, and decimals with numbers too."""
+    x = x if is_constant(m.cells, x) else evaluate(m, x)
+    y = y if is_constant(m.cells, y) else evaluate(m, y)
+    order = measured_order(to_object(m, x, None, 0), to_object(m, y, None, 0))
+    if order is None:
+        type_error(m, "comparable", m.pair(known("-"), x, y))
+    return outcome(order, 0)
+
+
 def compare_values(m: Machine, x: Cell, y: Cell) -> cython.int:
     """How two numbers compare: LESS, EQUAL, GREATER, or UNORDERED with a NaN."""
+    if rarely(is_constant(m.cells, x) or is_constant(m.cells, y)):
+        return compare_constants(m, x, y)
     x = x if is_number(m.cells, x) else evaluate(m, x)
     y = y if is_number(m.cells, y) else evaluate(m, y)
     if is_long(m, x) and is_long(m, y):

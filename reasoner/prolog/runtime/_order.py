@@ -12,7 +12,7 @@ from cython.cimports.reasoner.syntax._cells import (
     ATOM, INT, NIL, REF, STRING_BIT, Cell, Cells, argument, arguments, arity_of, box_float, box_word, deref, functor_of,
     is_atom, is_compound, is_float, is_number, tag, text_of,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._objects import too_large
+from cython.cimports.reasoner.syntax._objects import is_constant, too_large
 
 
 @cfunc
@@ -82,6 +82,10 @@ def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
             order = compare_names(m, left, right)
         elif is_number(heap, left):
             order = compare_numbers(m, left, right)
+        elif is_constant(heap, left) and is_constant(heap, right):
+            order = EQUAL if m.number(left) == m.number(right) else LESS if m.number(left) < m.number(right) else GREATER
+        elif is_constant(heap, left) or is_constant(heap, right):
+            order = outcome(is_constant(heap, left), is_constant(heap, right))
         else:
             order = outcome(id(m.number(left)), id(m.number(right)))
         if order != EQUAL or work.size == floor:

@@ -24,7 +24,7 @@ from cython.cimports.reasoner.syntax._cells import (
     BIG, BOX, HANDLE, LIS, REF, STR, Cell, arguments, arity_of, box_kind, box_word, deref, functor_of, is_compound,
     known, place, pointer, points, tag,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._objects import too_large
+from cython.cimports.reasoner.syntax._objects import is_constant, too_large
 
 from reasoner.prolog.runtime._errors import Thrown
 
@@ -128,7 +128,9 @@ def same_box(m: Machine, left: Cell, right: Cell) -> bint:
         return False
     if box_word(m.cells, left) == box_word(m.cells, right):
         return True
-    return m.number(left) == m.number(right) if kind == BIG else kind == HANDLE and m.number(left) is m.number(right)
+    if kind == BIG or (is_constant(m.cells, left) and is_constant(m.cells, right)):
+        return m.number(left) == m.number(right)
+    return kind == HANDLE and m.number(left) is m.number(right)
 
 
 @cfunc

@@ -59,6 +59,12 @@ cdef struct Predicate:
     Bits meta           # the arguments that name goals or predicates, and so depend on the caller's module
     Size source         # the file that last added a clause
     Size* account       # the program's weight, which its indexes count towards
+    void* mirror        # what the Datalog planner knows of it, or NULL
+    uint32_t version    # of a tabled one: it rises when something that it depends on changes
+    bint is_dirty       # it is among the program's `dirty`
+    bint is_relation    # its changes go to the journal even outside a transaction
+    bint is_pinned      # the journal may bring its erased clauses back, so they must not be freed
+    bint is_library
     Predicate* next
 
 cdef struct Filter:
@@ -80,7 +86,8 @@ cdef inline Long forever() noexcept: return 0x7FFFFFFFFFFFFFFFLL
 cdef inline Cell key_of(Cells base, Cell c) noexcept:
     # Terms with different keys do not unify, unless one key is 0.
     if c & 7 == BOX:
-        return (box_word(base, c) * golden() if box_kind(base, c) <= WIDE else 0) | HEADER
+        # The low half of a Python constant's word has its hash code; see `_objects.py`.
+        return (box_word(base, c) if box_kind(base, c) <= WIDE else <uint32_t>box_word(base, c)) * golden() | HEADER
     return c if not points(c) else functor_of(base, c) if c & 7 else 0
 
 cdef inline void make_filter(Filter* wanted, Cells heap, Cells values, Size arity) noexcept:
@@ -111,5 +118,6 @@ cdef inline Link* next_match(Link* link, Filter* wanted, Long generation) noexce
 
 cdef int insert(Predicates predicate, Clauses clause, bint at_end) except -1
 cdef Chains shortest_chain(Predicates predicate, Cells heap, Cells values) except NULL
+cdef Chains chain_of_equals(Predicates predicate, Cells heap, Cells values) except NULL
 cdef void drop_indexes(Predicates predicate) noexcept
 cdef void drop_erased(Predicates predicate) noexcept

@@ -171,8 +171,8 @@ def index_on(predicate: Predicates, positions: Bits, deep: bint) -> Indexes:
     while index != NULL:
         if index.positions == positions and index.deep == deep:
             return index
+        count += index.positions != 0  # Without any, it has been given up, and waits to be freed.
         index = index.next
-        count += 1
     if count >= MAX_INDEXES:
         return NULL
     index = cast(Indexes, zeroed(sizeof(Index)))
@@ -230,6 +230,16 @@ def shortest_chain(predicate: Predicates, heap: Cells, values: Cells) -> Chains:
     if structured or ground & (ground - 1):
         best = shorter(best, index_on(predicate, ground, True), heap, values)
     return best
+
+
+def chain_of_equals(predicate: Predicates, heap: Cells, values: Cells) -> Chains:
+    """A short chain with every clause that has just these ground arguments. It costs one index, whatever the data."""
+    best = trimmed(address(predicate.clauses))
+    if best.length <= SHORT:
+        return best
+    arity = arity_of(predicate.functor)
+    positions: Bits = ~cast(Bits, 0) if arity >= 64 else (cast(Bits, 1) << arity) - 1
+    return shorter(best, index_on(predicate, positions, True), heap, values)
 
 
 def drop_indexes(predicate: Predicates) -> cython.void:

@@ -29,6 +29,13 @@ cdef class Holder:
     # Something outside the program and its machines that holds atoms. It lists itself in the program's `holders`.
     cdef void mark(self, Bytes marked, Size count) noexcept
     cdef int make_room(self) except -1
+    cdef int note(self, Predicates predicate, Clauses clause, int change) except -1
+
+cdef enum:
+    # What a holder that follows a predicate is told of.
+    ERASED = -1
+    REDECLARED = 0      # there is no clause
+    ADDED = 1
 
 cdef inline void mark_atoms(Bytes marked, Size count, Cells cells, Size size) noexcept:
     # Any word that looks like an atom or a functor keeps that entry, so the words need not be terms.
@@ -53,6 +60,18 @@ cdef class Program:
     cdef public object limits   # of the work now running, or None
     # Tables must be dropped; what they depend on must be found again; any predicate counts; they last for one query.
     cdef public bint stale_tables, stale_reach, watches_all, unsteady_tables
+    # Since tables were last checked: something has changed; a query has begun; any predicate at all has changed.
+    cdef bint outdated, new_query, any_change
+    cdef Area dirty             # the watched predicates that have changed since then
+    cdef public list grown      # the watched predicates that have gained a rule, by key
+    cdef public dict dependents     # for a dirty predicate, the tabled ones that reach it; by address
+    cdef public set wavering    # the names of the predicates that may have undefined answers, if any may
+    cdef Size era               # it rises when all tables are dropped
+    cdef readonly Long writes, rule_changes     # to the program's own clauses, and to what any call means
+    cdef public Size paused     # how many queries are waiting in mid-step for their next turn
+    cdef public Holder journal, datalog
+    cdef public bint transacting
+    cdef list spare_tables
     cdef bint evaluating        # whether a table is incomplete
     cdef Code tabled_entry
     cdef Area graveyard
@@ -68,6 +87,8 @@ cdef class Program:
     cdef Predicates named(self, str module, str name, Size arity) except NULL
     cdef Predicates system(self, str name, Size arity) except NULL
     cdef int changed(self, Predicates predicate) except -1
+    cdef int altered(self, Predicates predicate) except -1
+    cdef int announce(self, Predicates predicate, Clauses clause, int change) except -1
     cdef int define(self, Predicates predicate) except -1
     cdef int add(self, Predicates predicate, Clauses clause, bint at_end) except -1
     cdef int erase(self, Predicates predicate, Clauses clause) except -1
@@ -89,4 +110,4 @@ cdef inline Cell body_of(Clause* clause) noexcept: return deref(clause.cells, cl
 cdef inline Predicates as_predicate(object number) except? NULL: return <Predicates><Size>number
 
 cdef inline bint wants_sweep(Program program) noexcept:
-    return program.buried + program.erased_weight + program.atoms.fresh_weight > program.sweep_at
+    return program.buried + program.erased_weight + program.atoms.fresh_weight > program.sweep_at and not program.paused

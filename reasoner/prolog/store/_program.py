@@ -16,10 +16,12 @@ from cython.cimports.reasoner.prolog.store._chains import (
     Clause, ClauseArray, Clauses, Predicate, Predicates, drop_erased, forever, insert,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._instructions import EXHAUSTED, PREPARE, SUCCEED, ZERO, Code, Instruction, Op
-from cython.cimports.reasoner.syntax._cells import REF, Area, Atoms, Cell, Cells, functor, known, text_of
+from cython.cimports.reasoner.syntax._cells import REF, Area, Atoms, Cell, Cells, arity_of, functor, known, text_of
 
 SYSTEM = declare(Cell, known("system"))
 SHARED = declare(Instruction[256])
+# Its notes are no change to the program that it explains.
+EXPLAINER = "library(explain)"
 
 
 def shared(op: Op, purpose: cython.int) -> Code:
@@ -72,6 +74,10 @@ class Holder:
         """Memory is short: free whatever can be computed again."""
         return 0
 
+    def note(self, predicate: Predicates, clause: Clauses, change: cython.int) -> cython.int:
+        """For the program's `journal` and `datalog`: a predicate that it follows is about to change."""
+        return 0
+
 
 class Program:
     """All the predicates of one knowledge base, in a hash table by module and functor.
@@ -87,7 +93,8 @@ class Program:
         self.table = cast(PredicateArray, zeroed((self.mask + 1) * sizeof(Predicates)))
         self.occurs_check = OCCURS_FAIL
         self.registers = 16
-        self.graveyard = Area()
+        self.graveyard, self.dirty = Area(), Area()
+        self.grown, self.dependents, self.wavering, self.spare_tables = [], {}, set(), []
         self.sweep_at = 1 << 20
         self.machines, self.idle, self.holders, self.functions = [], [], [], []
         self.globals, self.templates = {}, {}
@@ -160,9 +167,31 @@ class Program:
         return found
 
     def changed(self, predicate: Predicates) -> cython.int:
+        """The predicate's declarations have changed, or what its name stands for."""
+        self.rule_changes += 1
+        if predicate.mirror != NULL:
+            self.datalog.note(predicate, NULL, REDECLARED)
+        return self.altered(predicate)
+
+    def announce(self, predicate: Predicates, clause: Clauses, change: cython.int) -> cython.int:
+        """Tell those who follow the predicate of a change that is about to be made."""
+        if self.transacting or predicate.is_relation:
+            self.journal.note(predicate, clause, change)
+        if clause != NULL:
+            self.writes += not predicate.is_library
+            self.rule_changes += clause.body != 0
+            if predicate.mirror != NULL:
+                self.datalog.note(predicate, clause, change)
+        return 0
+
+    def altered(self, predicate: Predicates) -> cython.int:
+        """Its code and the tables that depend on it are out of date."""
         predicate.calls = 0
-        if predicate.flags & WATCHED or self.watches_all:
-            self.stale_tables = True
+        if predicate.flags & WATCHED and not predicate.is_dirty:
+            push(self.dirty, cast(Cell, predicate))
+            predicate.is_dirty = self.outdated = True
+        if self.watches_all and not (predicate.is_library and text_of(self.atoms, predicate.module) == EXPLAINER):
+            self.any_change = self.outdated = True
         if predicate.entry[REF].op != PREPARE or predicate.plan != NULL:
             self.bury(predicate.plan)
             predicate.plan = NULL
@@ -173,6 +202,8 @@ class Program:
     def define(self, predicate: Predicates) -> cython.int:
         """From now on the name means this predicate's own clauses, not a built-in's or a library's."""
         if not predicate.flags & DEFINED:
+            predicate.is_library = text_of(self.atoms, predicate.module) in self.libraries
+            self.announce(predicate, NULL, REDECLARED)
             if predicate.flags & BYPASSED:
                 self.forget_code()
             predicate.flags = predicate.flags & ~BYPASSED | DEFINED
@@ -183,16 +214,22 @@ class Program:
 
     def add(self, predicate: Predicates, clause: Clauses, at_end: bint) -> cython.int:
         self.define(predicate)
+        self.announce(predicate, clause, ADDED)
         self.generation += 1
         clause.birth, clause.death = self.generation, forever()
         predicate.count += 1
-        if clause.body and predicate.flags & WATCHED:
-            self.stale_reach = True
+        if clause.body and not self.stale_reach and not predicate.is_library:
+            if self.wavering:
+                self.stale_reach = True
+            elif predicate.flags & WATCHED:
+                key = text_of(self.atoms, predicate.module), text_of(self.atoms, predicate.functor)
+                self.grown.append((*key, arity_of(predicate.functor)))
         self.weight += clause_weight(clause)
         insert(predicate, clause, at_end)
-        return self.changed(predicate)
+        return self.altered(predicate)
 
     def erase(self, predicate: Predicates, clause: Clauses) -> cython.int:
+        self.announce(predicate, clause, ERASED)
         if predicate.erased_count == predicate.erased_capacity:
             capacity = 2 * predicate.erased_count + 16
             predicate.erased = cast(ClauseArray, resized(predicate.erased, capacity * sizeof(Clauses)))
@@ -203,7 +240,7 @@ class Program:
         self.generation += 1
         clause.death = self.generation
         predicate.count -= 1
-        return self.changed(predicate)
+        return self.altered(predicate)
 
     def erase_all(self, predicate: Predicates, source: Size) -> cython.int:
         """Erase the clauses from one source, or with -1 from any."""
@@ -216,6 +253,8 @@ class Program:
 
     def purge(self, predicate: Predicates) -> cython.int:
         """Free the erased clauses. No call may be walking the predicate's chains."""
+        if predicate.is_pinned:
+            return 0
         drop_erased(predicate)
         while predicate.erased_count:
             clause = predicate.erased[predicate.erased_count - 1]
@@ -246,7 +285,7 @@ class Program:
         for number in self.all_predicates():
             predicate = as_predicate(number)
             if not predicate.flags & NATIVE:
-                self.changed(predicate)
+                self.altered(predicate)
             link = predicate.clauses.first
             while link != NULL:
                 self.bury(link.clause.code)

@@ -29,5 +29,15 @@ class Program:
     stress: bool
     limits: Limits | None
     stale_reach: bool
+    stale_tables: bool
+    grown: list[tuple[str, str, int]]
+    dependents: dict[int, list[int]]
+    wavering: set[str]
+    writes: int
+    rule_changes: int
+    paused: int
+    journal: object
+    datalog: object
+    transacting: bool
     watches_all: bool
     unsteady_tables: bool

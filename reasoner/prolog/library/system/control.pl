@@ -24,11 +24,14 @@ repeat.
 repeat :- repeat.
 halt :- halt(0).
 
-\+ Goal :- \+ Goal.
-not(Goal) :- \+ Goal.
+\+ Goal :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
+not(Goal) :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
 once(Goal) :- call(Goal), !.
 ignore(Goal) :- ( call(Goal) -> true ; true ).
-forall(Condition, Action) :- \+ ( call(Condition), \+ call(Action) ).
+forall(Condition, Action) :-
+    (   ( '$wavers'(Condition) ; '$wavers'(Action) ) -> '$negate'((Condition, \+ Action))
+    ;   \+ ( call(Condition), \+ call(Action) )
+    ).
 apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 
 X = X.
@@ -197,7 +200,6 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 
 retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
 
-'$remove_facts'(Module:Facts) :- forall('$member'(Fact, Facts), '$remove_fact'(Module:Fact)).
 
 current_predicate(Indicator) :-
     '$strip'(Indicator, user, Outer, Plain),

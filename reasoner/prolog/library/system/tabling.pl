@@ -2,7 +2,10 @@
 
 :- meta_predicate((table(:), tnot(0))).
 
-tnot(Goal) :- \+ Goal.
+tnot(Goal) :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
+
+% '$negate'/1 works on a table. For a goal that has none of its own, this predicate is tabled.
+'$negated'(Goal) :- call(Goal).
 
 '$generate'(Table, Wanted, Found, Goal) :-
     (   '$mark_catch', '$evaluate'(Table, Found, Goal), fail
