@@ -127,6 +127,8 @@ class Lock:
         me = PyThread_get_thread_ident()
         if self.owner != me:
             return function(*arguments)
+        if limits is not None and limits.watcher is not None:
+            limits.watcher(limits)  # A few such calls may take longer than all that lies between two polls.
         outer, self.calling_out = self.calling_out, self.depth
         try:
             return function(*arguments)

@@ -79,6 +79,7 @@ class Engine:
         self.tracer = Tracer()
         self.table_modes: dict[Key, list[Term | None]] = {}
         self.reach: Reach | None = None  # The call graph below the tabled predicates.
+        self.passed_over = 0  # The undefined answers that explanations have taken for no answers.
         self.lock = Lock()
         # Open queries that Python has begun to read, and those that it dropped while another thread had the lock.
         self.half_read: WeakSet[Any] = WeakSet()

@@ -13,7 +13,6 @@ from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
 from reasoner.prolog.explanation import PROOFS_SHOWN, Explanation
-from reasoner.prolog.reach import can_write
 from reasoner.prolog.search_tree import SearchTree
 from reasoner.prolog.wellfounded import Condition, loop_behind
 from reasoner.syntax.terms import Term
@@ -118,7 +117,7 @@ def explain_query(
     values: dict[str, Any] | None = None,
 ) -> QueryResult:
     """A query's answers with their proofs, or the reasons why it has none."""
-    explanation = Explanation(goal, source_name)
+    explanation, passed_over = Explanation(goal, source_name), engine.passed_over
     try:
         result = answer_query(engine, explanation.goal, limits, most, "$explain", values)
     except PrologError as error:
@@ -126,7 +125,7 @@ def explain_query(
         error.found = replace(found, explanation=explanation.views("error"))
         error.backtrace = error.backtrace or explanation.backtrace()
         raise
-    if engine.program.wavering and result.status != "unknown" and not can_write(engine, goal):
+    if engine.passed_over > passed_over and result.status != "unknown":
         return with_loops(engine, goal, limits, most, values, result, explanation)
     return replace(result, explanation=explanation.views(result.status))
 

@@ -40,7 +40,7 @@ def plain(value: Any) -> Any:
         return value if type(value.tolist()) is kind else value.tolist()
     if hasattr(kind, "tolist"):
         return value.tolist()
-    if hasattr(kind, "__index__"):
+    if hasattr(kind, "__index__") and kind is not bool:
         return int(value.__index__())
     if len(OWN_KINDS) < MOST_KINDS and family(value, MEASURES) != "number":
         OWN_KINDS.add(kind)

@@ -70,7 +70,8 @@ def test_a_predicate_that_gives_no_verdict_raises(kb, body):
         ("add_facts", "banned", [{1, 2}]),
         ("add_facts", "banned", b"ab"),
         ("add_facts", "banned", pandas.DataFrame({"user": [1, None], "why": [7, 8]})),
-        ("add_facts", "banned", [(1, numpy.datetime64("2020-01-01", "ns"))]),
+        ("add_facts", "banned", [(1, numpy.datetime64("2020-01-01T00:00:00.000000001"))]),
+        ("add_facts", "banned", [(1, pandas.NA)]),
     ],
 )
 def test_a_mistyped_write_raises_and_changes_nothing(kb, write, name, rows):
@@ -160,7 +161,7 @@ def busy(kb):
         inside.set()
         return done.wait(60)
 
-    thread = threading.Thread(target=kb.holds, args=["wait"])
+    thread = threading.Thread(target=kb.holds, args=["assertz(half_done), wait"])
     thread.start()
     inside.wait()
     yield kb
@@ -179,7 +180,7 @@ def test_a_timeout_counts_the_wait_for_another_thread(busy, call):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
-def test_a_child_forked_during_a_query_raises(busy):
+def test_a_child_forked_during_a_write_raises(busy):
     if not (child := os.fork()):
         try:
             busy.holds("true")

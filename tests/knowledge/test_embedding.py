@@ -95,8 +95,7 @@ def test_an_unbound_value_cannot_stand_for_a_user_by_accident():
     kb = KnowledgeBase(ROOT / "kb" / "access.kb")
     assert not any(kb.holds("allowed(U, read, payroll)", U=name) for name in ("Bob", "_", "X"))
     assert kb.holds("allowed(U, read, payroll)", U=Variable())
-    with pytest.raises(ReasonerError):
-        kb.holds("allowed(U, read, payroll)", U=None)
+    assert not kb.holds("allowed(U, read, payroll)", U=None)
     with pytest.raises(TypeError):
         bool(kb.query("fail"))
 

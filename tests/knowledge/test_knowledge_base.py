@@ -56,7 +56,7 @@ def test_queries_are_lazy_and_can_be_interleaved():
 def test_facts_come_from_a_dataframe_and_a_bad_row_adds_nothing():
     kb = KnowledgeBase()
     assert kb.add_facts("age", pandas.DataFrame({"name": ["Ann", "Bob"], "age": [30, 40]})) == 2
-    for rows in [("Cy", 1), ("Di",)], [("Cy", 1), ("Di", None)]:
+    for rows in [("Cy", 1), ("Di",)], [("Cy", 1), ("Di", float("nan"))]:
         with pytest.raises(ReasonerError):
             kb.add_facts("age", rows)
     assert kb.remove_facts("age", [("Ann", 30), ("Bob", 41)]) == 1

@@ -64,10 +64,10 @@ def test_tables_agree_with_floyd_warshall_as_the_facts_change(stress):
             assert sorted(((a["X"], a["Y"]), a["C"]) for a in kb.query(goal)) == sorted(expected.items())
 
 
-@pytest.mark.parametrize("body", ["\\+ p", "tnot(q)", "findall(x, p, [])", "( q -> fail ; true )",
+@pytest.mark.parametrize("body", ["findall(x, p, [])", "( q -> fail ; true )",
                                   "aggregate_all(bag(x), q, [])",
                                   "aggregate_all(count, q, 0)"])  # fmt: skip
-def test_negation_that_is_not_stratified_is_an_error(body):
+def test_a_condition_or_aggregate_that_is_not_stratified_is_an_error(body):
     kb = KnowledgeBase()
     kb.tell(f":- table p/0, q/0. p :- {body}. q :- p.")
     for _ in range(2):

@@ -1,4 +1,4 @@
-"""field/3: what rules may read of a Python object."""
+"""field/3 and is_none/1: what rules may ask of a Python object."""
 
 from collections.abc import Mapping
 from types import BuiltinFunctionType, CodeType, FrameType, FunctionType, MethodType, ModuleType, TracebackType
@@ -15,6 +15,14 @@ TERMS = (str, int, float, list, Compound, String, Variable, Handle)
 # Through these, a rule could get at the rest of the process.
 MACHINERY = (ModuleType, FrameType, CodeType, TracebackType, FunctionType, MethodType, BuiltinFunctionType, type)
 MISSING = object()
+
+
+@native("is_none")
+def is_none(engine: "Engine", value: Any) -> Answers:
+    """Rules have no way to write None. An unbound variable is an error, as it would be in a comparison."""
+    if isinstance(value, Variable):
+        raise iso_error("instantiation_error")
+    return value is None
 
 
 @native("field")

@@ -14,6 +14,7 @@ import cython
 from cython import NULL, address, bint, cast, cfunc, declare, double, exceptval, inline
 from cython.cimports.libc.math import pow
 from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.reasoner.core.native._hashing import mixed
 from cython.cimports.reasoner.core.native._intrinsics import count_bits, prefetch
 from cython.cimports.reasoner.core.native._memory import release
 from cython.cimports.reasoner.core.native._meter import spend
@@ -40,6 +41,7 @@ ANY_ORDER = declare(Size, -1)
 FILTER_COST = declare(double, 0.5)
 # Hash sets up to this size stay in the cache, and are not worth prefetching.
 CACHED_SLOTS = declare(Size, 1 << 12)
+CACHED_ROWS = declare(Size, 1 << 18)
 
 
 class Unplannable(Exception):
@@ -331,6 +333,51 @@ def put_under_suspicion(joiner: Joiner, relation: Relations, number: Size) -> cy
 
 
 @cfunc
+def spread_pairs(joiner: Joiner, rule: Rules, step: Steps) -> cython.int:
+    """The commonest innermost loop, in which most of the time goes: each row gives one column of a head of two.
+
+    Most such heads are known already, so each is looked up at once if the relation is small enough to be in the cache.
+    """
+    head, source = rule.head.relation, step.relation
+    pair = declare(Int[2], [rule.values[rule.head.slots[0]], rule.values[rule.head.slots[1]]])
+    is_first: bint = rule.head.slots[0] == step.bind_slots[0]
+    is_cached: bint = head.size < CACHED_ROWS
+    items, stride, column = step.items, source.stride, step.bind_columns[0]
+    spend(joiner, step.end - step.at)
+    for at in range(step.at, step.end):
+        if items[at] >= step.high:
+            break
+        row = source.cells + items[at] * stride
+        if row[stride - 1] < SUSPECT:
+            continue
+        first: Int = row[column] if is_first else pair[0]
+        second: Int = pair[1] if is_first else row[column]
+        if is_cached and has_pair(head, first, second):
+            continue
+        joiner.batch[2 * joiner.waiting], joiner.batch[2 * joiner.waiting + 1] = first, second
+        joiner.waiting += 1
+        if joiner.waiting == BATCH:
+            flush(joiner, head, DERIVING)
+    return 0
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def has_pair(relation: Relations, first: Int, second: Int) -> bint:
+    """`find_live` for two columns."""
+    code: uint32_t = mixed(mixed(0, cast(uint32_t, first)), cast(uint32_t, second)) >> 32
+    at: Size = code & relation.mask
+    while relation.slots[at]:
+        if relation.slots[at] >> 32 == code:
+            row = relation.cells + 4 * cast(Size, cast(uint32_t, relation.slots[at]) - 1)
+            if row[0] == first and row[1] == second:
+                return row[3] >= SUSPECT
+        at = (at + 1) & relation.mask
+    return False
+
+
+@cfunc
 def loop(joiner: Joiner, rule: Rules, back: Size, has_driver: bint, purpose: cython.int) -> cython.int:
     """The nested loops of the steps, with a place in each for a stack."""
     values: Ints = rule.values
@@ -338,6 +385,9 @@ def loop(joiner: Joiner, rule: Rules, back: Size, has_driver: bint, purpose: cyt
     last = joiner.depth - 1
     level: Size = 0
     is_entering: bint = not has_driver
+    step = joiner.steps + max(last, 0)
+    spreads: bint = purpose == DERIVING and head.arity == 2 and head.slots[0] != head.slots[1] and back == last >= 0
+    spreads = spreads and step.kind == MATCH and step.index != NULL and step.binds == 1 and not step.checks
     while level >= 0:
         step = joiner.steps + level
         found: bint
@@ -348,7 +398,7 @@ def loop(joiner: Joiner, rule: Rules, back: Size, has_driver: bint, purpose: cyt
         else:
             if is_entering:
                 open_step(step, values)
-            found = advance(joiner, step, values)
+            found = spread_pairs(joiner, rule, step) if spreads and level == last else advance(joiner, step, values)
         if not found:
             level, is_entering = level - 1, False
             continue

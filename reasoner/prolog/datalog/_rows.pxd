@@ -53,6 +53,7 @@ ctypedef Relation* Relations
 cdef class Ledger(Meter):
     cdef Machine machine    # of the query that is being served, if any
     cdef bint counts_steps  # whether the work is that query's own, and no upkeep
+    cdef Size upkeep        # the part of the work since the last poll that was on indexes
     cdef Size* account
     cdef Size weight
     cdef Int tick, epoch

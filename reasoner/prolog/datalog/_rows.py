@@ -10,8 +10,8 @@ never moved or reused, so a range of row numbers is a state of the relation, and
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare, inline, sizeof
 from cython.cimports.libc.stdint import uint32_t
-from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.reasoner.core.native._intrinsics import lowest_bit
+from cython.cimports.libc.string import memcpy
+from cython.cimports.reasoner.core.native._intrinsics import lowest_bit, prefetch
 from cython.cimports.reasoner.core.native._memory import push, release, reserve, resized, zeroed
 from cython.cimports.reasoner.core.native._meter import Meter, spend
 from cython.cimports.reasoner.core.native._types import Address, BitArray, Bits, Int, Ints, Size
@@ -28,6 +28,8 @@ MOST_ROWS = declare(Size, 1 << 29)
 FIRST_SLOTS = declare(Size, 16)
 # An index that is this far behind is made by counting first, which leaves no gaps in its pool.
 MANY_ROWS = declare(Size, 256)
+# How many rows ahead an index's slot is fetched into the cache.
+LOOK_AHEAD = declare(Size, 24)
 
 
 class Ledger(Meter):
@@ -40,12 +42,13 @@ class Ledger(Meter):
         release(self.places.items)
 
     def poll(self) -> cython.int:
-        """A row that is looked at for the query's own sake counts as one of its steps."""
+        """A row that a join looks at for the query's own sake counts as one of its steps."""
         work: Size = INTERVAL - self.fuel
         self.fuel = INTERVAL
         if self.machine is not None:
             self.machine.fuel -= work
-            self.machine.tank -= 0 if self.counts_steps else work
+            self.machine.tank -= min(work, self.upkeep) if self.counts_steps else work
+            self.upkeep = 0
             if self.machine.fuel < 0:
                 self.machine.refuel()
                 self.machine.ring()
@@ -59,6 +62,14 @@ class Ledger(Meter):
         self.weight += new - old
         self.account[0] += new - old
         return block
+
+
+@cfunc
+@inline
+def maintain(ledger: Ledger, work: Size) -> cython.int:
+    """Work on an index is no step, just as it is none for Prolog's own."""
+    ledger.upkeep += work
+    return spend(ledger, work)
 
 
 @cfunc
@@ -169,7 +180,7 @@ def make_room(ledger: Ledger, relation: Relations, more: Size) -> cython.int:
                         at = (at + 1) & mask
                     slots[at] = old[number]
                 if number & 0xFFF == 0xFFF:
-                    spend(ledger, 0x400)
+                    maintain(ledger, 0x400)
         except BaseException:
             release(slots)
             raise
@@ -215,7 +226,7 @@ def index_on(ledger: Ledger, relation: Relations, columns: Bits) -> Indexes:
         index.squares += 2.0 * group.count + 1
         group.count += 1
         index.entered += 1
-        spend(ledger, 1)
+        maintain(ledger, 1)
     return index
 
 
@@ -270,11 +281,28 @@ def move_group(ledger: Ledger, relation: Relations, index: Indexes, group: Group
 
 
 @cfunc
+@inline
+def end_of_run(ledger: Ledger, relation: Relations, index: Indexes, start: Size) -> Size:
+    """Where the rows that share this one's key end. Rows that were derived together often do."""
+    end = start + 1
+    if index.width == 1:
+        values = relation.cells + index.positions[0]
+        while end < relation.size and values[end * relation.stride] == values[start * relation.stride]:
+            end += 1
+        ahead = values + min(end + LOOK_AHEAD, relation.size - 1) * relation.stride
+        prefetch(index.groups + (hash_of(ahead, 1) & index.mask))
+    maintain(ledger, 1)
+    return end
+
+
+@cfunc
 def lay_out(ledger: Ledger, relation: Relations, index: Indexes) -> cython.int:
     """Enter all the rows in two passes: count each group's, and then place them."""
-    for number in range(relation.size):
-        group_of_row(ledger, relation, index, number).count += 1
-        spend(ledger, 1)
+    number: Size = 0
+    while number < relation.size:
+        end = end_of_run(ledger, relation, index, number)
+        group_of_row(ledger, relation, index, number).count += end - number
+        number = end
     lengthen(ledger, address(index.pool), relation.size)
     for slot in range(index.mask + 1):
         group = index.groups + slot
@@ -282,10 +310,14 @@ def lay_out(ledger: Ledger, relation: Relations, index: Indexes) -> cython.int:
             group.start, group.room, group.count = index.pool.size, group.count, 0
             index.pool.size += group.room
             index.squares += cast(cython.double, group.room) * group.room
-    for number in range(relation.size):
+    number = 0
+    while number < relation.size:
+        end = end_of_run(ledger, relation, index, number)
         group = group_of_row(ledger, relation, index, number)
-        index.pool.items[group.start + group.count] = number
-        group.count += 1
-        spend(ledger, 1)
+        place = index.pool.items + group.start + group.count
+        for at in range(end - number):
+            place[at] = number + at
+        group.count += end - number
+        number = end
     index.entered = relation.size
     return 0

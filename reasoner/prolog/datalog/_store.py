@@ -498,6 +498,7 @@ def instance_for(store: Store, m: Machine, entry: Entry, words: Ints, pattern: B
         gather(words, exact.pattern, key)
         add_row(store, exact.demands, key)
         wake_readers(store, exact.demands)
+    store.poll()
     store.counts_steps = True
     settle(store, store.rules.size)
     store.counts_steps = False

@@ -13,6 +13,7 @@ order here decides only what is demanded; `_joins.py` orders the loops.
 """
 
 from collections import Counter
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from reasoner.prolog.datalog._joins import Fold, Kind, Unplannable
@@ -171,7 +172,29 @@ class Planner:
                     later = variables_in(rule.head).union(*(one.variables for one, _ in ordered[at:]))
                     goals = self.add_demand(predicate.level, goals, literal, callee, later)
                 goals.append(self.goal_for(literal, callee))
+            if not call.pattern and not any(callee and callee.pattern for _, callee in ordered):
+                inside = {self.instances[one].rows for _, one in ordered if one and one.predicate in predicate.component}
+                goals = self.factored(predicate.level, rule.head, goals, inside)
             self.emit(predicate.level, rows, rule.head, goals)
+
+    def factored(self, level: int, head: tuple[Argument, ...], goals: list[Goal], recursive: set[int]) -> list[Goal]:
+        """Where a rule recurses twice, keep the join of one call with the facts that lead to it.
+
+        In `load(Y, X), points(X, Z), points(Z, W)`, each new `points(Z, W)` would otherwise go through all the X that
+        point to Z, to find the few that are loaded from.
+        """
+        calls = [goal for goal in goals if goal.kind == Kind.MATCH and goal.relation in recursive]
+        others = [goal for goal in goals if goal.kind == Kind.MATCH and goal.relation not in recursive]
+        for pair in product(others, calls if len(calls) > 1 else ()):
+            rest = [goal for goal in goals if goal is not pair[0] and goal is not pair[1]]
+            outside = variables_in(head).union(*(variables_in(goal.arguments) for goal in rest))
+            one, other = (variables_in(goal.arguments) for goal in pair)
+            kept = tuple(sorted((one | other) & outside))
+            if one & other and not one & other & outside and len(kept) <= MOST_COLUMNS:
+                joined = self.store.relation(len(kept), level)
+                self.emit(level, joined, kept, list(pair))
+                return [Goal(Kind.MATCH, kept, joined), *rest]
+        return goals
 
     def goal_for(self, literal: Literal, callee: Call | None) -> Goal:
         relation = self.instances[callee].rows if callee else literal.predicate.facts if literal.predicate else 0

@@ -607,6 +607,7 @@ def join_leaders(tabling: Tabling, table: Tables) -> cython.void:
 def delay(m: Machine, table: Tables, literal) -> Code:
     """Go on under one more condition. A cut that is still to come would take it for certain, so that is an error."""
     if conditions(m) == ONLY_TRUE:
+        m.program.host.passed_over += 1
         return FAILING
     E, CP = m.E, m.CP
     while frame_of(E).back and not is_generator(CP):
