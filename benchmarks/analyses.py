@@ -2,8 +2,8 @@
 
     python -m benchmarks.analyses [FOLDER [NAME …]]
 
-The first is a generated Andersen points-to analysis. FOLDER is `tests/example` of a checkout of Soufflé: its analyses are
-translated, and checked against their expected output. Each side's time is for reading the text, facts included, and
+The first is a generated Andersen points-to analysis. FOLDER is `tests/example` of a checkout of Soufflé: its analyses
+are translated, and checked against their expected output. Each side's time is for reading the text, facts too, and
 deriving every output. Reversing leaves negations and comparisons last, since in Prolog their place has a meaning.
 """
 
@@ -19,7 +19,7 @@ from benchmarks.harness import Case, Run, compare, timed
 from reasoner import KnowledgeBase
 from reasoner.syntax.quoting import quote
 
-EXAMPLES = ("hmmer", "lubm", "pointsto", "java-pointsto", "po1")
+EXAMPLES = ("hmmer", "lubm", "pointsto", "po1", "po2", "ranpo", "java-pointsto")
 ANDERSEN = """
 .decl AddressOf(y: number, x: number) .decl Assign(y: number, x: number) .decl Load(y: number, x: number)
 .decl Store(y: number, x: number) .decl PointsTo(y: number, x: number) .output PointsTo
@@ -102,7 +102,9 @@ class Analysis:
             kb, _ = self.ours(text)
             for output in self.outputs:
                 found = {tuple(answer.values()) for answer in kb.query(self.goal(output))}
-                assert found == set(self.rows(output, Path(folder or "") / f"{output}.csv")), f"{name}: {output} differs"
+                assert found == set(self.rows(output, Path(folder or "") / f"{output}.csv")), (
+                    f"{name}: {output} differs"
+                )
         return [Case(label, timed(lambda t=text: self.ours(t)[1]), lambda: peer) for label, text in texts.items()]
 
 

@@ -84,8 +84,8 @@ def changes(afresh: float) -> None:
         assert count(kb, "needs(_, _)") == whole
     for name, times in seconds.items():
         mean, median = statistics.mean(times), statistics.median(times)
-        print(f"{name} an edge: mean {1000 * mean:.2f} ms ({afresh / mean:.0f}x afresh), median {1000 * median:.3f} ms, "
-              f"worst {1000 * max(times):.0f} ms")  # fmt: skip
+        others = f"median {1000 * median:.3f} ms, worst {1000 * max(times):.0f} ms"
+        print(f"{name} an edge: mean {1000 * mean:.2f} ms ({afresh / mean:.0f}x afresh), {others}")
     graph, numbers = bindings.EGraph(), {name: at for at, name in enumerate({name for edge in edges for name in edge})}
 
     def run(text: str) -> None:
@@ -102,7 +102,9 @@ def changes(afresh: float) -> None:
 
 if __name__ == "__main__":
     listing = ["apt-cache", "dumpavail"]
-    packages, edges = edges_of(Path(sys.argv[1]).read_text() if sys.argv[1:] else subprocess.check_output(listing, text=True))
+    packages, edges = edges_of(
+        Path(sys.argv[1]).read_text() if sys.argv[1:] else subprocess.check_output(listing, text=True)
+    )
     database = duckdb.connect(config={"threads": 1})
     for name, rows in ("depends", edges), ("package", packages):
         database.from_df(pandas.DataFrame(rows, columns=["p", "q"][: 1 + (name == "depends")])).create(name)

@@ -19,7 +19,7 @@ from _thread import allocate_lock
 from time import monotonic
 
 import cython
-from cython import NULL, address, bint, cfunc, declare, double
+from cython import address, bint, cfunc, declare, double
 from cython.cimports.reasoner.core.native._types import Long, Size
 
 from reasoner.core.errors import LimitReached, ReasonerError

@@ -130,7 +130,9 @@ class KnowledgeBase(Checker):
         knowledge = self._knowledge
         return knowledge.query(goal, values, knowledge.limits(timeout, steps))
 
-    async def aholds(self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any) -> bool:
+    async def aholds(
+        self, goal: str, /, *, timeout: float | None = None, steps: int | None = None, **values: Any
+    ) -> bool:
         """As `holds`, without blocking the event loop. Cancelling the task stops the query."""
         from reasoner.knowledge.asynchronous import Switch, in_worker
 

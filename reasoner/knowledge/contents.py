@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reasoner.core.errors import LimitReached, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean, listed
@@ -92,18 +92,21 @@ class Knowledge:
         self.submitted = 0
         self.reloaded: set[int] = set()  # The files that have been loaded again since relations were last committed.
         self.lock.host = self.turns = Turns(self)
+        self.database: Database | None = None
 
-    @cached_property
+    @property
     def relations(self) -> "Database":
         """Its typed relations and transactions. Most programs have none, and need not import them."""
-        from reasoner.knowledge.relations.database import Database
+        if self.database is None:
+            from reasoner.knowledge.relations.database import Database
 
-        with self.lock.within(None, "true"):
-            return vars(self).get("relations") or vars(self).setdefault("relations", Database(self))  # type: ignore[no-any-return]
+            with self.lock:
+                self.database = self.database or Database(self)
+        return self.database
 
     @property
     def has_relations(self) -> bool:
-        return "relations" in vars(self)
+        return self.database is not None
 
     def limits(self, timeout: float | None = None, steps: int | None = None) -> Limits:
         """For a question that can be cancelled, and that gives other threads their turns."""

@@ -3,10 +3,9 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from threading import get_ident
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
@@ -17,6 +16,7 @@ from reasoner.prolog.machine._query import Query, template_for
 # The seconds and the answers that a transaction spends on finishing another thread's query.
 FINISHING_SECONDS, MOST_FINISHED = 2.0, 1_000_000
 Answer = dict[str, Any]
+Outcome = TypeVar("Outcome")
 
 
 def cancelled(limits: Limits) -> None:
@@ -42,13 +42,26 @@ class Answers(Tabular, Iterator[Answer]):
         self.paused = time.monotonic()
         self.reader: int | None = 0  # The thread that took its first answer; None if it has no thread of its own.
         self.ahead: deque[Answer | BaseException] | None = None
+        self.runner = 0  # The thread that last ran it.
+
+    def in_turn(self, work: Callable[[Query], Outcome], limits: Limits | None) -> Outcome | None:
+        """Work on the query, if it is still open. If another thread has paused inside it, wait for that to end."""
+        job: str | None = self.goal
+        while self.query is not None:
+            with self.engine.lock.within(limits, job):
+                query, me = self.query, get_ident()
+                if query is not None and (not query.running or self.runner == me or job is None):
+                    query.check_idle()
+                    self.runner = me
+                    return work(query)
+            job = limits = None
+        return None
 
     def __next__(self) -> Answer:
         if self.query is not None:
             self.restart_clock()
-            with self.engine.lock.within(self.limits, self.goal):
-                if self.query is not None and (answer := self.advance(self.query)) is not None:
-                    return answer
+            if (answer := self.in_turn(self.advance, self.limits)) is not None:
+                return answer
         if self.limits.watcher is cancelled:
             cancelled(self.limits)
         if not self.ahead:
@@ -64,7 +77,6 @@ class Answers(Tabular, Iterator[Answer]):
 
     def advance(self, query: Query) -> Answer | None:
         """The next true answer. The lock must be held."""
-        query.check_idle()
         answer = None
         try:
             while answer is None and self.limits.watcher is not cancelled and query.next():
@@ -98,7 +110,7 @@ class Answers(Tabular, Iterator[Answer]):
         last = time.monotonic() + FINISHING_SECONDS
         if last < limits.deadline:
             limits.timeout, limits.deadline = FINISHING_SECONDS, last
-        self.ahead = ahead
+        self.ahead, self.runner = ahead, get_ident()
         try:
             while self.query is not None and (answer := self.advance(self.query)) is not None:
                 ahead.append(answer)
@@ -122,18 +134,18 @@ class Answers(Tabular, Iterator[Answer]):
 
     def close(self) -> None:
         """Give up the remaining answers, and run any cleanup goals."""
-        if self.query is not None:
-            with self.engine.lock.within(None, self.goal):
-                self.end()
+        self.in_turn(lambda _: self.end(), None)
         self.ahead = None
 
     def __del__(self) -> None:
         """The collector may call this in any thread, at any moment, so it never waits."""
-        if self.query is not None and not self.engine.lock.is_at_hand:
-            self.engine.abandoned.append(self.query)
-        elif self.query is not None:
-            with suppress(ReasonerError):
+        try:
+            if self.query is not None and self.engine.lock.is_at_hand:
                 self.close()
+        except ReasonerError:
+            pass
+        if self.query is not None:
+            self.engine.abandoned.append(self.query)
 
     def __enter__(self) -> Self:
         return self
@@ -147,15 +159,16 @@ class Answers(Tabular, Iterator[Answer]):
     def _columns(self) -> dict[str, Coded]:
         """The remaining answers, a column for each variable."""
         names = dict.fromkeys([*self.given, *self.names])
+
+        def run_through(query: Query) -> tuple[int, list[tuple[list[Any], bytes]]]:
+            try:
+                return query.columns(self.undefined)
+            finally:
+                self.end()
+
         self.restart_clock()
-        with self.engine.lock.within(self.limits, self.goal):
-            if (query := self.query) is not None and self.limits.watcher is not cancelled:
-                query.check_idle()
-                try:
-                    count, found = query.columns(self.undefined)
-                finally:
-                    self.end()
-                columns = {name: Coded(*column) for name, column in zip(self.names, found, strict=True)}
-                return {name: columns.get(name) or Coded([self.given[name]], bytes(4 * count)) for name in names}
+        if self.limits.watcher is not cancelled and (found := self.in_turn(run_through, self.limits)):
+            columns = {name: Coded(*column) for name, column in zip(self.names, found[1], strict=True)}
+            return {name: columns.get(name) or Coded([self.given[name]], bytes(4 * found[0])) for name in names}
         answers = list(self)
         return {name: Coded([answer[name] for answer in answers]) for name in names}

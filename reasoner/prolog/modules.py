@@ -35,7 +35,7 @@ CORE_LIBRARIES = frozenset(
 # Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
 EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast")
 EVERYDAY_WORDS = frozenset(
-    "sleep alarm rational public volatile export require option instance spy shell prompt".split()
+    "sleep alarm rational public volatile export require option instance spy shell prompt field is_none".split()
 )
 
 

@@ -143,10 +143,14 @@ class Reach:
         return found
 
     def on_negative_cycles(self, tabled: list["Key"]) -> list["Key"]:
-        """The tabled predicates that may depend on their own negation. A goal that is not known may be any of them."""
+        """The tabled predicates that may depend on their own negation.
+
+        In a program that uses tnot/1, a goal that is not known may be any of them.
+        """
+        unknown = tabled if any(name == "tnot" for _, name, _ in self.callers) else []
 
         def callees(key: "Key") -> Iterable["Key"]:
-            return tabled if key == UNKNOWN else self.calls.get(key, ())
+            return unknown if key == UNKNOWN else self.calls.get(key, ())
 
         found: list[Key] = []
         for members in components(tabled if self.negated_edges else (), callees):

@@ -34,8 +34,8 @@ def columns_of(table: Any) -> Columns | None:
         return names if all(isinstance(name, str) for name in names) else None, columns
     if hasattr(table, "iter_rows") and hasattr(table, "get_columns"):
         return list(table.columns), [column.to_list() for column in table.get_columns()]
-    if names := getattr(getattr(table, "dtype", None), "names", None):
-        return list(names), [array_values(table[name]) for name in names]
+    if record_names := getattr(getattr(table, "dtype", None), "names", None):
+        return list(record_names), [array_values(table[name]) for name in record_names]
     if getattr(table, "ndim", 0) == 2 and hasattr(table, "dtype"):
         return None, [array_values(table[:, at]) for at in range(table.shape[1])]
     if hasattr(table, "__arrow_c_stream__") and not hasattr(table, "dtype") and not hasattr(table, "type"):
@@ -94,4 +94,4 @@ def as_row(row: Any) -> tuple[Any, ...]:
     if is_dataclass(row) and not isinstance(row, type):
         return tuple(getattr(row, field.name) for field in fields(row))
     is_sequence = isinstance(row, Sequence) and not isinstance(row, str | bytes | bytearray | memoryview)
-    return tuple(row) if is_sequence or getattr(row, "ndim", 0) or names_of(row) else (row,)
+    return tuple(row) if is_sequence or getattr(row, "ndim", None) or names_of(row) else (row,)

@@ -201,7 +201,7 @@ def loop_behind(condition: Condition, show: Callable[[Term], str]) -> View:
     way = [condition] if condition in on_loop else [condition, *shortest_way(condition, on_loop.__contains__)]
     negated = way[-1]
     way += shortest_way(negated, lambda node: node is negated)
-    lines = []
+    lines: list[str] = []
     for node, cause in zip(way, way[1:], strict=False):
         if isinstance(node, Answer):
             line = f"{show(node.goal)} needs " + ("\\+ " if isinstance(cause, Call) else "") + show(cause.goal)

@@ -48,7 +48,10 @@ def member(kb):
 
 
 def by_sqlalchemy(shape):
-    columns = [sqlalchemy.literal(value).label(name) for name, value in zip(COLUMNS, (date(2030, 1, 1), 2, "editors"), strict=True)]
+    columns = [
+        sqlalchemy.literal(value).label(name)
+        for name, value in zip(COLUMNS, (date(2030, 1, 1), 2, "editors"), strict=True)
+    ]
     with sqlalchemy.create_engine("sqlite://").connect() as connection:
         return [ROWS[0], *shape(connection.execute(sqlalchemy.select(*columns)))]
 

@@ -153,8 +153,14 @@ def test_a_write_waits_for_a_paused_query_and_checks_pass_them_both():
     def go_on():
         return is_go.is_set()
 
-    with running(kb, lambda: list(kb.query("flag(A), once((repeat, go_on)), flag(B)"))) as answer, ThreadPoolExecutor(2) as pool:
-        writes = pool.submit(kb.holds, "retract(flag(old)), assertz(flag(new))"), pool.submit(kb.add_facts, "other", [1])
+    with (
+        running(kb, lambda: list(kb.query("flag(A), once((repeat, go_on)), flag(B)"))) as answer,
+        ThreadPoolExecutor(2) as pool,
+    ):
+        writes = (
+            pool.submit(kb.holds, "retract(flag(old)), assertz(flag(new))"),
+            pool.submit(kb.add_facts, "other", [1]),
+        )
         for _ in range(20):
             assert kb.holds("flag(old)") and kb.ask("flag(old)") and kb.explain("flag(old)")
         assert not any(write.done() for write in writes)
@@ -165,9 +171,12 @@ def test_a_write_waits_for_a_paused_query_and_checks_pass_them_both():
 
 def test_queries_that_write_are_never_interleaved():
     kb = KnowledgeBase()
-    kb.tell("count(0). bump :- count(N), \\+ (between(1, 100000, _), fail), retract(count(_)), M is N + 1, assertz(count(M)).")
+    kb.tell(
+        "count(0). dally :- \\+ (between(1, 100000, _), fail). "
+        "bump :- count(N), dally, retract(count(_)), M is N + 1, assertz(count(M))."
+    )
     with ThreadPoolExecutor(4) as pool:
-        assert all(pool.map(kb.holds, ["bump", "count(N), \\+ (between(1, 100000, _), fail), count(N)"] * 20))
+        assert all(pool.map(kb.holds, ["bump", "count(N), dally, count(N)"] * 20))
     assert kb.holds("count(20)")
 
 

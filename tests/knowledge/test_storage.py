@@ -122,7 +122,11 @@ def test_other_columns_or_types_are_refused_and_lose_nothing(path):
 
 @pytest.mark.parametrize(
     ("statement", "words"),
-    [("PRAGMA user_version = 2", "has format 2"), ("PRAGMA application_id = 0", "another program's"), (None, "cannot be opened")],
+    [
+        ("PRAGMA user_version = 2", "has format 2"),
+        ("PRAGMA application_id = 0", "another program's"),
+        (None, "cannot be opened"),
+    ],
 )
 def test_a_file_that_is_not_ours_to_read_is_left_alone(path, statement, words):
     fill(path)

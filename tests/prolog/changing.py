@@ -78,7 +78,9 @@ class Program:
                     continue
                 fold = rng.choice(["count", "sum", "max", "min"]) if own else "count"
                 ours.append(f"aggregate_all({fold if fold == 'count' else f'{fold}({own[0]})'}, ({goal}), N{number})")
-                theirs.append(f"N{number} = #{fold} {{ {', '.join(own) or 1} : {goal} }}, #inf < N{number}, N{number} < #sup")
+                theirs.append(
+                    f"N{number} = #{fold} {{ {', '.join(own) or 1} : {goal} }}, #inf < N{number}, N{number} < #sup"
+                )
                 if is_recursive:
                     ours.append(f"N{number} < 9")
                     theirs.append(f"N{number} < 9")
@@ -113,7 +115,9 @@ class Program:
         rng, found = self.rng, []
         for name in rng.choices(list(self.arities), k=4):
             share = 0.6 if rng.random() < 0.9 else 0
-            arguments = [rng.randrange(self.size) if rng.random() < share else one for one in "ABC"[: self.arities[name]]]
+            arguments = [
+                rng.randrange(self.size) if rng.random() < share else one for one in "ABC"[: self.arities[name]]
+            ]
             found.append((atom(name, arguments), name, arguments))
         return found
 
@@ -125,8 +129,14 @@ class Program:
 
 
 def expected(rows, name, arguments):
-    fitting = (row for own, row in rows if own == name and all(a == b or a in "ABC" for a, b in zip(map(str, arguments), map(str, row), strict=True)))
-    return sorted(tuple(value for one, value in zip(arguments, row, strict=True) if isinstance(one, str)) for row in fitting)
+    fitting = (
+        row
+        for own, row in rows
+        if own == name and all(a == b or a in "ABC" for a, b in zip(map(str, arguments), map(str, row), strict=True))
+    )
+    return sorted(
+        tuple(value for one, value in zip(arguments, row, strict=True) if isinstance(one, str)) for row in fitting
+    )
 
 
 def as_rows(answers):
@@ -143,7 +153,10 @@ def check_stratified(seed, changes=12):
         control.add("base", [], program.clingo + "\n" + program.fact_text())
         control.ground([("base", [])])
         with control.solve(yield_=True) as models:
-            rows = {(one.name, tuple(part.number for part in one.arguments)) for one in next(iter(models)).symbols(atoms=True)}
+            rows = {
+                (one.name, tuple(part.number for part in one.arguments))
+                for one in next(iter(models)).symbols(atoms=True)
+            }
         for text, name, arguments in program.questions():
             wanted = expected(rows, name, arguments)
             assert as_rows(list(kb.query(text))) == wanted, (seed, step, text, program.prolog, program.fact_text())
@@ -159,7 +172,9 @@ def by_alternation(program):
 
     def least_model(assumed):
         control = clingo.Control(["--warn=none"])
-        control.add("base", [], rules + program.fact_text() + "".join(f"{atom('assumed_' + n, row)}." for n, row in assumed))
+        control.add(
+            "base", [], rules + program.fact_text() + "".join(f"{atom('assumed_' + n, row)}." for n, row in assumed)
+        )
         control.ground([("base", [])])
         symbols = (one.symbol for one in control.symbolic_atoms if one.is_fact and one.symbol.name in program.arities)
         return {(one.name, tuple(part.number for part in one.arguments)) for one in symbols}
@@ -172,10 +187,26 @@ def by_alternation(program):
 
 def by_swipl(program):
     """The same, by asking swipl for each ground goal."""
-    goals = [(name, row) for name, arity in program.arities.items() for row in itertools.product(range(program.size), repeat=arity)]
+    goals = [
+        (name, row)
+        for name, arity in program.arities.items()
+        for row in itertools.product(range(program.size), repeat=arity)
+    ]
     loop = "forall(goal(N, G), ( call_delays(G, D) -> ( D == true -> T = t ; T = u ), writeln(N-T) ; true ))"
-    text = program.prolog + "\n" + program.fact_text() + "".join(f"goal({n}, {atom(*goal)}).\n" for n, goal in enumerate(goals))
-    command = ["swipl", "-q", "-g", f"style_check(-singleton), load_files(p, [stream(user_input)]), {loop}", "-t", "halt"]
+    text = (
+        program.prolog
+        + "\n"
+        + program.fact_text()
+        + "".join(f"goal({n}, {atom(*goal)}).\n" for n, goal in enumerate(goals))
+    )
+    command = [
+        "swipl",
+        "-q",
+        "-g",
+        f"style_check(-singleton), load_files(p, [stream(user_input)]), {loop}",
+        "-t",
+        "halt",
+    ]
     lines = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout.split()
     return tuple({goals[int(line[:-2])] for line in lines if line[-1] == kind} for kind in "tu")
 

@@ -55,7 +55,9 @@ def test_generated_programs_agree_with_clingo_after_every_change(seeds):
         changing.check_stratified(seed)
 
 
-@pytest.mark.parametrize("body", ["path(X, Z), edge(Z, Y)", "edge(Z, Y), path(X, Z)", "edge(X, Z), path(Z, Y)", "path(X, Z), path(Z, Y)"])
+@pytest.mark.parametrize(
+    "body", ["path(X, Z), edge(Z, Y)", "edge(Z, Y), path(X, Z)", "edge(X, Z), path(Z, Y)", "path(X, Z), path(Z, Y)"]
+)
 @pytest.mark.parametrize("stress", [False, True])
 def test_a_closure_follows_its_edges(body, stress):
     kb, rng, graph = KnowledgeBase(), random.Random(0), networkx.DiGraph()
@@ -65,7 +67,9 @@ def test_a_closure_follows_its_edges(body, stress):
         if len(graph.edges) > 45:
             graph.remove_edge(*(edge := rng.choice(list(graph.edges))))
             kb.remove_facts("edge", [edge])
-        graph.add_edges_from(edges := [(f"n{rng.randrange(30)}", f"n{rng.randrange(30)}") for _ in range(1 if step else 45)])
+        graph.add_edges_from(
+            edges := [(f"n{rng.randrange(30)}", f"n{rng.randrange(30)}") for _ in range(1 if step else 45)]
+        )
         kb.add_facts("edge", edges)
         closure = set(networkx.transitive_closure(graph, reflexive=False).edges) if step % 3 == 0 else None
         for given in [{"X": edges[0][0]}, {"Y": edges[0][1]}, *[{}] * (step > 20)] if closure else ():

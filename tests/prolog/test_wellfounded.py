@@ -36,8 +36,8 @@ def test_generated_programs_agree_with_swipl():
 
 @pytest.mark.parametrize(
     "goal",
-    ["wins(a)", "loses(a)", "\\+ loses(e)", "not(wins(b))", "forall(move(_, X), (wins(X) ; X = d))", "G = wins(a), \\+ G",
-     "catch(wins(a), _, true)", "maplist(loses, [d, a])", "dif(X, c), X = a, loses(X)"],
+    ["wins(a)", "loses(a)", "\\+ loses(e)", "not(wins(b))", "forall(move(_, X), (wins(X) ; X = d))",
+     "G = wins(a), \\+ G", "catch(wins(a), _, true)", "maplist(loses, [d, a])", "dif(X, c), X = a, loses(X)"],
 )  # fmt: skip
 def test_an_undefined_answer_is_never_yes_or_no(kb, goal):
     result = kb.ask(goal)
@@ -47,7 +47,9 @@ def test_an_undefined_answer_is_never_yes_or_no(kb, goal):
         kb.holds(goal)
 
 
-@pytest.mark.parametrize("goal", ["( wins(a) -> fail ; true )", "findall(X, wins(X), _)", "aggregate_all(count, wins(_), _)"])
+@pytest.mark.parametrize(
+    "goal", ["( wins(a) -> fail ; true )", "findall(X, wins(X), _)", "aggregate_all(count, wins(_), _)"]
+)
 def test_nothing_is_decided_by_an_undefined_answer(kb, goal):
     with pytest.raises(PrologError, match="is undefined"):
         kb.holds(goal)
@@ -59,6 +61,12 @@ def test_true_answers_are_kept_apart_and_follow_the_facts(kb):
     assert kb.holds("wins(_), loses(d)") and kb.ask("wins(a) ; wins(c)").undefined is None
     kb.add_facts("move", [("a", "d")])
     assert kb.holds("setof(X, wins(X), [a, c])")
+
+
+def test_a_negation_outside_any_table_stops_at_its_first_true_answer(kb, capsys):
+    assert kb.holds("forall(member(X, [d, d]), (loses(X), member(Y, [1, 2]), write(Y)))")
+    assert not kb.holds("\\+ (between(1, inf, _), member(X, [a, c]), wins(X))")
+    assert capsys.readouterr().out == "11"
 
 
 def test_explain_shows_the_loop(kb):

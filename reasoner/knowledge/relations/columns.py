@@ -99,7 +99,7 @@ class Column:
         raise Misfit
 
     def restored(self, term: Any) -> Any:
-        """The value that a term of this column stands for. Truth values, and enums of text or numbers, are plain there."""
+        """The value that a term stands for. In rules a truth value, or an enum of text or numbers, is plain."""
         if self.has_truth and term in ("true", "false"):
             return term == "true"
         if self.items and type(term) is list:

@@ -55,7 +55,9 @@ class Storage:
         every_storage.add(self)
 
     def connect(self) -> None:
-        connection = sqlite3.connect(os.path.abspath(self.path), BUSY_WAIT, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            os.path.abspath(self.path), BUSY_WAIT, isolation_level=None, check_same_thread=False
+        )
         try:
             for setting in "locking_mode = EXCLUSIVE", "synchronous = FULL", "fullfsync = ON", "trusted_schema = OFF":
                 connection.execute(f"PRAGMA {setting}")
@@ -72,12 +74,16 @@ class Storage:
 
     def check_format(self, connection: sqlite3.Connection) -> None:
         """An empty file is given the schema. Another program's database is left as it is."""
-        (owner,), (version,) = (connection.execute(f"PRAGMA {it}").fetchone() for it in ("application_id", "user_version"))
+        (owner,), (version,) = (
+            connection.execute(f"PRAGMA {it}").fetchone() for it in ("application_id", "user_version")
+        )
         if not owner and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
             for statement in SCHEMA:
                 connection.execute(statement)
         elif owner != APPLICATION_ID:
-            raise ReasonerError(f"{self.path} is another program's database", hint="give the relations a file of their own")
+            raise ReasonerError(
+                f"{self.path} is another program's database", hint="give the relations a file of their own"
+            )
         elif version > FORMAT_VERSION:
             message = f"{self.path} has format {version}, and this release reads up to {FORMAT_VERSION}"
             raise ReasonerError(message, hint="upgrade reasoner")
@@ -153,15 +159,21 @@ class Storage:
                     connection.execute("ROLLBACK")
                 raise
 
-    def apply(self, connection: sqlite3.Connection, name: str, columns: Sequence[Column], gone: Rows, new: Rows) -> None:
+    def apply(
+        self, connection: sqlite3.Connection, name: str, columns: Sequence[Column], gone: Rows, new: Rows
+    ) -> None:
         number = self.number_of(connection, name, columns)
         if number is None:
             names = json.dumps([column.name for column in columns])
             number = connection.execute("INSERT INTO relations (name, columns) VALUES (?, ?)", [name, names]).lastrowid
         removals = ((number, row_text(row, columns)) for row in gone)
-        if gone and connection.executemany("DELETE FROM rows WHERE relation = ? AND row = ?", removals).rowcount < len(gone):
+        if gone and connection.executemany("DELETE FROM rows WHERE relation = ? AND row = ?", removals).rowcount < len(
+            gone
+        ):
             raise ReasonerError(f"a row of {name} is not written in {self.path} as reasoner writes it")
-        connection.executemany("INSERT OR IGNORE INTO rows VALUES (?, ?)", ((number, row_text(row, columns)) for row in new))
+        connection.executemany(
+            "INSERT OR IGNORE INTO rows VALUES (?, ?)", ((number, row_text(row, columns)) for row in new)
+        )
 
 
 def disown_files() -> None:

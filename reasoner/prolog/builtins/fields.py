@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 TERMS = (str, int, float, list, Compound, String, Variable, Handle)
 # Through these, a rule could get at the rest of the process.
 MACHINERY = (ModuleType, FrameType, CodeType, TracebackType, FunctionType, MethodType, BuiltinFunctionType, type)
-MISSING = object()
+MISSING: Any = object()
 
 
 @native("is_none")

@@ -229,8 +229,6 @@ def match(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.in
     return True
 
 
-
-
 @cfunc
 def clause_place(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[0], small(m.source)) and unify_constant(m, a[1], small(m.line))

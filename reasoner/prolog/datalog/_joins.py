@@ -20,7 +20,7 @@ from cython.cimports.reasoner.core.native._memory import release
 from cython.cimports.reasoner.core.native._meter import spend
 from cython.cimports.reasoner.core.native._types import Bits, Int, Ints, Long, Size
 from cython.cimports.reasoner.prolog.datalog._rows import (
-    ALIVE, SUSPECT, Indexes, Ledger, Lists, Relations, add_row, append, cell_of, death_of, existing_index, find_live,
+    ALIVE, SUSPECT, Ledger, Relations, add_row, append, cell_of, death_of, existing_index, find_live,
     find_row, group_for, hash_of, index_on, kill, make_room, put_row, row_at, word_of,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._arithmetic import PLUS, binary, compare_values, long_binary, unary

@@ -20,7 +20,7 @@ from cython.cimports.reasoner.prolog.datalog._joins import (
     ABSENT, Fold, Joiner, Kind, Literal, Literals, Rule, Rules, defend, derive, suspect,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.datalog._rows import (
-    MOST_COLUMNS, NO_WORD, SUSPECT, Indexes, Relations, add_row, append, cell_of, death_of, existing_index, find_live,
+    MOST_COLUMNS, NO_WORD, SUSPECT, Indexes, Relations, add_row, append, cell_of, death_of, find_live,
     find_row, free_relation, group_for, index_on, kill, make_room, new_relation, row_at, word_of,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._arithmetic import RANDOM, function_for
@@ -34,7 +34,7 @@ from cython.cimports.reasoner.prolog.store._chains import Clauses, Links, Predic
 from cython.cimports.reasoner.prolog.store._instructions import CALL_FUNCTION, FAIL, Code, Instruction
 from cython.cimports.reasoner.prolog.store._program import ADDED, Holder, Program, as_predicate, mark_atoms, shared
 from cython.cimports.reasoner.syntax._cells import (
-    REF, Area, Cell, argument, arguments, arity_of, deref, functor, known, place, points, small, small_value, tag,
+    REF, Area, Cell, argument, arity_of, deref, functor, known, place, points, small, small_value, tag,
     text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import from_object, to_object

@@ -173,7 +173,9 @@ class Planner:
                     goals = self.add_demand(predicate.level, goals, literal, callee, later)
                 goals.append(self.goal_for(literal, callee))
             if not call.pattern and not any(callee and callee.pattern for _, callee in ordered):
-                inside = {self.instances[one].rows for _, one in ordered if one and one.predicate in predicate.component}
+                inside = {
+                    self.instances[one].rows for _, one in ordered if one and one.predicate in predicate.component
+                }
                 goals = self.factored(predicate.level, rule.head, goals, inside)
             self.emit(predicate.level, rows, rule.head, goals)
 

@@ -4,6 +4,8 @@ from reasoner.core.limits import Limits
 from reasoner.prolog.store._program import Program
 from reasoner.syntax.terms import Term
 
+REMEMBERED_GOALS: int
+
 class Template:
     def term(self, values: dict[str, Any]) -> Term: ...
 

@@ -29,6 +29,7 @@ cdef struct Table:
     uint32_t epoch      # the program's, when it was last called
     uint32_t version    # its predicate's and the program's era, when it was made
     void* doubts        # a `wellfounded.Call`, if it has had a conditional answer or was negated while incomplete
+    Size doubts_weight
     Cell[1] key
 
 ctypedef Table* Tables

@@ -145,8 +145,12 @@ class Tabling(Holder):
 
     def make_room(self) -> cython.int:
         """Free the complete and the abandoned tables that the evaluation now running has not called."""
-        if self.program.datalog is not None:
-            self.program.datalog.make_room()
+        if self is self.program.tables:
+            holder: Holder
+            for holder in self.program.spare_tables:
+                holder.make_room()
+            if self.program.datalog is not None:
+                self.program.datalog.make_room()
         if not (self.count or self.retired.size):
             return 0
         in_use = self.being_read() | {cast(Size, self.reading)}
@@ -248,6 +252,7 @@ def free_workings(table: Tables) -> Size:
 @exceptval(check=False)
 def free_table(table: Tables) -> Size:
     freed: Size = free_workings(table) + TABLE_BYTES + 8 * (cast(Size, table.key_size) + table.capacity)
+    freed += table.doubts_weight
     Py_XDECREF(cast(cython.pointer(PyObject), table.doubts))
     release(table.answers)
     release(table)

@@ -7,8 +7,8 @@ answer left to take. Then its table, and all newer ones, are complete.
 
 A cut still to come in a consumer's frames would commit to "no answers" before they are known, and is an error. So where
 a program has negation through a cycle, `\\+` does not cut. If its table is incomplete the negation is *delayed*: it is
-added to the query's list of conditions, and the clause goes on. An answer that is stored with conditions is one too, for
-whoever takes it. When the tables are complete, `wellfounded.py` decides which of those answers hold.
+added to the query's list of conditions, and the clause goes on. An answer that is stored with conditions is itself one
+for whoever takes it. When the tables are complete, `wellfounded.py` decides which of those answers hold.
 
 A call that is plain Datalog does not come here: `datalog/` answers it.
 
@@ -36,7 +36,7 @@ from cython.cimports.reasoner.prolog.runtime._copying import copy_into, restore
 from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse, register, register_code
 from cython.cimports.reasoner.prolog.runtime._order import compare
 from cython.cimports.reasoner.prolog.runtime._state import (
-    CATCHING, FIXED_CELLS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
+    CATCHING, FIXED_CELLS, Builtin, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._unify import assign, unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Predicates
@@ -63,6 +63,8 @@ NEGATED = declare(Cell, known("\\+"))
 EACH_QUERY, ANY_CHANGE = 0, 1
 # How many parts of a negated goal are looked at for a predicate that may have undefined answers.
 MOST_PARTS = declare(Size, 1000)
+# What the Python objects for one conditional proof take, with those that decide it.
+PROOF_BYTES = declare(Size, 1000)
 ANSWER = declare(Cell, known("$answer"))
 SAVED = declare(Cell, known("$saved"))
 CONS = declare(Cell, known("[|]"))
@@ -466,7 +468,14 @@ def enter_catches(m: Machine, catches: Cell) -> cython.int:
 @cython.exceptval(check=False)
 def is_generator(CP: Code) -> bint:
     """Whether this is where a generator stores its answers."""
-    return CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, new_answer)
+    return awaits(CP, new_answer)
+
+
+@cfunc
+@inline
+@cython.exceptval(check=False)
+def awaits(CP: Code, builtin: Builtin) -> bint:
+    return CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, builtin)
 
 
 @cfunc
@@ -563,16 +572,23 @@ def doubts_of(table: Tables):
 @cfunc
 def note_conditions(m: Machine, table: Tables, earlier: Size) -> cython.int:
     """Record what this proof of an answer rests on. The answer is at `earlier`, or is about to be stored."""
-    items = conditions(m)
     if table.moded:
         not_stratified(m, table)
-    body = []
+    if conditions(m) != NIL:
+        table.doubts_weight += PROOF_BYTES
+        m.program.weight += PROOF_BYTES
+        m.afford(0)
+    doubts_of(table).add(table.size if earlier < 0 else earlier, earlier < 0, listed_conditions(m))
+    return 0
+
+
+@cfunc
+def listed_conditions(m: Machine) -> list:
+    items, body = conditions(m), []
     while tag(items) == LIS:
         body.append(m.number(argument(m.cells, items, 0)))
         items = argument(m.cells, items, 1)
-    m.afford(0)
-    doubts_of(table).add(table.size if earlier < 0 else earlier, earlier < 0, body)
-    return 0
+    return body
 
 
 @cfunc
@@ -610,15 +626,15 @@ def delay(m: Machine, table: Tables, literal) -> Code:
         m.program.host.passed_over += 1
         return FAILING
     E, CP = m.E, m.CP
-    while frame_of(E).back and not is_generator(CP):
+    while frame_of(E).back and not is_generator(CP) and not awaits(CP, is_certain):
         for slot in range(cast(Size, frame_of(E).slots)):
             if (slot >= TRACKED_SLOTS or CP.live >> slot & 1) and is_level(deref(m.cells, E[-3 - slot])):
-                if table.position >= 0:
+                if table != NULL and table.position >= 0:
                     not_stratified(m, table)
-                m.predicate = table.predicate
-                refuse(m, "permission_error", ("decide_on", "undefined_answer"), indicator(m, table.predicate.functor))
+                m.predicate = m.program.system("\\+", 1) if table == NULL else table.predicate
+                refuse(m, "permission_error", ("decide_on", "undefined_answer"), indicator(m, m.predicate.functor))
         E, CP = E - frame_of(E).back, frame_of(E).CP
-    if table.position >= 0 and tabling_of(m).owner is not m:
+    if table != NULL and table.position >= 0 and tabling_of(m).owner is not m:
         not_stratified(m, table)
     set_conditions(m, m.pair(CONS, m.box(HANDLE, m.atoms.hold(literal, 0)), conditions(m)))
     return m.CP
@@ -687,8 +703,41 @@ def callee(m: Machine, goal: Cell) -> Predicates:
 def negate_call(m: Machine) -> Code:
     """'$negate'(Goal)."""
     predicate = callee(m, m.X[0])
+    if predicate == NULL and not tabling_of(m).stack.size:
+        return entry_of(m, m.program.system("$negate_plainly", 1))
     m.predicate = m.program.system("$negated", 1) if predicate == NULL else predicate
     return enter_table(m, True)
+
+
+@cfunc
+def new_doubts(m: Machine, a: Cells) -> cython.int:
+    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(wellfounded.Call(False), 0)))
+
+
+@cfunc
+def no_conditions(m: Machine, a: Cells) -> cython.int:
+    set_conditions(m, NIL)
+    return 1
+
+
+@cfunc
+def is_certain(m: Machine, a: Cells) -> cython.int:
+    """'$is_certain'(Doubts, Goal) fails if this answer is undefined. The first such is kept in Doubts."""
+    call = m.number(a[0])
+    if conditions(m) != NIL and not call.answers:
+        call.add(0, True, listed_conditions(m))
+        call.answers[0].goal = to_object(m, a[1], {}, m.memory)
+    return conditions(m) == NIL
+
+
+@cfunc
+def unless_doubted(m: Machine) -> Code:
+    """'$unless_doubted'(Doubts, Goal): the goal has no true answer, so its negation is true or undefined."""
+    call = m.number(deref(m.cells, m.X[0]))
+    if not call.answers:
+        return m.CP
+    call.goal = to_object(m, m.X[1], {}, m.memory)
+    return delay(m, NULL, call)
 
 
 @cfunc
@@ -758,6 +807,7 @@ TABLED_ENTRY = declare(Instruction, function_call(call_tabled))
 RUN_CLAUSES = declare(Instruction, function_call(run_clauses))
 CONSUME = declare(Instruction, function_call(consume_call))
 NEGATE = declare(Instruction, function_call(negate_call))
+UNLESS_DOUBTED = declare(Instruction, function_call(unless_doubted))
 COUNT = declare(Instruction, function_call(count_call))
 START_WORK = declare(Instruction, function_call(start_work))
 NEXT_ANSWER = declare(Instruction, function_call(next_answer))
@@ -803,6 +853,10 @@ def install(program: Program):
     register_code(program, "$work", 1, address(START_WORK))
     register_code(program, "$negate", 1, address(NEGATE))
     register_code(program, "$count_planned", 2, address(COUNT))
+    register_code(program, "$unless_doubted", 2, address(UNLESS_DOUBTED))
+    register(program, "$new_doubts", 1, new_doubts, 0)
+    register(program, "$no_conditions", 0, no_conditions, 0)
+    register(program, "$is_certain", 2, is_certain, INLINE)
     register(program, "$wavers", 1, wavers, 0)
     register(program, "$only_true", 0, only_true, 0)
     register(program, "$new_answer", 2, new_answer, INLINE)

@@ -83,7 +83,9 @@ def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
         elif is_number(heap, left):
             order = compare_numbers(m, left, right)
         elif is_constant(heap, left) and is_constant(heap, right):
-            order = EQUAL if m.number(left) == m.number(right) else LESS if m.number(left) < m.number(right) else GREATER
+            order = (
+                EQUAL if m.number(left) == m.number(right) else LESS if m.number(left) < m.number(right) else GREATER
+            )
         elif is_constant(heap, left) or is_constant(heap, right):
             order = outcome(is_constant(heap, left), is_constant(heap, right))
         else:

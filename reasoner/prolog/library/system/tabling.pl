@@ -7,6 +7,14 @@ tnot(Goal) :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
 % '$negate'/1 works on a table. For a goal that has none of its own, this predicate is tabled.
 '$negated'(Goal) :- call(Goal).
 
+% But while no table is incomplete, such a goal runs as it always does: up to its first true answer.
+'$negate_plainly'(Goal) :-
+    '$new_doubts'(Doubts),
+    \+ '$certainly'(Goal, Doubts),
+    '$unless_doubted'(Doubts, Goal).
+
+'$certainly'(Goal, Doubts) :- '$no_conditions', call(Goal), '$is_certain'(Doubts, Goal), true.
+
 '$generate'(Table, Wanted, Found, Goal) :-
     (   '$mark_catch', '$evaluate'(Table, Found, Goal), fail
     ;   '$ball'(Ball) -> '$abandon'(Table), '$rethrow'(Ball)
