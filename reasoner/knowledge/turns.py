@@ -4,6 +4,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError
+from reasoner.prolog.builtins.streams import Capture
 from reasoner.prolog.datalog._store import forget_plans
 from reasoner.prolog.machine._query import REMEMBERED_GOALS, template_for
 from reasoner.prolog.machine._tabling import set_tables_aside, take_tables_back
@@ -60,7 +61,10 @@ class Turns:
     def suspend(self) -> tuple[Any, ...]:
         """Take away all that belongs to the job that is pausing."""
         program = self.engine.program
-        context = program.limits, set_tables_aside(program), self.statement_state()
+        streams = self.engine.streams
+        context = program.limits, set_tables_aside(program), self.statement_state(), streams.writing
+        while isinstance(streams.writing, Capture):
+            streams.write_to(streams.writing.previous)
         program.limits = None
         program.paused += 1
         self.set_statement_state(self.idle)
@@ -68,7 +72,8 @@ class Turns:
 
     def resume(self, context: tuple[Any, ...]) -> None:
         program = self.engine.program
-        program.limits, tables, state = context
+        program.limits, tables, state, output = context
+        self.engine.streams.write_to(output)
         program.paused -= 1
         take_tables_back(program, tables)
         self.set_statement_state(state)

@@ -104,6 +104,12 @@ def test_an_object_is_written_without_its_contents():
     assert "hunter2" not in text and text.endswith("<date>(2020-02-29)")
 
 
+def test_the_prover_leaves_out_facts_that_hold_python_values():
+    kb = KnowledgeBase()
+    kb.add_facts("p", [(None,), ({},), ("a",)])
+    assert kb.ask("prove p(a)") and kb.ask("prove p(b)").status != "proved"
+
+
 def test_database_rows_and_dataclasses_are_rows():
     kb, database = KnowledgeBase(), sqlite3.connect(":memory:")
     database.row_factory = sqlite3.Row

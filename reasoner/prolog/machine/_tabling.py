@@ -830,6 +830,7 @@ def make_tabled(program: Program, key: tuple, modes: Size, better: str):
 def set_tables_aside(program: Program):
     """A query is pausing, and takes the tables with it. Those that run meanwhile get others."""
     kept = program.tables, program.evaluating
+    program.writer = None  # The query may be in the middle of a term with it.
     if not program.spare_tables:
         program.spare_tables.append(Tabling(program))
         program.holders.append(program.spare_tables[0])

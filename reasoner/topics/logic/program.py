@@ -44,6 +44,8 @@ def plain_term(term: Term, depth: int) -> Term:
         raise Impure("the atom '[]', which a formula cannot tell from the empty list")
     if isinstance(term, str | int | float | Variable | String):
         return term
+    if not isinstance(term, Handle | Compound | list):
+        raise Impure("a Python value")
     if isinstance(term, Handle) or depth + (len(term) if isinstance(term, list) else 1) >= MAX_DEPTH:
         raise Impure("a stream" if isinstance(term, Handle) else "a term that is too deep")
     if isinstance(term, Compound):
