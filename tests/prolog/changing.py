@@ -30,11 +30,24 @@ class Program:
         self.arities = {f"p{number}": rng.choice([0, 1, 1, 2, 2, 2, 3]) for number in range(rng.randint(2, 6))}
         self.strata = {name: rng.randrange(3) for name in self.arities}
         rules = [self.rule(name) for name in self.arities for _ in range(rng.randint(1, 3))]
+        if seed % 3 == 0:
+            self.arities["p9"] = 2
+            rules += self.closure("p9")
         heads = ", ".join(f"{name}/{arity}" for name, arity in self.arities.items())
         facts = ", ".join(f"{name}/{arity}" for name, arity in BASE.items())
         self.prolog = f":- table {heads}.\n:- dynamic {facts}.\n" + "\n".join(rule for rule, _ in rules)
         self.clingo = "\n".join(rule for _, rule in rules)
         self.facts = {(name, self.row(name)) for name in BASE for _ in range(rng.randrange(3 * self.size))}
+
+    def closure(self, name):
+        """Chance seldom makes one, and the planner has a way of its own with them."""
+        rng = self.rng
+        step = rng.choice(["e", *(other for other, arity in self.arities.items() if arity == 2 and other != name)])
+        body = rng.choice([[f"{name}(X, Z)", f"{step}(Z, Y)"], [f"{name}(Z, Y)", f"{step}(X, Z)"]])
+        body = [*rng.sample(body, 2), *rng.sample(["u(Z)", "not u(Z)", "X < Z", "f(Y, _)", "Z < 3"], rng.randrange(2))]
+        exits = [f"{name}(X, Y) :- {step}(X, Y).", f"{name}(1, Y) :- u(Y).", f"{name}(X, X) :- f(X, _)."]
+        rules = [f"{name}(X, Y) :- {', '.join(body)}.", *exits[: rng.randint(1, 3)]]
+        return [(rule.replace("not ", "\\+ "), rule) for rule in rules]
 
     def row(self, name):
         return tuple(self.rng.randrange(self.size) for _ in range(BASE[name]))

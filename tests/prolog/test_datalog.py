@@ -87,6 +87,15 @@ def test_the_order_of_a_body_does_not_decide_its_cost(order):
     assert kb.holds("aggregate_all(count, points(_, _), N)", N=2 * size - 1, steps=50 * size)
 
 
+@pytest.mark.parametrize("body", ["path(X, Z), edge(Z, Y)", "edge(X, Z), path(Z, Y)"])
+@pytest.mark.parametrize("goal", ["path(0, _)", "path(_, 5000)"])
+def test_a_closure_is_linear_from_either_end(body, goal):
+    kb = KnowledgeBase()
+    kb.tell(f":- table path/2. path(X, Y) :- edge(X, Y) ; {body}.")
+    kb.add_facts("edge", [(n, n + 1) for n in range(5000)])
+    assert kb.holds(f"aggregate_all(count, {goal}, 5000)", steps=100_000)
+
+
 def test_a_narrow_call_computes_little_and_a_wide_table_serves_it():
     kb = KnowledgeBase()
     kb.tell(":- table path/2. path(X, Y) :- edge(X, Y) ; path(X, Z), edge(Z, Y).")

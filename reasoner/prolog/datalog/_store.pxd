@@ -1,6 +1,8 @@
 from reasoner.core.native._types cimport Size
 from reasoner.prolog.runtime._state cimport Machine
 from reasoner.prolog.store._instructions cimport Code
+from reasoner.prolog.store._program cimport Program
 
 cdef Code answer_planned(Machine m) except? NULL
 cdef Size count_planned(Machine m) except -2
+cdef int abolish_plans(Program program) except -1

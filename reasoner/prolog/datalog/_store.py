@@ -52,8 +52,13 @@ SPARE_DEAD = declare(Size, 1 << 14)
 # Nor does a removal go on once it has killed this many rows and a quarter of all: computing afresh is quicker.
 MANY_DEATHS = declare(Size, 1 << 12)
 LAST_TICK = declare(Int, 1 << 30)
-# Planning so few rules is quick enough to be done after every change of them.
-FEW_RULES = declare(Size, 64)
+# Planning a rule, or mirroring this many facts, takes about as long as this many small calls as typed.
+CALLS_IN_A_RULE = declare(Size, 30)
+FACTS_IN_A_RULE = declare(Size, 1000)
+# When this many stores in a row have ended before they paid for themselves, the rules are changing too often.
+FEW_SHORT_LIVES = declare(Size, 3)
+# abolish_all_tables/0 leaves a store of fewer bytes than this. It is up to date, and costs more to plan than to keep.
+SMALL_STORE = declare(Size, 1 << 18)
 # The calls that a predicate runs as typed after its plan has failed. It doubles with each failure.
 FIRST_PENALTY = 1000
 # Facts with variables are planned as rules, up to this many for a predicate.
@@ -114,6 +119,7 @@ class Store(Joiner):
     has_changes: bint
     is_sorted: bint
     calls: Size
+    copied: Size
     cost = declare(Size, visibility="public")
 
     def __init__(self, program: Program):
@@ -152,6 +158,7 @@ class Store(Joiner):
                 bench = bench_of(self)
                 open_facts.append(to_object(bench, restore(bench, clause.cells, clause.size, clause.head), {}, 1 << 62))
             link = link.next
+            self.copied += 1
             spend(self, 1)
         return number, open_facts
 
@@ -375,6 +382,7 @@ class Datalog(Holder):
     store: Store
     retired: list
     patience: Size
+    short_lives: Size
     penalties: dict
 
     def __init__(self, program: Program):
@@ -402,8 +410,9 @@ class Datalog(Holder):
         store = self.store
         entry = cast(Entry, predicate.mirror)
         if clause == NULL or clause.body:
-            if store.cost > FEW_RULES + store.calls:
-                self.patience = store.cost
+            cost = store.cost + store.copied // FACTS_IN_A_RULE
+            self.short_lives = self.short_lives + 1 if CALLS_IN_A_RULE * cost > store.calls else 0
+            self.patience = CALLS_IN_A_RULE * cost if self.short_lives > FEW_SHORT_LIVES else 0
             self.penalties.clear()
             return retire(self)
         if not entry.needs_facts:
@@ -690,6 +699,12 @@ def function_number(name: str, arity: Size) -> int:
     """The arithmetic function of this name, or 0 if there is none whose value depends only on its arguments."""
     number = function_for(functor(known(name), arity)) if name in KNOWN else 0
     return 0 if number == RANDOM else number
+
+
+def abolish_plans(program: Program) -> cython.int:
+    datalog = cast(Datalog, program.datalog)
+    is_large: bint = datalog is not None and datalog.store is not None and datalog.store.weight > SMALL_STORE
+    return datalog.make_room() if is_large else 0
 
 
 def forget_plans(program: Program):

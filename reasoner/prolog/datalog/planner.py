@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reasoner.prolog.datalog._joins import Fold, Kind, Unplannable
 from reasoner.prolog.datalog._store import Store
 from reasoner.prolog.datalog.admission import Admission, chosen, pattern_of
+from reasoner.prolog.datalog.contexts import turned_round
 from reasoner.prolog.datalog.rules import MOST_COLUMNS, Argument, Key, Literal, Predicate, Rule, Value, variables_in
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class Planner:
         self.admit = self.admission.admit
         self.instances: dict[Call, Instance] = {}
         self.whole: set[Predicate] = set()
+        self.rules: dict[Call, list[Rule]] = {}
 
     def plan(self, key: Key, pattern: int) -> bool:
         """Make an instance for calls that bind these arguments. False if they must run as typed."""
@@ -94,7 +96,10 @@ class Planner:
             if call not in bodies and call not in self.instances:
                 if not call.pattern:
                     self.whole.add(call.predicate)
-                bodies[call] = [self.order(call, rule) for rule in call.predicate.rules]
+                if call not in self.rules:
+                    turned = None if call.is_broad else turned_round(call.predicate, call.pattern, self.admission)
+                    self.rules[call] = turned or call.predicate.rules
+                bodies[call] = [self.order(call, rule) for rule in self.rules[call]]
                 pending += [callee for body in bodies[call] for _, callee in body if callee]
         return bodies
 
@@ -165,7 +170,7 @@ class Planner:
             names: tuple[Argument, ...] = tuple(map(str, range(predicate.arity)))
             wanted = [Goal(Kind.MATCH, chosen(names, call.pattern), demands)] if call.pattern else []
             self.emit(predicate.level, rows, names, [*wanted, Goal(Kind.MATCH, names, predicate.facts)])
-        for rule, ordered in zip(predicate.rules, bodies, strict=True):
+        for rule, ordered in zip(self.rules[call], bodies, strict=True):
             goals = [Goal(Kind.MATCH, chosen(rule.head, call.pattern), demands)] if call.pattern else []
             for at, (literal, callee) in enumerate(ordered):
                 if callee and callee.pattern:

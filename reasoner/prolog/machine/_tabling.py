@@ -26,7 +26,7 @@ from cython.cimports.reasoner.core.native._intrinsics import count_bits, rarely
 from cython.cimports.reasoner.core.native._memory import pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Address, Bits, Size
 from cython.cimports.reasoner.prolog.compiler._database import strip_module
-from cython.cimports.reasoner.prolog.datalog._store import answer_planned, count_planned
+from cython.cimports.reasoner.prolog.datalog._store import abolish_plans, answer_planned, count_planned
 from cython.cimports.reasoner.prolog.machine._calls import entry_of, push_frame
 from cython.cimports.reasoner.prolog.machine._tables import (
     Consumers, Tables, Tabling, add_answer, add_consumer, answer_size, find_answer, is_replaced, values_size,
@@ -795,8 +795,7 @@ def abandon(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def drop_tables(m: Machine, a: Cells) -> cython.int:
     m.program.stale_tables = True
-    if m.program.datalog is not None:
-        m.program.datalog.make_room()
+    abolish_plans(m.program)
     if not tabling_of(m).stack.size:
         tabling_of(m).made = tabling_of(m).count
         heed_changes(m.program)
