@@ -31,10 +31,10 @@ PATIENCE = declare(double, 0.01)
 FAIR_WAIT = declare(double, 0.002)
 # What a paused job leaves to the others before it asks for the lock again.
 COURTESY = declare(double, 0.005)
-# After a write has waited this long, questions that were slow before wait behind it.
-LONGEST_WRITE_WAIT = declare(double, 0.5)
+# After a write has waited this long, questions that were slow when last asked wait behind it.
+LONGEST_WRITE_WAIT = declare(double, 0.1)
 # A job that has paused this often is slow; so many of those are remembered.
-MANY_PAUSES, MOST_SLOW = 5, 256
+MANY_PAUSES, MOST_SLOW = 3, 256
 # How long a fork waits for a write to end.
 FORK_WAIT = 1.0
 # The job of a thread that is forking: it runs nothing.
@@ -81,6 +81,8 @@ class Lock:
             self.depth -= 1
             return 0
         try:
+            if self.slow and not self.pauses:
+                self.slow.discard(self.job)
             if self.unsettled:
                 self.unsettled, self.job = False, None
                 self.host.settle()

@@ -303,13 +303,17 @@ def rehash(m: Machine, table: Tables) -> cython.int:
     spend(m, 8 * (size - old_size))
     table.slots = cast(BitArray, zeroed(8 * size))
     table.mask = size - 1
-    for slot in range(old_size):
-        if cast(uint32_t, old[slot]):
-            index: Size = old[slot] >> 32 & table.mask
-            while table.slots[index]:
-                index = (index + 1) & table.mask
-            table.slots[index] = old[slot]
-    release(old)
+    try:
+        for slot in range(old_size):
+            if cast(uint32_t, old[slot]):
+                index: Size = old[slot] >> 32 & table.mask
+                while table.slots[index]:
+                    index = (index + 1) & table.mask
+                table.slots[index] = old[slot]
+            if slot & 0xFFFF == 0xFFFF:
+                m.limits.poll()  # If this raises, the query ends and the table is dropped.
+    finally:
+        release(old)
     offset: Size = 0
     while not old_size and offset < table.size:
         header = table.answers[offset]
