@@ -20,7 +20,7 @@ SLOW = {
     "a loop": "repeat, fail",
     "a growing table": "counting(_)",
     "a growing planned table": "pair(_, _)",
-    "lists and sorting": "repeat, findall(X, (between(1, 1000000, N), X is N * 7919 mod 1000003), L), msort(L, _), fail",
+    "lists and sorting": "repeat, findall(X, (between(1, 999999, N), X is N * 7919 mod 999983), L), msort(L, _), fail",
     "a Python predicate": "repeat, nap, fail",
     "a proof": "prove ∀x (p(x) → p(f(x))), ∀x (p(x) → ¬p(g(x))), ∀x ∀y (f(x) = f(y) → x = y), ∀x f(x) ≠ a, p(a) ⊢ q",
 }

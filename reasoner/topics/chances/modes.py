@@ -13,11 +13,11 @@ from reasoner.chances.program import components
 from reasoner.core.errors import ReasonerError
 from reasoner.knowledge.predicates import Predicates
 
-# Why: the grounder is an interpreter of the program, and must know whose predicate each name is.
-from reasoner.prolog.builtins.tabling import UNSTEADY
-
 # Why: as above.
 from reasoner.prolog.compiler import _catalogue
+
+# Why: the grounder is an interpreter of the program, and must know whose predicate each name is.
+from reasoner.prolog.reach import UNSTEADY_NAMES
 
 # Why: as above.
 from reasoner.prolog.store._program import Flag
@@ -28,7 +28,7 @@ LIBRARY = "library(chances)"
 # Their clauses are interpreted, so that they can take uncertain goals.
 OPEN_LIBRARIES = ("library(apply)", "library(yall)")
 OPEN_PREDICATES = {("library(dialect/problog)", name, 3) for name in ("all", "all_or_none")}
-EFFECTS = UNSTEADY | set(
+EFFECTS = UNSTEADY_NAMES | set(
     """assert asserta assertz retract retractall abolish nb_setval b_setval recorda recordz erase write writeln print
     writeq write_term format nl put_char tab random random_between random_member random_permutation maybe""".split()
 )
