@@ -43,6 +43,7 @@ class Answers(Tabular, Iterator[Answer]):
         self.reader: int | None = 0  # The thread that took its first answer; None if it has no thread of its own.
         self.ahead: deque[Answer | BaseException] | None = None
         self.runner = 0  # The thread that last ran it.
+        self.streamed: Any = None
 
     def in_turn(self, work: Callable[[Query], Outcome], limits: Limits | None) -> Outcome | None:
         """Work on the query, if it is still open. If another thread has paused inside it, wait for that to end."""
@@ -155,6 +156,12 @@ class Answers(Tabular, Iterator[Answer]):
 
     def __bool__(self) -> bool:
         raise TypeError("an open query is neither true nor false: use kb.holds(…), or iterate over it")
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """DuckDB asks for the stream twice, and must not find the answers gone the second time."""
+        if self.streamed is None:
+            self.streamed = self.to_arrow()
+        return self.streamed.__arrow_c_stream__(requested_schema)
 
     def _columns(self) -> dict[str, Coded]:
         """The remaining answers, a column for each variable."""

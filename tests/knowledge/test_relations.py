@@ -140,6 +140,8 @@ def test_answers_and_rows_go_out_as_tables(kb, member):
     assert kb.query("member_of(U, G, _)", G="staff").to_arrow().to_pylist() == [{"G": "staff", "U": 1}]
     assert kb.query("between(1, 3, N), M is N * N").to_numpy().tolist() == [[1, 1], [2, 4], [3, 9]]
     assert list(kb.query("member_of(U, nobody, _)").to_dataframe().columns) == ["U"]
+    answers = kb.query("between(1, 3, N)")
+    assert pyarrow.table(answers).num_rows == pyarrow.table(answers).num_rows == 3
     large = [2**60 + 1, None]
     assert kb.query("member(X, L)", L=large).to_dataframe()["X"].tolist() == large
     knowledge_of(kb).prolog.program.stress = True

@@ -7,7 +7,7 @@ from contextlib import suppress
 import networkx
 import pytest
 
-from reasoner import KnowledgeBase, LimitReached, PrologError
+from reasoner import KnowledgeBase, LimitReached, PrologError, ReasonerWarning
 from reasoner.knowledge.base import knowledge_of
 from tests.prolog import changing
 
@@ -94,6 +94,13 @@ def test_a_closure_is_linear_from_either_end(body, goal):
     kb.tell(f":- table path/2. path(X, Y) :- edge(X, Y) ; {body}.")
     kb.add_facts("edge", [(n, n + 1) for n in range(5000)])
     assert kb.holds(f"aggregate_all(count, {goal}, 5000)", steps=100_000)
+
+
+def test_a_negation_before_its_variable_is_bound_keeps_its_meaning_and_is_warned_of():
+    kb = KnowledgeBase()
+    kb.tell(":- table free/1. free(X) :- \\+ taken(X), seat(X). seat(1). seat(2). taken(1).")
+    with pytest.warns(ReasonerWarning, match="free/1 negates a variable before"):
+        assert kb.holds("free(2), \\+ free(_)")
 
 
 def test_a_narrow_call_computes_little_and_a_wide_table_serves_it():

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 MOST_RULES = 1000
 
 
+class EarlyNegation(NotDatalog):
+    """A negation comes before the goal that binds its variable, which is seldom what was meant."""
+
+
 def pattern_of(arguments: tuple[Argument, ...], bound: set[str]) -> int:
     """A bit for each argument that is a constant or a bound variable."""
     known = (one is not None and (not isinstance(one, str) or one in bound) for one in arguments)
@@ -62,6 +66,7 @@ class Admission:
         self.read: set[Predicate] = set()
         self.refused: set[Predicate] = set()
         self.safety: dict[tuple[Predicate, int], bool] = {}
+        self.early_negations: dict[tuple[Predicate, int], Key] = {}  # For an unsafe call, whose rule has one.
 
     def resolve(self, key: Key) -> Predicate | None:
         """What the name means: one of the program's predicates, or with None a built-in."""
@@ -161,7 +166,9 @@ class Admission:
                     seen |= new
                     pending += new
                 self.safety.update(dict.fromkeys(seen, True))
-            except NotDatalog:
+            except NotDatalog as refusal:
+                if isinstance(refusal, EarlyNegation) and call[0].key:
+                    self.early_negations[first] = call[0].key
                 self.safety[first] = False
         return self.safety[first]
 
@@ -177,9 +184,11 @@ class Admission:
 
 def calls_as_typed(rule: Rule, pattern: int) -> Iterator[tuple[Predicate, int]]:
     bound = variables_in(chosen(rule.head, pattern))
-    for literal in rule.body:
+    for at, literal in enumerate(rule.body):
         if literal.kind != Kind.MATCH and not is_ready(literal, bound):
-            raise NotDatalog
+            later = set().union(*(one.variables for one in rule.body[at:] if one.kind == Kind.MATCH))
+            is_negation = literal.kind in (Kind.ABSENT, Kind.DIFFERENT)
+            raise EarlyNegation if is_negation and (literal.variables - bound) & later else NotDatalog
         if literal.predicate and literal.predicate.rules:
             yield literal.predicate, pattern_of(literal.arguments, bound)
         bound |= literal.variables

@@ -16,6 +16,7 @@ from collections import Counter
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
+from reasoner.core.errors import ReasonerWarning
 from reasoner.prolog.datalog._joins import Fold, Kind, Unplannable
 from reasoner.prolog.datalog._store import Store
 from reasoner.prolog.datalog.admission import Admission, chosen, pattern_of
@@ -69,7 +70,12 @@ class Planner:
     def plan(self, key: Key, pattern: int) -> bool:
         """Make an instance for calls that bind these arguments. False if they must run as typed."""
         predicate = self.admission.resolve(key)
-        if predicate is None or not self.admission.is_safe(predicate, pattern):
+        if predicate is None:
+            return False
+        if not self.admission.is_safe(predicate, pattern):
+            if culprit := self.admission.early_negations.get((predicate, pattern)):
+                message = f"a rule of {culprit[1]}/{culprit[2]} negates a variable before the goal that binds it"
+                self.engine.warn(ReasonerWarning(message, hint="there it means `for no value`; put the negation last"))
             return False
         root = Call(predicate, pattern)
         known = -1
