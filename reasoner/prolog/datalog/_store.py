@@ -23,15 +23,16 @@ from cython.cimports.reasoner.prolog.datalog._rows import (
     MOST_COLUMNS, NO_WORD, SUSPECT, Indexes, Relations, add_row, append, cell_of, death_of, find_live,
     find_row, free_relation, group_for, index_on, kill, make_room, new_relation, row_at, word_of,
 )  # fmt: skip
+from cython.cimports.reasoner.prolog.machine._tables import Tabling
 from cython.cimports.reasoner.prolog.runtime._arithmetic import RANDOM, function_for
 from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import restore
 from cython.cimports.reasoner.prolog.runtime._state import (
-    FIXED_CELLS, Machine, count_step, cut_to, first_choice, function_call, previous, push_choice,
+    FIXED_CELLS, Machine, count_step, cut_to, function_call, previous, push_choice,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Clauses, Links, Predicates, forever
-from cython.cimports.reasoner.prolog.store._instructions import CALL_FUNCTION, FAIL, Code, Instruction
+from cython.cimports.reasoner.prolog.store._instructions import FAIL, Code, Instruction
 from cython.cimports.reasoner.prolog.store._program import ADDED, Holder, Program, as_predicate, mark_atoms, shared
 from cython.cimports.reasoner.syntax._cells import (
     REF, Area, Cell, argument, arity_of, deref, functor, known, place, points, small, small_value, tag,
@@ -455,14 +456,7 @@ def retire(datalog: Datalog) -> cython.int:
 
 @cfunc
 def drop_unread(datalog: Datalog) -> cython.int:
-    owners = set()
-    m: Machine
-    for m in datalog.program.machines:
-        choice = m.B
-        while choice != first_choice(m):
-            if choice.alternative.op == CALL_FUNCTION:
-                owners.add(cast(Size, choice.owner))
-            choice = previous(choice)
+    owners = cast(Tabling, datalog.program.tables).being_read()
     datalog.retired = [store for store in datalog.retired if id(store) in owners]
     return 0
 
