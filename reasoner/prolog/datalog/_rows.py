@@ -281,43 +281,46 @@ def move_group(ledger: Ledger, relation: Relations, index: Indexes, group: Group
 
 
 @cfunc
-@inline
-def end_of_run(ledger: Ledger, relation: Relations, index: Indexes, start: Size) -> Size:
-    """Where the rows that share this one's key end. Rows that were derived together often do."""
-    end = start + 1
-    if index.width == 1:
-        values = relation.cells + index.positions[0]
-        while end < relation.size and values[end * relation.stride] == values[start * relation.stride]:
-            end += 1
-        ahead = values + min(end + LOOK_AHEAD, relation.size - 1) * relation.stride
-        prefetch(index.groups + (hash_of(ahead, 1) & index.mask))
-    maintain(ledger, 1)
-    return end
-
-
-@cfunc
 def lay_out(ledger: Ledger, relation: Relations, index: Indexes) -> cython.int:
-    """Enter all the rows in two passes: count each group's, and then place them."""
-    number: Size = 0
-    while number < relation.size:
-        end = end_of_run(ledger, relation, index, number)
-        group_of_row(ledger, relation, index, number).count += end - number
-        number = end
-    lengthen(ledger, address(index.pool), relation.size)
-    for slot in range(index.mask + 1):
-        group = index.groups + slot
-        if group.room:
-            group.start, group.room, group.count = index.pool.size, group.count, 0
-            index.pool.size += group.room
-            index.squares += cast(cython.double, group.room) * group.room
-    number = 0
-    while number < relation.size:
-        end = end_of_run(ledger, relation, index, number)
-        group = group_of_row(ledger, relation, index, number)
-        place = index.pool.items + group.start + group.count
-        for at in range(end - number):
-            place[at] = number + at
-        group.count += end - number
-        number = end
-    index.entered = relation.size
+    """Enter all the rows in two passes: count each group's, and then place them.
+
+    Meanwhile the groups are numbered, in `start`, so that the second pass needs no hashing.
+    """
+    size = relation.size
+    lengthen(ledger, address(index.pool), size)
+    group_of = cast(Ints, resized(NULL, 8 * size))
+    ends = group_of + size  # Where each group's next row goes.
+    first, stride = relation.cells + index.positions[0], relation.stride
+    try:
+        number: Size = 0
+        while number < size:
+            if index.width == 1:
+                prefetch(index.groups + (hash_of(first + min(number + LOOK_AHEAD, size - 1) * stride, 1) & index.mask))
+            group = group_of_row(ledger, relation, index, number)
+            if not group.count:
+                group.start = index.used - 1
+            end = number + 1
+            group_of[number] = group.start
+            # Rows that were derived together often share a key.
+            while index.width == 1 and end < size and first[end * stride] == group.key:
+                group_of[end] = group.start
+                end += 1
+            group.count += end - number
+            number = end
+            maintain(ledger, 1)
+        for slot in range(index.mask + 1):
+            group = index.groups + slot
+            if group.room:
+                ends[group.start] = index.pool.size
+                group.start, group.room = index.pool.size, group.count
+                index.pool.size += group.count
+                index.squares += cast(cython.double, group.count) * group.count
+        for number in range(size):
+            index.pool.items[ends[group_of[number]]] = number
+            ends[group_of[number]] += 1
+            if number & 0xFFF == 0xFFF:
+                maintain(ledger, 0x400)
+    finally:
+        release(group_of)
+    index.entered = size
     return 0
