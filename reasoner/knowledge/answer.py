@@ -125,6 +125,7 @@ class Answer(Result):
     total: Any
     tree: Any
     trees: Sequence[str]
+    undefined: list[dict[str, str]] | None
     unifier: Mapping[str, str] | None
     unknown: Sequence[str]
     unknown_accuracy: float | None
