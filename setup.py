@@ -25,7 +25,7 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CH
 # The compiler stops inlining in a function as long as the dispatch loop, unless it is told to.
 ALWAYS_INLINE = "-DCYTHON_INLINE=inline __attribute__((always_inline))"
 FLAGS = (
-    ["-O1", "-g", "-DREASONER_PORTABLE"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS", ALWAYS_INLINE]
+    ["-O0", "-g1", "-DREASONER_PORTABLE"] if CHECKED else ["-O2", "-g0", "-DCYTHON_WITHOUT_ASSERTIONS", ALWAYS_INLINE]
 )
 FLAGS += ["-mpopcnt"] if platform.machine() == "x86_64" else []
 DIRECTIVES = {
