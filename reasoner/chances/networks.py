@@ -17,7 +17,8 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from reasoner.chances.circuits import Weights
-from reasoner.chances.program import TRUE, Body, GroundProgram, components
+from reasoner.chances.program import TRUE, Body, GroundProgram
+from reasoner.core.graphs import components
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number
 from reasoner.probability.network import Model
@@ -130,7 +131,7 @@ class ProgramNetwork(Model):
             links[atom].append((parents, frozenset(chances)))
             for link in links[atom]:
                 links.setdefault(link, []).append(atom)
-        groups = components(layer, links.__getitem__, limits)
+        groups = list(limits.polling(components(layer, links.__getitem__)))
         return [[member for member in group if isinstance(member, int)] for group in groups]
 
     def is_choice(self, chance: int) -> bool:

@@ -12,6 +12,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from reasoner.core.graphs import components
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number
 
@@ -106,7 +107,7 @@ class GroundProgram:
 
     def components(self, roots: Iterable[int], limits: Limits) -> list[list[int]]:
         """The atoms that these literals depend on, in strongly connected groups, each after all that it needs."""
-        return components(map(abs, roots), self.parts, limits)
+        return list(limits.polling(components(map(abs, roots), self.parts)))
 
     def is_cyclic(self, component: Sequence[int]) -> bool:
         return len(component) > 1 or any(component[0] in body for body in self.bodies[component[0]])
@@ -114,35 +115,3 @@ class GroundProgram:
     def chances_in(self, groups: Iterable[Sequence[int]]) -> list[int]:
         """The chances that have a leaf among these atoms."""
         return list(dict.fromkeys(self.outcomes[group[0]][0] for group in groups if group[0] in self.outcomes))
-
-
-def components(roots: Iterable[Any], successors: Any, limits: Limits) -> list[list[Any]]:
-    """The strongly connected components that the roots reach, successors first (Tarjan, 1972)."""
-    found: list[list[Any]] = []
-    lowest: dict[Any, float] = {}  # The least place on `open_nodes` that a node reaches; infinite once it is done.
-    open_nodes: list[Any] = []
-    path: list[tuple[Any, int, Iterator[Any]]] = [(None, -1, iter(roots))]
-    done = float("inf")
-    while True:
-        node, place, pending = path[-1]
-        for successor in pending:
-            if (low := lowest.get(successor)) is None:
-                lowest[successor] = len(open_nodes)
-                path.append((successor, len(open_nodes), iter(successors(successor))))
-                open_nodes.append(successor)
-                break
-            if place >= 0 and low < lowest[node]:
-                lowest[node] = low
-        else:
-            path.pop()
-            if not path:
-                return found
-            if lowest[node] == place:
-                found.append(open_nodes[place:])
-                del open_nodes[place:]
-                for member in found[-1]:
-                    lowest[member] = done
-                if not len(found) & 0xFFF:
-                    limits.poll()
-            else:
-                lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])

@@ -9,8 +9,8 @@ meta      A built-in that takes goals, for which the interpreter has rules of it
 
 from dataclasses import dataclass, field
 
-from reasoner.chances.program import components
 from reasoner.core.errors import ReasonerError
+from reasoner.core.graphs import components
 from reasoner.knowledge.predicates import Predicates
 
 # Why: as above.
@@ -141,7 +141,7 @@ class Modes:
         return survey.callees
 
     def surveyed(self, key: Key) -> Survey:
-        for group in components([key], self.successors, self.engine.limits):
+        for group in self.engine.limits.polling(components([key], self.successors)):
             if not self.surveys[group[0]].mode:
                 self.decide(group)
         return self.surveys[key]
