@@ -134,6 +134,20 @@ def bad_byte(data: bytes, offset: int, encoding: str, file: InputFile) -> ReadEr
     return ReadError(f"the byte 0x{data[offset]:02X} is not {encoding}", span, hint)
 
 
+def is_inside(path: str, folder: str) -> bool:
+    """Whether the path is the folder or below it. Both are absolute, with their links resolved."""
+    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
+def shortest_name(path: str) -> str:
+    """The path from here or from the top, whichever is shorter. There is none from here to another drive."""
+    whole = os.path.abspath(path)
+    try:
+        return min(os.path.relpath(whole), whole, key=len)
+    except ValueError:
+        return whole
+
+
 def write_file(path: str, data: bytes) -> None:
     """Whoever reads `path` finds the old contents or the new, never a part."""
     if "\0" in path or (os.path.exists(path) and not os.path.isfile(path)):
@@ -141,16 +155,18 @@ def write_file(path: str, data: bytes) -> None:
     target = os.path.realpath(path)
     draft = f"{target}.{os.urandom(4).hex()}.part"
     try:
-        with open(draft, "xb") as file:
-            try:
+        file = open(draft, "xb")
+        try:
+            # It is closed first: Windows will not move or remove a file that is open.
+            with file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-                if os.path.exists(target):
-                    os.chmod(draft, os.stat(target).st_mode)
-                os.replace(draft, target)
-            except BaseException:
-                os.remove(draft)
-                raise
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode)
+            os.replace(draft, target)
+        except BaseException:
+            os.remove(draft)
+            raise
     except OSError as error:
         raise ReasonerError(f"cannot write {path}: {reason_for(error)}") from None

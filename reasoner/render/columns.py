@@ -1,7 +1,9 @@
 """Text in columns, as a terminal measures it."""
 
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import zip_longest
 
 # In characters: a terminal's line, the gap between columns, and the indent of a line that carries on.
@@ -12,11 +14,15 @@ NARROWEST, LONGEST_WRAPPED = 20, 2000
 
 def width(text: str) -> int:
     """How many columns the text takes in a terminal."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
+    return len(text) if text.isascii() else sum(map(character_width, text))
 
-    return cell_len(text)
+
+@cache
+def character_width(character: str) -> int:
+    """None for an accent or a joiner, and two for what Unicode calls wide, such as Chinese and most emoji."""
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
 
 
 def aligned(rows: Sequence[Iterable[str]]) -> list[str]:

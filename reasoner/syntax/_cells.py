@@ -131,6 +131,9 @@ def big(value):
     if big_type is None:
         from gmpy2 import mpz
 
+        # Sizes are read straight from gmpy2's objects, so a release that lays them out otherwise must not be used.
+        if limbs_of(mpz(1) << 200) != 4 or limbs_of(mpz(-1)) != -1:
+            raise ImportError("this build of gmpy2 does not keep its integers in 64-bit limbs as gmpy2 2.2 does")
         big_type = mpz
     return big_type(value)
 

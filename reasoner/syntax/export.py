@@ -36,13 +36,24 @@ def load(path: Path, **options: Any) -> Lark:
     return Lark.open(str(path), parser="lalr", strict=True, maybe_placeholders=False, **options)
 
 
+def parse_table(lark: Any) -> Any:
+    """Lark has no public way to its LALR table, so pyproject.toml admits only the releases that have been tried."""
+    try:
+        table = lark.parser.parser._parse_table
+        if set(table.states) == set(range(len(table.states))) and "start" in table.end_states:
+            return table
+    except AttributeError:
+        pass
+    raise ImportError("this release of Lark keeps its parse table in another form: install lark>=1.2,<1.4")
+
+
 def export(path: Path, **options: Any) -> dict[str, Any]:
     """The parser's and the scanner's tables, as plain data that `marshal` can write."""
     lark: Any = load(path, **options)
     terminals = sorted(lark.terminals, key=lambda t: (-t.priority, not isinstance(t.pattern, PatternStr), t.name))
     names = [str(terminal.name) for terminal in terminals]
     literals = [str(t.pattern.value) if isinstance(t.pattern, PatternStr) else "" for t in terminals]
-    table = lark.parser.parser._parse_table
+    table = parse_table(lark)
     rules = {rule: number for number, rule in enumerate(lark.rules)}
     symbols = [*names, "$END", *dict.fromkeys(str(rule.origin.name) for rule in rules)]
     column = {symbol: number for number, symbol in enumerate(symbols)}

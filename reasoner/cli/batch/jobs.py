@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from reasoner.core.errors import ReasonerError
-from reasoner.core.files import InputFile, read_bytes, read_text
+from reasoner.core.files import InputFile, is_inside, read_bytes, read_text
 
 if TYPE_CHECKING:
     from reasoner.cli.batch.testing import Suite
@@ -46,6 +46,14 @@ class Job:
 
     def line(self, status: str, **keys: Any) -> dict[str, Any]:
         return {"file": self.name, "question": "", "kind": "file", "status": status, **keys}
+
+
+def placed(root: str, path: str) -> str:
+    """Where a file that was sent along is, if `root` stands for the top of the sender's disk. A drive is a folder."""
+    if not root or not os.path.isabs(path):
+        return path
+    drive, rest = os.path.splitdrive(path)
+    return root + (drive and os.sep + drive.strip(":" + os.sep)) + rest
 
 
 def named_files(text: str, folder: str) -> Iterator[str]:
@@ -86,7 +94,7 @@ def needed_files(path: str, allowed: Sequence[str]) -> dict[str, bytes]:
     while pending:
         path = pending.pop()
         real = os.path.realpath(path)
-        if real not in seen and any(os.path.commonpath([real, root]) == root for root in roots):
+        if real not in seen and any(is_inside(real, root) for root in roots):
             seen.add(real)
             with suppress(ReasonerError):
                 files[path] = read_bytes(path, unpack=False)

@@ -15,13 +15,15 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from reasoner.cli.batch.jobs import Job
-from reasoner.cli.batch.worker import BEGUN, DONE
+from reasoner.cli.batch.jobs import Job, placed
+from reasoner.cli.batch.worker import BEGUN, DONE, most_memory
 
 GRACE = 3.0  # Seconds past its limit before a statement that has not stopped by itself is stopped.
 # Seconds for a new worker to begin, on a machine that may be very busy.
 START_UP = 30.0
 FILE_SHARES = 10  # A file's own statements may take this many times the limit for one, in all.
+# Seconds between looks at a worker's memory, where the system will not cap it.
+WATCH_EVERY = float("inf") if sys.platform == "linux" else 0.05
 
 idle: list["Worker"] = []
 living: set["Worker"] = set()
@@ -55,6 +57,25 @@ class Worker:
         with suppress(OSError):
             self.process.stdin.close()
 
+    def memory(self) -> int:
+        """The bytes that it holds. On Windows the process is a launcher, and Python is its child."""
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            return sum(own.memory_info().rss for own in (process, *process.children()))
+        return 0
+
+    def next_line(self, deadline: float, most: int) -> bytes | None:
+        """None if the time passes first. Raises `MemoryError` if the worker grows past `most`."""
+        while True:
+            with suppress(Empty):
+                return self.lines.get(timeout=max(0, min(WATCH_EVERY, deadline - time.monotonic())))
+            if time.monotonic() >= deadline:
+                return None
+            if WATCH_EVERY < float("inf") and self.memory() > most:
+                raise MemoryError
+
     def run(self, job: Job, root: str) -> Iterator[dict[str, Any]]:
         """Send a job, and yield its lines as they come."""
         assert self.process.stdin
@@ -67,9 +88,10 @@ class Worker:
         patience, end = START_UP, float("inf")
         while True:
             try:
-                line = self.lines.get(timeout=max(0, min(patience, end - time.monotonic())))
-            except Empty:
-                line = None
+                line = self.next_line(min(time.monotonic() + patience, end), most_memory(job))
+            except MemoryError:
+                yield job.line("unknown", reason="the memory limit was reached, and the rest was not run")
+                return self.stop()
             if line is None or time.monotonic() > end:
                 limit = f"{total - GRACE:g} s for the whole file" if time.monotonic() >= end else f"{job.timeout:g} s"
                 yield job.line("unknown", reason=f"the time limit of {limit} was reached, and the rest was not run")
@@ -93,10 +115,10 @@ def unpacked(job: Job) -> Iterator[str]:
         return
     with tempfile.TemporaryDirectory(prefix="reasoner-") as folder:
         root = os.path.realpath(folder)
-        os.makedirs(root + job.here, exist_ok=True)
+        os.makedirs(placed(root, job.here), exist_ok=True)
         for path, data in job.files.items():
-            os.makedirs(os.path.dirname(root + path), exist_ok=True)
-            with open(root + path, "wb") as file:
+            os.makedirs(os.path.dirname(placed(root, path)), exist_ok=True)
+            with open(placed(root, path), "wb") as file:
                 file.write(data)
         yield root
 

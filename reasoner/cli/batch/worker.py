@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from reasoner.cli.batch.jobs import Job
+from reasoner.cli.batch.jobs import Job, placed
 from reasoner.cli.batch.marking import set_apart
 from reasoner.cli.batch.testing import Sitting, run_tests
 from reasoner.cli.transcript import Transcript
@@ -35,7 +35,7 @@ def run(job: Job, root: str, send: Send) -> None:
     knowledge = Knowledge(memory=job.memory)
     knowledge.prolog.streams.input.refill = None
     transcript = Transcript(knowledge.prolog.streams)
-    path = root + job.name if os.path.isabs(job.name) else job.name
+    path = placed(root, job.name)
 
     # A warning goes with the next line, but for those about the whole file, which go with every line.
     warnings: list[str] = []
@@ -60,7 +60,7 @@ def run(job: Job, root: str, send: Send) -> None:
         yield
 
     runner = Runner(knowledge, report, warn, job.timeout, job.most, watch=watch)
-    knowledge.prolog.folders |= {os.path.realpath(root + name) for name in job.allowed}
+    knowledge.prolog.folders |= {os.path.realpath(placed(root, name)) for name in job.allowed}
     try:
         load_file(runner, path)
     except ReasonerError as error:
@@ -79,9 +79,9 @@ def run(job: Job, root: str, send: Send) -> None:
 def mark(job: Job, root: str, send: Send) -> None:
     """Run the job's tests, in place of statements."""
     assert job.suite is not None
-    suite, begun = job.suite._replace(path=root + job.suite.path), partial(send, BEGUN)
-    readable = [os.path.realpath(root + name) for name in job.allowed if name != job.suite.path]
-    path = root + job.name if os.path.isabs(job.name) else job.name
+    suite, begun = job.suite._replace(path=placed(root, job.suite.path)), partial(send, BEGUN)
+    readable = [os.path.realpath(placed(root, name)) for name in job.allowed if name != job.suite.path]
+    path = placed(root, job.name)
     sit = partial(Sitting, path, suite, readable, job.timeout, job.memory, begun)
     try:
         for line in run_tests(sit, suite, job.first, job.with_working, begun):
@@ -90,12 +90,18 @@ def mark(job: Job, root: str, send: Send) -> None:
         send(job.line("error", message=f"the tests could not be loaded after this file: {error.message}"))
 
 
+def most_memory(job: Job) -> int:
+    """The engines keep to the job's limit themselves. This cap on the process is for what they do not count."""
+    return 2 * job.memory + SPARE_MEMORY
+
+
 def cap_memory(size: int) -> None:
-    """The engines keep to the limit themselves. This is for what they do not count."""
-    with suppress(ImportError, ValueError, OSError):
+    """Only Linux enforces this. Elsewhere the supervisor watches."""
+    if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (2 * size + SPARE_MEMORY, resource.getrlimit(resource.RLIMIT_DATA)[1]))
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1]))
 
 
 def serve() -> None:
@@ -111,9 +117,9 @@ def serve() -> None:
 
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         job, root = pickle.load(sys.stdin.buffer)
-        os.chdir(root + job.here)
-        os.environ["TPTP"] = job.library and root + job.library
-        cap_memory(job.memory)
+        os.chdir(placed(root, job.here))
+        os.environ["TPTP"] = placed(root, job.library)
+        cap_memory(most_memory(job))
         try:
             (mark if job.suite else run)(job, root, send)
         except InternalError as error:

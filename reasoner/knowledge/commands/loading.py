@@ -7,7 +7,7 @@ from typing import Any
 
 from reasoner.core.collector import collector_paused
 from reasoner.core.errors import ReasonerError, listed
-from reasoner.core.files import InputFile, name_parts
+from reasoner.core.files import InputFile, name_parts, shortest_name
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source
 from reasoner.knowledge.options import check_options, option_nodes
@@ -31,7 +31,7 @@ def load(question: Question, *, format: str | None = None, encoding: str | None 
     if origin is None or not knowledge.files[origin].loading:
         named = question.node.first("name")
         request = Request(name_of(named) if named else None, format, encoding)
-        load_file(knowledge.runner, min(os.path.relpath(path), os.path.abspath(path), key=len), request, question)
+        load_file(knowledge.runner, shortest_name(path), request, question)
 
 
 def load_file(runner: Runner, path: str, request: Request | None = None, question: Question | None = None) -> None:

@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from reasoner.core.errors import ReasonerWarning
+from reasoner.core.files import is_inside
 from reasoner.core.limits import Limits
 from reasoner.prolog.builtins.declarations import indicators, unqualified
 from reasoner.prolog.builtins.natives import Answers, native
@@ -66,7 +67,7 @@ def path_text(name: Term) -> str:
 def may_read(engine: "Engine", path: str) -> bool:
     """Untrusted code may read only within the folders of the files that its owner loaded."""
     real = os.path.realpath(path)
-    return engine.trusted or any(os.path.commonpath([real, folder]) == folder for folder in engine.folders)
+    return engine.trusted or any(is_inside(real, folder) for folder in engine.folders)
 
 
 def check_readable(engine: "Engine", path: str, name: Term) -> None:
