@@ -108,4 +108,4 @@ if __name__ == "__main__":
     if not arguments or not set(arguments[:end]) <= steps.keys():
         sys.exit(__doc__)
     for step in arguments[:end]:
-        steps[step](*arguments[end + 1 :])
+        steps[step](*arguments[end + 1 :] if step == "try-windows" else ())

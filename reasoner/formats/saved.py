@@ -1,6 +1,6 @@
 """Saved models: JSON that holds only numbers and names, so that reading it runs nothing.
 
-    {"format": "reasoner model", "version": 1, "kind": "tree", "checksum": …, "model": {…}}
+    {"format": "reasoner model", "version": 2, "kind": "tree", "checksum": …, "model": {…}}
 
 The checksum finds damage. It is no defence against intent, so a model's parts are also checked against each other.
 """
@@ -21,7 +21,9 @@ from reasoner.learning.neurons import Unit
 from reasoner.learning.tables import text_of
 from reasoner.probability.hmm import HiddenMarkovModel, float_column
 
-FORMAT, VERSION = "reasoner model", 1
+FORMAT, VERSION = "reasoner model", 2
+# Version 2 added trees that test one value. A file of version 1 needs no change to be one of version 2.
+READABLE = (1, 2)
 State = dict[str, Any]
 
 
@@ -56,9 +58,9 @@ def load_model(path: str | os.PathLike[str]) -> Any:
         raise ReasonerError(f"cannot read {name}: it is not a saved model, or is cut short ({error})") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ReasonerError(f"cannot read {name}: it is not a saved model")
-    if document.get("version") != VERSION:
+    if document.get("version") not in READABLE:
         raise ReasonerError(
-            f"cannot read {name}: its format is version {document.get('version')}, and this reads {VERSION}"
+            f"cannot read {name}: its format is version {document.get('version')}, and this reads up to {VERSION}"
         )
     try:
         kind, state = document["kind"], document["model"]

@@ -4,6 +4,11 @@
 cpdef enum:
     TESTED, FIRST, CHILDREN, VALUE, FALLBACK, START, END, DEPTH
 
+# OTHERS is the VALUE of the second child of a test of one value. EACH_VALUE is the `cut` of a split by all values.
+cpdef enum:
+    OTHERS = 0x7FFFFFFF
+    EACH_VALUE = -1
+
 cpdef enum Criterion:
     GAIN, CORRECTED, GAIN_RATIO
 

@@ -32,7 +32,7 @@ class Grower:
     An attribute's `source` is its row of `numbers`, or the complement of its row of `codes`.
 
     For the first nodes, `records` gets each attribute's gain, threshold and score. `errors` are static and backed-up.
-    `savings` are the bits that a subtree gains beyond what chance would give it.
+    `earnings` are the bits that a node's test gains, and `savings` what its subtree gains beyond their price.
     """
 
     numbers: cython.const[double][:, ::1]
@@ -47,6 +47,8 @@ class Grower:
     classes: cython.int[:, ::1]
     slots: cython.int[:, ::1]
     branches: cython.int[::1]
+    wrong: cython.int[::1]
+    earnings: double[::1]
     width: Size
     present: Size
     rows = declare(cython.int[::1], visibility="readonly")
@@ -58,10 +60,11 @@ class Grower:
 
     def __init__(self, numbers, codes, sources, many, labels, width: Size, slots: Size, limits):
         size: Size = len(labels)
-        limits.require(size * (12 * len(numbers) + 170) + 4 * slots * (width + 3), "growing this tree")
+        limits.require(size * (12 * len(numbers) + 194) + 4 * slots * (width + 3), "growing this tree")
         self.numbers, self.codes, self.sources, self.many, self.labels = numbers, codes, sources, many, labels
         self.width = width
-        self.savings = numpy.zeros(2 * size)
+        self.savings, self.earnings = numpy.zeros(2 * size), numpy.zeros(2 * size)
+        self.wrong = numpy.empty(2 * size, numpy.int32)
         self.items = numpy.empty((len(numbers), size, 3), numpy.int32)
         self.spare = numpy.empty((size, 3), numpy.int32)
         self.rows, self.branches = numpy.arange(size, dtype=numpy.int32), numpy.empty(size, numpy.int32)
@@ -176,11 +179,41 @@ class Grower:
                 self.tallies[slot, label] = 0
         split.gain, split.spread = (held - branches + terms) / size, (self.bits[size] - branches) / size
         # A nat for each count that must be estimated, and nothing earned by a row that is alone in its branch.
+        split.cut = EACH_VALUE
         split.cost, split.threshold = ((cells - self.present) / M_LN2 + alone * held / size) / size, NAN
         return found > 1
 
-    def grow(self, criterion: cython.int, deepest: Size, records: double[:, :, ::1], limits):
-        """Split each node in turn on its best attribute, until it is pure, too deep, or has none left to test."""
+    @cfunc
+    @exceptval(check=False)
+    def by_one_value(self, source: Size, start: Size, size: Size, held: double, split: cython.pointer[Split]) -> bint:
+        """The best test of one value against all the others."""
+        found = self.tally(source, start, size, True)
+        f: p_double = address(self.bits[0])
+        least: double = INFINITY
+        taken: Size = 0
+        at: Size
+        label: Size
+        for at in range(found):
+            slot = self.slots[0, at]
+            own: Size = self.slots[1, slot]
+            remaining: double = f[own] + f[size - own]
+            for label in range(self.width):
+                remaining -= f[self.tallies[slot, label]] + f[self.classes[0, label] - self.tallies[slot, label]]
+                self.tallies[slot, label] = 0
+            self.slots[1, slot] = 0
+            if remaining < least - TIE * size:
+                least, split.cut, taken = remaining, slot, own
+        split.gain, split.spread = (held - least) / size, (f[size] - f[taken] - f[size - taken]) / size
+        split.cost, split.threshold = 0, split.cut
+        if found <= 2:
+            split.cut, split.threshold = EACH_VALUE, NAN
+        return found > 1
+
+    def grow(self, criterion: cython.int, binary: bint, deepest: Size, records: double[:, :, ::1], limits):
+        """Split each node in turn on its best attribute, until it is pure, too deep, or has none left to test.
+
+        With `binary`, a category of few values is tested for one of them, as in CART (Breiman and others, 1984).
+        """
         split, best = declare(Split), declare(Split)
         self.count = 0
         self.add(-1, 0, self.labels.shape[0], 0)
@@ -200,7 +233,7 @@ class Grower:
                 held -= self.bits[self.classes[0, at]]
                 most = max(most, self.classes[0, at])
                 self.present += self.classes[0, at] > 0
-            self.errors[node, 0] = self.errors[node, 1] = size - most
+            self.wrong[node] = size - most
             chosen: Size = -1
             highest: double = -INFINITY
             for at in range(self.sources.shape[0] if most < size and self.nodes[node, DEPTH] < deepest else 0):
@@ -209,9 +242,13 @@ class Grower:
                     work = 0
                     limits.poll()
                 source: Size = self.sources[at]
-                if source >= 0 and not self.by_threshold(source, start, size, held, address(split)):
-                    continue
-                if source < 0 and not self.by_value(~source, start, size, held, address(split)):
+                if source >= 0:
+                    divides: bint = self.by_threshold(source, start, size, held, address(split))
+                elif binary and not self.many[at]:
+                    divides = self.by_one_value(~source, start, size, held, address(split))
+                else:
+                    divides = self.by_value(~source, start, size, held, address(split))
+                if not divides:
                     continue
                 score: double = split.gain / split.spread if criterion == Criterion.GAIN_RATIO else split.gain
                 if criterion == Criterion.CORRECTED and self.many[at]:
@@ -222,9 +259,7 @@ class Grower:
                 if score > highest + TIE:
                     chosen, highest, best = at, score, split
             if chosen >= 0:
-                # Choosing among more attributes also finds more by chance.
-                saved: double = size * highest - log2(self.sources.shape[0]) / 2
-                self.savings[node] = saved if criterion == Criterion.CORRECTED else INFINITY
+                self.earnings[node] = size * highest
                 self.divide(node, chosen, start, size, address(best))
             node += 1
 
@@ -257,6 +292,13 @@ class Grower:
             self.add(0, start, end, depth)
             self.add(1, end, start + size, depth)
             own[FALLBACK], self.thresholds[node] = not split.missing_left, split.threshold
+        elif split.cut != EACH_VALUE:
+            for at in range(size):
+                branches[rows[at]] = self.codes[~source, rows[at]] != split.cut
+                end += 1 - branches[rows[at]]
+            self.add(split.cut, start, end, depth)
+            self.add(OTHERS, end, start + size, depth)
+            own[FALLBACK] = 1
         else:
             found = self.tally(~source, start, size, False)
             qsort(address(self.slots[0, 0]), found, sizeof(cython.int), compare)
@@ -296,15 +338,19 @@ class Grower:
     def keeps(self, node: Size) -> bint:
         return self.savings[node] > 0 and self.errors[node, 1] < self.errors[node, 0] - 1e-12
 
-    def finish(self, prune: bint, classes: Size, limits):
-        """The nodes that are left, their thresholds and their class counts. `classes` is the k of Laplace's error."""
+    def finish(self, prune: bint, classes: Size, price: double, limits):
+        """The nodes that are left, their thresholds and their class counts.
+
+        `classes` is the k of Laplace's error. A subtree must also gain more than `price` bits for each of its tests.
+        """
         node: Size
         child: Size
         at: Size
         for node in range(self.count - 1, -1, -1):
             own: p_int = address(self.nodes[node, 0])
             size: double = own[END] - own[START]
-            self.errors[node, 0] = (self.errors[node, 0] + classes - 1) / (size + classes)
+            self.errors[node, 0] = (self.wrong[node] + classes - 1) / (size + classes)
+            self.savings[node] = self.earnings[node] - price if own[CHILDREN] else 0
             backed: double = 0 if own[CHILDREN] else INFINITY
             for child in range(own[FIRST], own[FIRST] + own[CHILDREN]):
                 share: double = (self.nodes[child, END] - self.nodes[child, START]) / size
@@ -403,7 +449,7 @@ def descend(
                         child += (span >> 1) * (nodes[child + (span >> 1), VALUE] <= slot)
                         span -= span >> 1
                     if nodes[child, VALUE] != slot:
-                        if slot != gaps[~source]:
+                        if slot != gaps[~source] and nodes[own[FIRST] + 1, VALUE] != OTHERS:
                             continue
                         child = own[FIRST] + own[FALLBACK]
                 ends[row], moving[still] = child, row

@@ -7,6 +7,7 @@ TESTED: int
 FIRST: int
 CHILDREN: int
 VALUE: int
+OTHERS: int
 START: int
 END: int
 
@@ -33,9 +34,9 @@ class Grower:
         slots: int,
         limits: Limits,
     ) -> None: ...
-    def grow(self, criterion: int, deepest: int, records: Array, limits: Limits) -> None: ...
+    def grow(self, criterion: int, binary: bool, deepest: int, records: Array, limits: Limits) -> None: ...
     def keeps(self, node: int) -> bool: ...
-    def finish(self, prune: bool, classes: int, limits: Limits) -> tuple[Array, Array, Array]: ...
+    def finish(self, prune: bool, classes: int, price: float, limits: Limits) -> tuple[Array, Array, Array]: ...
 
 def descend(
     nodes: Array, thresholds: Array, sources: Array, gaps: Array, numbers: Array, codes: Array, limits: Limits

@@ -33,6 +33,16 @@ from reasoner.learning.tables import (
 COURSE_ROWS = 100
 # With more, the target is almost surely an identifier or a measurement.
 MOST_CLASSES = 10_000
+# Where the learners depart from scikit-learn's conventions: the `expected_failed_checks` of its `check_estimator`.
+SKIPPED_CHECKS = {
+    "check_classifiers_regression_target": "up to 20 different decimals are taken as classes",
+    "check_dict_unchanged": "naive Bayes keeps the logarithms that its first prediction works out",
+    "check_estimators_empty_data_messages": "the error has other words",
+    "check_estimators_unfitted": "the error is a ValueError and an AttributeError, but not scikit-learn's class",
+    "check_n_features_in_after_fitting": "the error has other words",
+    "check_requires_y_none": "the error has other words",
+    "check_supervised_y_2d": "classes in an array of one column are taken without a warning",
+}
 
 
 class NotLearned(DataError, AttributeError):
@@ -324,7 +334,9 @@ class Learner:
 
         inputs = InputTags(sparse=True, categorical=True, string=True, allow_nan=True)
         inputs.positive_only = self.method == "multinomial"
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(), input_tags=inputs)
+        # Models of counts do poorly on the measurements that scikit-learn checks with, as its own do.
+        quality = ClassifierTags(poor_score=self.method in ("multinomial", "bernoulli"))
+        return Tags("classifier", TargetTags(required=True), classifier_tags=quality, input_tags=inputs)
 
 
 def label_number(label: str) -> float | str:

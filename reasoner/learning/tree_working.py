@@ -34,9 +34,9 @@ def places(tree: "DecisionTree", grower: Grower) -> dict[int, str]:
     for node in range(min(grower.count, EXPLAINED_NODES)):
         if (tested := int(nodes[node, TESTED])) >= 0:
             found[node] = paths[node] or "the root"
-            for value, child, _ in tree.branches(node, nodes):
+            for value, child, _, negated in tree.branches(node, nodes):
                 if child is not None:
-                    test = tree.test_text(tested, grower.thresholds[node], value)
+                    test = tree.test_text(tested, grower.thresholds[node], value, negated)
                     paths[child] = f"{paths[node]}, {test}" if node else test
     return found
 
@@ -44,6 +44,15 @@ def places(tree: "DecisionTree", grower: Grower) -> dict[int, str]:
 def counts_at(tree: "DecisionTree", grower: Grower, labels: Array, node: int) -> Array:
     rows = numpy.asarray(grower.rows)[grower.nodes[node, START] : grower.nodes[node, END]]
     return numpy.bincount(labels[rows], minlength=len(tree.labels_))
+
+
+def candidate(tree: "DecisionTree", tested: int, cut: float) -> str:
+    """The test that an attribute's gain is for. `cut` is a threshold, one value's slot, or NaN for all its values."""
+    own = tree.inputs.used[tested]
+    if math.isnan(cut):
+        return own.name
+    value = "≤" if own.role == "number" else next(value for value, slot in own.slots.items() if slot == cut)
+    return tree.test_text(tested, cut, value)
 
 
 def growth(tree: "DecisionTree", grower: Grower, labels: Array, records: Array, criterion: str) -> list[View]:
@@ -54,7 +63,7 @@ def growth(tree: "DecisionTree", grower: Grower, labels: Array, records: Array, 
         before, rows = entropy(counts), []
         for at, (gain, threshold, score) in enumerate(records[node].tolist()):
             if not math.isnan(gain):
-                name = tree.inputs.used[at].name if math.isnan(threshold) else tree.test_text(at, threshold, "≤")
+                name = candidate(tree, at, threshold)
                 figures = [max(0, before - gain), gain, *[score] * (criterion in SCORES)]
                 rows.append((name, *(f"{x:.3f}" for x in figures), "← split" * (at == grower.nodes[node, TESTED])))
         columns = "attribute", "entropy left", "gain", *([SCORES[criterion]] if criterion in SCORES else ()), ""
@@ -98,13 +107,13 @@ def route(tree: "DecisionTree", example: Table, end: int) -> Steps:
         if following is None:
             steps.append(Step(f"{name} = {given}", "no example had this value here, so the majority decides"))
             break
-        value = next(branch.value for branch in tree.branches(node) if branch.child == following)
+        value, _, _, negated = next(branch for branch in tree.branches(node) if branch.child == following)
         reason = (
             f"{name} is missing, and goes this way"
             if given == MISSING != value
             else tree.tally(tree.counts_[following])
         )
-        steps.append(Step(tree.test_text(tested, tree.thresholds_[node], value), reason))
+        steps.append(Step(tree.test_text(tested, tree.thresholds_[node], value, negated), reason))
     return Steps([*steps, Step(f"{tree.target_} = {tree.majority(end)}", tree.tally(tree.counts_[end]))])
 
 

@@ -1,4 +1,4 @@
-"""Decision trees: a branch for each value, a threshold for each number, and pruning by Laplace's error."""
+"""Decision trees: branches for a category's values, a threshold for each number, and pruning by Laplace's error."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import check_fields, entry_point
 from reasoner.core.views import Picture, Text, Tree
 from reasoner.learning._sums import highest
-from reasoner.learning._trees import CHILDREN, TESTED, VALUE, Criterion, Grower, descend
+from reasoner.learning._trees import CHILDREN, OTHERS, TESTED, VALUE, Criterion, Grower, descend
 from reasoner.learning.inputs import ABSENT, Encoded, Inputs, choose_inputs
 from reasoner.learning.learner import COURSE_ROWS, Learner, check_range
 from reasoner.learning.results import Gains
@@ -29,19 +29,22 @@ SHOWN_NODES = 100
 class Branch(NamedTuple):
     """An edge from a node to a child.
 
-    `value` is a categorical one, or for a number `≤` or `>`. A value that no row had there has no `child`.
+    `value` is a categorical one, or for a number `≤` or `>`. A value that no row had there has no `child`. A `negated`
+    branch takes every value but this one.
     """
 
     value: str
     child: int | None
     takes_missing: bool
+    negated: bool = False
 
 
 @dataclass(eq=False, kw_only=True)
 class DecisionTree(Learner):
     """A decision tree, learned by ID3 and pruned.
 
-    The criterion is plain `gain` for a table of up to 100 rows, and `corrected` for a larger one.
+    The criterion is plain `gain` for a table of up to 100 rows, and `corrected` for a larger one. A `corrected` tree
+    has `binary` splits, which ask whether a column has one value, and leave enough rows on each side to learn from.
     """
 
     method = "tree"
@@ -49,6 +52,7 @@ class DecisionTree(Learner):
     prune: bool = True
     criterion: Literal["gain", "corrected", "gain_ratio"] | None = None
     depth: int | None = None
+    split: Literal["multiway", "binary"] | None = None
 
     def choose(self, table: Table, notes: list[str]) -> Inputs:
         return choose_inputs(table.dense(), notes, reads="never")
@@ -67,14 +71,16 @@ class DecisionTree(Learner):
         many = bytes(own.role == "number" or len(own.slots) > FEW_VALUES for own in inputs.used)
         grower = Grower(rows.numbers, rows.codes, sources, many, labels, len(self.labels_), inputs.size, limits)
         records = numpy.full((EXPLAINED_NODES if explain else 1, len(sources), 3), math.nan)
-        grower.grow(
-            CRITERIA[criterion], table.size if self.depth is None else min(self.depth, table.size), records, limits
-        )
+        binary = self.split == "binary" if self.split else criterion == "corrected"
+        deepest = table.size if self.depth is None else min(self.depth, table.size)
+        grower.grow(CRITERIA[criterion], binary, deepest, records, limits)
         self.root_: Array = records[0]
         # With many classes, Laplace's k makes a small pure leaf look almost always wrong, and good branches are cut.
         # The corrected tree counts two outcomes: right and wrong.
         classes = 2 if criterion == "corrected" else max(2, len(self.labels_))
-        self.nodes_, self.thresholds_, self.counts_ = grower.finish(self.prune, classes, limits)
+        # Choosing among more attributes also finds more by chance, so each test has a price in bits.
+        price = math.log2(len(sources) or 1) / 2 if criterion == "corrected" else -math.inf
+        self.nodes_, self.thresholds_, self.counts_ = grower.finish(self.prune, classes, price, limits)
         if self.prune and table.size <= COURSE_ROWS and grower.count > len(self.nodes_):
             self.notes_.append("the tree was pruned: `prune = false` gives ID3's whole tree")
         if not explain:
@@ -97,7 +103,14 @@ class DecisionTree(Learner):
             return False
         adjacent = (first == 1 + children.cumsum() - children) & (first > inner)
         branching = (0 <= fallback) & (fallback < children) & ((self.sources()[tested] < 0) | (children == 2))
-        return bool((adjacent & branching).all() and children.sum() == size - 1)
+        if not (adjacent & branching).all() or children.sum() != size - 1:
+            return False
+        # A test of one value has two children, and names a value that its column has.
+        last = first + children - 1
+        return all(
+            children[at] == 2 and nodes[first[at], VALUE] in inputs.used[tested[at]].slots.values()
+            for at in numpy.flatnonzero(nodes[last, VALUE] == OTHERS)
+        )
 
     def ends(self, rows: Encoded, limits: Limits) -> Array:
         """The node at which each row comes to rest."""
@@ -136,14 +149,18 @@ class DecisionTree(Learner):
             return
         children = {slot: first + at for at, slot in enumerate(nodes[first : first + count, VALUE].tolist())}
         missing = children.get(own.slots.get(MISSING, ABSENT), first + fallback)
+        if OTHERS in children:
+            value = next(value for value, slot in own.slots.items() if slot in children)
+            yield from (Branch(value, child, child == missing, child > first) for child in (first, first + 1))
+            return
         for value, slot in own.slots.items():
             if slot in children or (len(own.slots) <= FEW_VALUES and value != MISSING):
                 yield Branch(value, children.get(slot), children.get(slot) == missing)
 
-    def test_text(self, tested: int, threshold: float, value: str) -> str:
+    def test_text(self, tested: int, threshold: float, value: str, negated: bool = False) -> str:
         own = self.inputs.used[tested]
         if own.role != "number":
-            return f"{own.name} = {value}"
+            return f"{own.name} {'≠' if negated else '='} {value}"
         if threshold == math.inf:
             return f"{own.name} {'≠' if value == '≤' else '='} {MISSING}"
         return f"{own.name} {value} {threshold:.12g}"
@@ -163,8 +180,9 @@ class DecisionTree(Learner):
                 if len(pending) + self.nodes_[node, CHILDREN] > most:
                     outcome += " …"
                 else:
-                    for value, child, _ in self.branches(node):
-                        pending.append((children, self.test_text(tested, self.thresholds_[node], value), child, node))
+                    for value, child, _, negated in self.branches(node):
+                        below = self.test_text(tested, self.thresholds_[node], value, negated)
+                        pending.append((children, below, child, node))
             siblings.append(Tree(outcome, children, note, test))
         return top[0]
 

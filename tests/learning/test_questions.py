@@ -91,7 +91,7 @@ def test_a_tampered_file_is_refused_or_harmless(kind, tmp_path):
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [('"version":1', '"version":2', "version 2"), ("cloud", "clout", "damaged"), ("}}}}", "", "cut short")],
+    [('"version":1', '"version":3', "version 3"), ("cloud", "clout", "damaged"), ("}}}}", "", "cut short")],
 )
 def test_a_damaged_or_newer_file_says_so(old, new, words, tmp_path):
     (tmp_path / "m.model").write_text((SAVED / "tree.model").read_text().replace(old, new))

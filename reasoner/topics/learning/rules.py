@@ -59,6 +59,15 @@ def comparison(variable: Variable, sign: str, threshold: float, takes_missing: b
     )
 
 
+def none_of(variable: Variable, values: list[Term]) -> Term:
+    return Compound("\\+", Compound("memberchk", variable, values))
+
+
+def without(goals: list[Term], variable: Variable) -> list[Term]:
+    """The goals that are still needed once the head has this variable's value."""
+    return [goal for goal in goals if all(part is not variable for part in flatten(goal))]
+
+
 def clauses_of(tree: DecisionTree, name: str, limits: Limits) -> Iterator[Clause]:
     """The arguments are the table's columns and then the class, and `?` is a missing value."""
     variables = variables_for(tree.inputs.columns)
@@ -78,21 +87,25 @@ def clauses_of(tree: DecisionTree, name: str, limits: Limits) -> Iterator[Clause
         own, ways = tree.inputs.used[tested], []
         variable = variables[own.name]
         met: list[Term] = []
-        for value, child, takes_missing in tree.branches(node):
+        for value, child, takes_missing, negated in tree.branches(node):
             if child is None:
                 continue
             if own.role == "number":
                 tests = comparison(variable, value, float(tree.thresholds_[node]), takes_missing)
                 ways.append((child, False, bound, goals + [test for test in tests if test not in goals[-8:]]))
                 continue
+            if negated:
+                ways.append((child, False, bound, [*goals, none_of(variable, met)]))
+                met = []
+                continue
             values = list(dict.fromkeys([term_of(value), value, *[MISSING] * takes_missing]))
             met += values
             if len(values) == 1:
-                ways.append((child, False, bound | {own.name: value}, goals))
+                ways.append((child, False, bound | {own.name: value}, without(goals, variable)))
             else:
                 ways.append((child, False, bound, [*goals, Compound("memberchk", variable, values)]))
         if met:
-            ways.append((node, True, bound, [*goals, Compound("\\+", Compound("memberchk", variable, met))]))
+            ways.append((node, True, bound, [*goals, none_of(variable, met)]))
         pending += reversed(ways)
 
 
