@@ -6,13 +6,14 @@ Both solvers get the same arrays, and promise values and a policy within 1e-6.
 import random
 import sys
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy
 from quantecon.markov import DiscreteDP
 from scipy import sparse
 
 from benchmarks.harness import Case, compare, timed
+from reasoner import KnowledgeBase
 from reasoner.decisions import MDP, from_arrays, grid_world, learn, solve
 
 ERROR, STEPS = 1e-6, 1_000_000
@@ -64,6 +65,38 @@ def solving(name: str, make, methods=("vi", "mpi")):
             timed(lambda method=method: peer.solve(method, epsilon=ERROR, max_iter=100_000).v),
             lambda ours, theirs: abs(ours - theirs).max() <= ERROR,
         )
+
+
+def written(name: str, discount: float, steps) -> Case:
+    """20,000 states with three actions, asked through `kb.ask`. `steps` gives an action's two outcomes."""
+    rng, count = random.Random(0), 20_000
+    lines, cells, rewards = [f"γ = {discount}"], [], []
+    for state, action in product(range(count), range(3)):
+        chance, reward = rng.randint(1, 99), rng.randint(-1000, 1000) / 100
+        for step, share in zip(steps(rng, state), (chance / 100, (100 - chance) / 100), strict=True):
+            lines.append(f"P({(state + step) % count} | {state}, a{action}) = {share}")
+            cells.append((share, len(rewards), (state + step) % count))
+        lines.append(f"r({state}, a{action}) = {reward}")
+        rewards.append(reward)
+    kb = KnowledgeBase()
+    kb.tell("mdp m {\n" + "\n".join(lines) + "\n}")
+    shares, *places = zip(*cells, strict=True)
+    pairs = numpy.arange(count).repeat(3), numpy.tile(numpy.arange(3), count)
+    peer = DiscreteDP(numpy.array(rewards), sparse.csr_matrix((shares, places)), discount, *pairs)
+    return Case(
+        f"written {name}, γ = {discount}",
+        timed(lambda: numpy.asarray(kb.ask("solve m").values.array)),
+        timed(lambda: peer.solve("mpi", epsilon=ERROR, max_iter=100_000).v),
+        lambda ours, theirs: abs(ours - theirs).max() <= ERROR,
+    )
+
+
+SHAPES = {
+    "ring": lambda rng, state: rng.sample(range(-2, 3), 2),
+    "one-way ring": lambda rng, state: rng.sample(range(1, 6), 2),
+    "wide ring": lambda rng, state: rng.sample(range(-50, 51), 2),
+    "scattered": lambda rng, state: rng.sample(range(20_000), 2),
+}
 
 
 def plain_loop(model: MDP, steps: int, rate: float = 0.1, epsilon: float = 0.1) -> int:
@@ -120,9 +153,12 @@ if __name__ == "__main__":
                 "quantecon",
                 2 if "grid" in name else 5,
             )
-    written = MDP([(s, a, t, 0.5, s - a) for s in range(6) for a in range(3) for t in ((s + a) % 6, s * a % 6)], 0.9)
+    for (name, steps), discount in product(SHAPES.items(), (0.9, 0.99)):
+        if not only or "written" in only:
+            compare([written(name, discount, steps)], "quantecon", 5)
+    small = MDP([(s, a, t, 0.5, s - a) for s in range(6) for a in range(3) for t in ((s + a) % 6, s * a % 6)], 0.9)
     cases = [
-        learning("learn written", written),
+        learning("learn written", small),
         learning("learn grid 4", slippery(4)),
         learning("learn grid 30", slippery(30)),
     ]

@@ -98,7 +98,14 @@ def try_windows(*tests: str) -> None:
         for name in "pyproject.toml", "README.md":
             shutil.copy(ROOT / name, folder)
         listed = [line for line in (ROOT / "tests" / "windows.txt").read_text().splitlines() if line[:1] not in "#"]
-        run("wine", WINDOWS / "python.exe", "-m", "pytest", "-q", *(tests or listed), cwd=folder, **WINE)
+        command = ["wine", WINDOWS / "python.exe", "-X", "utf8", "-m", "pytest", "-q", *(tests or listed)]
+        # Under Wine, Python cannot start with a plain file as a standard stream, so all of them are pipes.
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, cwd=folder, env=os.environ | WINE, **pipes) as process:
+            process.stdin.close()
+            while chunk := process.stdout.read1():
+                os.write(sys.stdout.fileno(), chunk)
+    sys.exit(process.returncode)
 
 
 if __name__ == "__main__":

@@ -14,14 +14,30 @@ The tables are compressed rows. If state 0 can `play` (to 0 or 1) or `quit` (to 
 from array import array
 
 import cython
-from cython import bint, cast, cclass, cfunc, double, p_double, p_int
+from cython import bint, cast, cclass, cfunc, declare, double, p_double, p_int
 from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.reasoner.core.native._memory import address_of
 from cython.cimports.reasoner.core.native._types import Size
 
+# In elimination, a weight that is too small to change any value.
+NEGLIGIBLE = declare(double, 1e-20)
+
 
 def zeros(code: str, size: Size):
     return array(code, [0]) * size
+
+
+def as_floats(numbers: list):
+    """A fraction is slow to divide out, so that is done once for all the cells that share the object."""
+    floats = zeros("d", len(numbers))
+    cell = cast(p_double, address_of(floats))
+    known: dict = {}
+    for at in range(len(numbers)):
+        found = known.get(key := cast(Size, cast(cython.p_void, numbers[at])))
+        if found is None:
+            found = known[key] = float(numbers[at])
+        cell[at] = found
+    return floats
 
 
 def expected_rewards(offsets, chances, payoffs):
@@ -51,6 +67,7 @@ class Sweeper:
     boosts: object
     screen: tuple
     followed: object
+    workspace: tuple
     rise: double
     states: Size
     pairs: Size
@@ -194,6 +211,75 @@ class Sweeper:
             new[state], choice[state] = best, chosen
             low, high, size = min(low, best - old[state]), max(high, best - old[state]), max(size, fabs(best))
         return low, high, size
+
+    def eliminate(self, policy, values, steps: Size):
+        """Solve the policy's equations into `values`, by Gaussian elimination. False if it takes over `steps` a state.
+
+        It is quick where states lead only to states near them in the numbering, as on a line or a ring, which is
+        just where sweeps are slow. With γ < 1 the diagonal dominates, so there is no pivoting. Each state's equation
+        is rewritten to mention only later states, V(s) = constant[s] + Σ weight × V(column), and these are then
+        worked out from the last to the first.
+        """
+        choice, value = cast(p_int, address_of(policy)), cast(p_double, address_of(values))
+        room: Size = MOST_KEPT * self.states
+        if self.workspace is None:
+            self.workspace = zeros("d", 2 * self.states + room), zeros("i", self.states + 1 + room)
+        constant = cast(p_double, address_of(self.workspace[0]))
+        row: p_double = constant + self.states  # The equation in hand: a weight for each of the `open` states.
+        weights: p_double = row + self.states
+        starts = cast(p_int, address_of(self.workspace[1]))
+        columns: p_int = starts + self.states + 1
+        open = declare(cython.int[MOST_OPEN])
+        kept: Size = 0
+        allowance: Size = HEAD_START * steps
+        at: Size
+        for state in range(self.states):
+            allowance += steps
+            pair: Size = choice[state]
+            total: double = self.rewards[pair] if pair >= 0 else 0
+            staying: double = 0
+            count: Size = 0
+            start: Size = self.offsets[pair] if pair >= 0 else 0
+            end: Size = self.offsets[pair + 1] if pair >= 0 else 0
+            factor: double = self.discount
+            from_columns, from_weights = self.targets, self.chances
+            while True:
+                allowance -= end - start + count
+                if allowance < 0 or count + end - start > MOST_OPEN or kept + count + end - start > room:
+                    for at in range(count):
+                        row[open[at]] = 0
+                    return False
+                for at in range(start, end):
+                    column, weight = from_columns[at], factor * from_weights[at]
+                    if column == state:
+                        staying += weight
+                    elif weight > NEGLIGIBLE:
+                        open[count] = column
+                        count += row[column] == 0
+                        row[column] += weight
+                least: Size = 0
+                for at in range(1, count):
+                    least = at if open[at] < open[least] else least
+                if not count or open[least] > state:
+                    break
+                # The earliest state that is mentioned gives way to its own equation.
+                column = open[least]
+                count -= 1
+                factor, row[column], open[least] = row[column], 0, open[count]
+                total += factor * constant[column]
+                start, end, from_columns, from_weights = starts[column], starts[column + 1], columns, weights
+            factor = 1 / (1 - staying)
+            constant[state] = total * factor
+            for at in range(count):
+                columns[kept + at], weights[kept + at], row[open[at]] = open[at], row[open[at]] * factor, 0
+            kept += count
+            starts[state + 1] = kept
+        for state in range(self.states - 1, -1, -1):
+            total = constant[state]
+            for at in range(starts[state], starts[state + 1]):
+                total += weights[at] * value[columns[at]]
+            value[state] = total
+        return True
 
     def shift(self, values, amount: double):
         value = cast(p_double, address_of(values))

@@ -19,6 +19,9 @@ ROUNDING = 2.0**-53
 POLICY_SWEEPS = 25
 # A policy's own sweeps bring the bounds at least this much nearer; and they are slow if they cannot do the second.
 NARROWING, SLOW = 0.25, 0.03
+# Solving each policy's equations is tried when more rounds than the first seem to be left. It is given up after so many
+# policies, or when one takes so many steps for each state.
+ELIMINATION_ROUNDS, MOST_ELIMINATIONS, ELIMINATION_STEPS = 8, 50, 60
 
 
 class Iteration:
@@ -72,13 +75,17 @@ class Iteration:
         Where states mix quickly, cheap sweeps of one policy close the bounds long before the values settle. Where
         they do not, and episodes end, sweeps in place carry a reward along a whole path at once.
         """
-        in_place, absorbs = False, self.sweeper.absorbs()
+        in_place, absorbs, may_eliminate = False, self.sweeper.absorbs(), True
         while self.sweeps < most:
             # While values still move by much of a reward, most pairs pass the test, and mispredicting it costs more.
             is_early = self.gap > self.largest_reward / 4
             self.sweep(partial(self.sweeper.sweep_screened, leeway=math.inf if is_early else 0))
             if self.within(error):
                 return True
+            if may_eliminate and self.is_slow(error):
+                may_eliminate = self.by_elimination(error)
+                if may_eliminate:
+                    return True
             if in_place:
                 self.sweep_in_place(error, most)
             elif not self.follow_policy(error, absorbs) and absorbs:
@@ -87,6 +94,24 @@ class Iteration:
                 # Only values that start too low are corrected by one good neighbour.
                 self.sweeper.shift(self.values, self.reach * self.low)
                 self.sweep_in_place(error, most)
+        return False
+
+    def is_slow(self, error: float) -> bool:
+        """Whether the bounds, closing as they did in the last round, would need many more rounds."""
+        progress = (self.high - self.low) / self.gap if self.gap else 0
+        return self.sweeps > POLICY_SWEEPS and self.bound * min(progress, 1) ** ELIMINATION_ROUNDS > error
+
+    def by_elimination(self, error: float) -> bool:
+        """Policy iteration, for as long as each policy's equations are quick to solve. Whether that was enough."""
+        for _ in range(MOST_ELIMINATIONS):
+            if not self.sweeper.eliminate(self.policy, self.values, ELIMINATION_STEPS):
+                return False
+            # Sweeps in place carry an improvement along a whole path, which saves rounds.
+            for backward in False, True:
+                self.sweeper.sweep_in_place(self.values, backward)
+            self.sweep()
+            if self.within(error):
+                return True
         return False
 
     def follow_policy(self, error: float, absorbs: bool) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from reasoner.core.errors import ReasonerError
 from reasoner.core.numbers import Number, constant, decimal, is_symbolic, symbols_named
 from reasoner.core.views import Picture
-from reasoner.decisions._sweeps import Sweeper, expected_rewards
+from reasoner.decisions._sweeps import Sweeper, as_floats, expected_rewards
 from reasoner.decisions.labels import hint_among
 from reasoner.decisions.layouts import Layout
 from reasoner.decisions.pictures import model_picture
@@ -70,9 +70,12 @@ class MDP:
         numbers = {state: number for number, state in enumerate(grouped)}
         actions: dict[Any, int] = {}
         tables = Tables(array("i", [0]), array("i"), array("i", [0]), array("i"), [], [])
+        # Adding fractions is slow, and many pairs share the very same numbers.
+        sound: dict[tuple[int, ...], list[Number]] = {}
         for state, own in grouped.items():
             for action, outcomes in own.items():
-                chances = checked_chances([cast(row[3]) for row in outcomes], state, action)
+                if (chances := sound.get(same := tuple([id(row[3]) for row in outcomes]))) is None:
+                    chances = sound[same] = checked_chances([cast(row[3]) for row in outcomes], state, action)
                 for row, chance in zip(outcomes, chances, strict=True):
                     if chance:
                         tables.targets.append(numbers[row[2]])
@@ -177,7 +180,7 @@ class MDP:
         if symbols := self.symbols:
             hint = f"add `with symbols = {{{symbols[0]}: 0.5}}`"
             raise ReasonerError(f"this needs a number for the symbol `{symbols[0]}`", hint=hint)
-        chances, payoffs = (array("d", part) if self.is_exact else part for part in self.tables[4:])
+        chances, payoffs = (as_floats(part) if self.is_exact else part for part in self.tables[4:])
         return chances, payoffs, expected_rewards(self.tables.offsets, chances, payoffs)
 
     def sweeper(self) -> Sweeper:

@@ -86,8 +86,11 @@ def plain_value(node: Node, depth: int = 0) -> Any:
     return Compound(*parts) if node.kind == "applied" else tuple(parts) if node.kind == "several" else parts
 
 
-def read_entry(node: Node, amounts: Amounts) -> tuple[str, tuple[Any, ...], Any]:
-    """What an entry sets, for which states and actions, and to what."""
+def read_entry(node: Node, amounts: Amounts, seen: dict[Any, Any]) -> tuple[str, tuple[Any, ...], Any]:
+    """What an entry sets, for which states and actions, and to what.
+
+    A large model repeats its names and numbers, so `seen` keeps what each text was read as.
+    """
     head, *groups, right = node.children
     word = SYNONYMS.get(head.text, head.text)
     if word not in FORMS:
@@ -97,13 +100,26 @@ def read_entry(node: Node, amounts: Amounts) -> tuple[str, tuple[Any, ...], Any]
     example, shapes = FORMS[word]
     if tuple(len(group.children) for group in groups) not in shapes:
         raise ReadError(f"this entry is written `{example}`", node.span)
-    key = tuple(written_label(value_of(part)) for group in groups for part in group.children)
+    labels = []
+    for group in groups:
+        for part in group.children:
+            if (text := part.text) not in seen:
+                seen[text] = written_label(value_of(part))
+            labels.append(seen[text])
+    key = tuple(labels)
     if word == "grid":
         if right.kind != "STRING" and not (right.kind == "items" and all(r.kind == "STRING" for r in right.children)):
             raise ReadError("a grid is a list of rows, each in double quotes", right.span)
         return word, key, plain_value(right)
     if word in ("delta", "transition", "reward", "gym") or (word == "start" and not key):
         return word, key, written_label(plain_value(right))
+    if (use := (word, right.text)) not in seen:
+        seen[use] = read_amount(word, right, amounts)
+    return word, key, seen[use]
+
+
+def read_amount(word: str, right: Node, amounts: Amounts) -> Number:
+    """The number or formula after `=`, checked for the kind of entry that it is in."""
     value = amounts.read(right)
     if (plain := constant(value)) is not None:
         try:
@@ -112,7 +128,7 @@ def read_entry(node: Node, amounts: Amounts) -> tuple[str, tuple[Any, ...], Any]
             raise error.at(right.span) from None
         if word in ("P", "slip") and not 0 <= plain <= 1:
             raise ReadError(f"the probability {right.text} is outside 0..1", right.span)
-    return word, key, value if plain is None else plain
+    return value if plain is None else plain
 
 
 def read_mdp(model: Node) -> MDP | Recipe:
@@ -120,9 +136,10 @@ def read_mdp(model: Node) -> MDP | Recipe:
     amounts = Amounts(model)
     entries: Entries = {word: {} for word in FORMS}
     errors: list[ReasonerError] = []
+    seen: dict[Any, Any] = {}
     for node in model.all("entry"):
         try:
-            word, key, value = read_entry(node, amounts)
+            word, key, value = read_entry(node, amounts, seen)
             if (first := entries[word].setdefault(key, Entry(node, value)).node) is not node:
                 raise ReadError(f"this repeats the entry on line {first.span.line}", node.span)
         except ReasonerError as error:

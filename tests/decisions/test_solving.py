@@ -175,3 +175,25 @@ def test_a_large_sparse_model_keeps_the_bound(method):
 def test_a_distant_exit_takes_far_fewer_sweeps_than_value_iteration():
     model = grid_world(["." * 150] * 149 + ["." * 149 + "+"], 0.99, slip=0.2, rewards={".": -0.04}, exits={"+": 1})
     assert solve(model).iterations < solve(model, method="value_iteration").iterations / 2
+
+
+@pytest.mark.parametrize("reach", [1, 3, 40])
+@pytest.mark.parametrize("ends", [0, 0.02])
+def test_a_slowly_mixing_ring_gets_the_values_of_a_dense_solver(reach, ends):
+    rng, count, discount = random.Random(reach), 400, 0.995
+    rows = [
+        (state, action, (state + step) % count, chance, rng.uniform(-1, 1))
+        for state in range(count)
+        if rng.random() >= ends
+        for action in range(3)
+        for step, chance in zip(rng.choices(range(-reach, reach + 1), k=2), (0.75, 0.25), strict=True)
+    ]
+    found = solve(MDP(rows, discount, states=range(count)), error=1e-8)
+    moves, rewards = numpy.zeros((3, count, count)), numpy.zeros((3, count))
+    for state, action, target, chance, reward in rows:
+        moves[action, state, target] += chance
+        rewards[action, state] += chance * reward
+    chosen = [found.policy.get(state) or 0 for state in range(count)], range(count)
+    values = numpy.linalg.solve(numpy.eye(count) - discount * moves[chosen], rewards[chosen])
+    assert [found.values[state] for state in range(count)] == pytest.approx(values, abs=1e-7)
+    assert (rewards + discount * moves @ values).max(0) == pytest.approx(values, abs=1e-7)
