@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 FILE ?= kb/tour.kb
 
-.PHONY: run test lint build checked clean
+.PHONY: run test lint build checked docs wheels test-wheel test-windows clean
 
 run: build
 	$(VENV)/bin/reasoner $(FILE)
@@ -25,6 +25,21 @@ build: $(VENV)/installed
 # A second copy of the package, in build/checked, with assertions and the sanitizers.
 checked: $(VENV)/installed
 	REASONER_CHECKED=1 $(VENV)/bin/python setup.py -q build --build-lib build/checked --build-temp build/checked-objects
+
+docs: build
+	$(VENV)/bin/pip install -q mkdocs 'mkdocs-material>=9,<10'
+	$(VENV)/bin/python tools/manual.py
+	$(VENV)/bin/mkdocs -q build
+
+wheels: $(VENV)/installed
+	$(VENV)/bin/pip install -q auditwheel patchelf
+	$(VENV)/bin/python tools/wheels.py linux windows
+
+test-wheel: $(VENV)/installed
+	$(VENV)/bin/python tools/wheels.py try-linux
+
+test-windows: $(VENV)/installed
+	$(VENV)/bin/python tools/wheels.py try-windows
 
 $(VENV)/installed: pyproject.toml
 	test -d $(VENV) || $(PYTHON) -m venv $(VENV)

@@ -236,7 +236,7 @@ def test_the_type_of_an_answer_has_every_key():
 
 @pytest.mark.parametrize("row", [*rows(Verb), *(row for row in rows(Format) if row.load)], ids=lambda row: row.name)
 def test_the_manual_has_every_option_and_choice(row):
-    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    manual = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md") if page.name != "options.md")
     quoted = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]*`", manual, re.DOTALL))))
     options = options_of(function(row.run if isinstance(row, Verb) else row.load))
     words = {word for name, option in options.items() for word in (name, *choices_in(option.annotation))}

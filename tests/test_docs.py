@@ -4,6 +4,7 @@ A `text` block straight after a `kb` block is what that prints. In a `console` b
 """
 
 import re
+import runpy
 
 import pytest
 
@@ -16,7 +17,7 @@ from reasoner.knowledge.table import rows
 from reasoner.knowledge.topic import ModelKind, Verb
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(kb|python|console)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
 
 
@@ -73,3 +74,8 @@ def test_the_index_of_algorithms_names_real_functions():
             path /= parts.pop(0)
         source = path.with_suffix(".py").read_text("utf-8")
         assert all(re.search(rf"(def|class) {part}\b", source) for part in parts), name
+
+
+def test_the_page_of_options_is_as_the_declarations_give_it():
+    manual = runpy.run_path(str(ROOT / "tools" / "manual.py"))
+    assert manual["OPTIONS"].read_text("utf-8") == manual["options_page"](), "run `python tools/manual.py`"
