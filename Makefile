@@ -27,7 +27,7 @@ checked: $(VENV)/installed
 	REASONER_CHECKED=1 $(VENV)/bin/python setup.py -q build --build-lib build/checked --build-temp build/checked-objects
 
 docs: build
-	$(VENV)/bin/pip install -q mkdocs 'mkdocs-material>=9,<10'
+	$(VENV)/bin/pip install -q 'mkdocs<2' 'mkdocs-material>=9,<10'
 	$(VENV)/bin/python tools/manual.py
 	$(VENV)/bin/mkdocs -q build
 

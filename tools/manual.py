@@ -5,7 +5,6 @@
 MkDocs also loads this file for its hooks, which add the README, the changelog and the examples to the site.
 """
 
-import re
 from pathlib import Path
 
 from reasoner.knowledge.commands.help import option_table
@@ -55,7 +54,7 @@ def on_files(files, config):
 
 def on_page_markdown(markdown, **_):
     """What is beside docs/ in the repository is inside the site."""
-    return re.sub(r"\]\(\.\./", "](", markdown)
+    return markdown.replace("](../README.md", "](index.md").replace("](../", "](")
 
 
 if __name__ == "__main__":
