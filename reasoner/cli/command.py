@@ -49,6 +49,14 @@ def search_paths(context: click.Context, parameter: click.Parameter, texts: tupl
     return [(alias, os.path.abspath(folder)) for alias, folder in pairs]
 
 
+def as_typed(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
+    """In an ASCII locale Python leaves an argument's other bytes undecoded. They are taken as UTF-8."""
+    try:
+        return tuple(text.encode("utf-8", "surrogateescape").decode("utf-8") for text in texts)
+    except UnicodeError:
+        raise click.BadParameter("this text is not in the locale's encoding, nor in UTF-8") from None
+
+
 class Command(click.Command):
     """What follows `--` is for the program, and is not read as files or options."""
 
@@ -61,7 +69,13 @@ class Command(click.Command):
 @click.command(cls=Command, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("files", nargs=-1)
 @click.option(
-    "-e", "--execute", "statements", multiple=True, metavar="TEXT", help="Run these statements after the files."
+    "-e",
+    "--execute",
+    "statements",
+    multiple=True,
+    callback=as_typed,
+    metavar="TEXT",
+    help="Run these statements after the files.",
 )
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
 @click.option(

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -53,3 +54,8 @@ def test_a_closed_pipe_ends_quietly():
     command = f"{sys.executable} -m reasoner -e 'repeat, write(line), nl, fail' | head -1"
     done = subprocess.run(command, shell=True, capture_output=True, text=True, timeout=60)
     assert (done.stdout, done.stderr) == ("line\n", "")
+
+
+def test_a_statement_keeps_its_letters_in_an_ascii_locale():
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert reasoner("-e", "atom_length('Zoë', N)", env=plain).stdout == "N = 3\n"
