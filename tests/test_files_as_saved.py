@@ -5,7 +5,7 @@ import re
 import pytest
 
 from benchmarks.workloads import WORKLOADS
-from reasoner import KnowledgeBase
+from reasoner import KnowledgeBase, ReasonerError
 from tests.support import ROOT
 
 QUOTED = r"""(%.*|"[^"\n]*"|(?<!\w)'[^'\n]*'|0'.)"""
@@ -62,3 +62,10 @@ def test_lookalikes_in_numbers_and_in_quotes():
     kb = KnowledgeBase()
     kb.tell("network n { P(A) = 1 − 2 ∗ 25e−2 }")
     assert kb.ask("P(A)").value == 0.5 and kb.ask("unify f(−3, '−'), f(x, y)").unifier == {"x": "-3", "y": "'−'"}
+
+
+@pytest.mark.parametrize("path", [r"C:\users\ann\days.csv", r"data\table.csv"])
+def test_a_windows_path_with_single_backslashes_is_told_what_to_write(path):
+    with pytest.raises(ReasonerError) as caught:
+        KnowledgeBase(trusted=True).tell(f'load "{path}".')
+    assert "`/`" in caught.value.hint

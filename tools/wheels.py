@@ -24,6 +24,7 @@ MINGW = os.environ.get("MINGW", "x86_64-w64-mingw32-gcc")
 PIP = [sys.executable, "-m", "pip", "-q"]
 # pip reads markers for the machine that it runs on, so it misses what the dependencies need on Windows alone.
 ONLY_ON_WINDOWS = ["colorama", "tzdata", "psutil"]
+FOR_TESTS = ["pytest", "hypothesis"]
 WINE = {
     "WINEPREFIX": str(SCRATCH / "wine"),
     "WINEDEBUG": "-all",
@@ -90,7 +91,7 @@ def try_windows(*tests: str) -> None:
     wheel, packages = newest_wheel("win_amd64"), WINDOWS / "Lib" / "site-packages"
     options = "--platform", "win_amd64", "--only-binary", ":all:", "--no-compile", "--target", packages
     if not (packages / "pytest").exists():
-        run(*PIP, "install", *options, wheel, "pytest", "hypothesis", *ONLY_ON_WINDOWS)
+        run(*PIP, "install", *options, wheel, *FOR_TESTS, *ONLY_ON_WINDOWS)
     run(*PIP, "install", *options, "--upgrade", "--no-deps", wheel)
     with tempfile.TemporaryDirectory() as folder:
         for name in "tests", "benchmarks", "kb", "docs", "grammars":

@@ -88,7 +88,12 @@ def read_bytes(path: Path, unpack: bool = True) -> bytes:
     except ReasonerError:
         raise
     except Exception as error:  # Each decompressor has errors of its own.
-        raise ReasonerError(f"cannot read {name}: {reason_for(error)}") from None
+        raise ReasonerError(f"cannot read {name}: {reason_for(error)}", hint=backslash_hint(name)) from None
+
+
+def backslash_hint(name: str) -> str | None:
+    """The Windows path "data\\table.csv", typed with one backslash, has a tab in it."""
+    return None if name.isprintable() else "in quotes `\\t` and `\\n` are escapes: write `/` between folders"
 
 
 def decode(data: bytes, file: InputFile) -> str:
@@ -169,4 +174,4 @@ def write_file(path: str, data: bytes) -> None:
             os.remove(draft)
             raise
     except OSError as error:
-        raise ReasonerError(f"cannot write {path}: {reason_for(error)}") from None
+        raise ReasonerError(f"cannot write {path}: {reason_for(error)}", hint=backslash_hint(path)) from None

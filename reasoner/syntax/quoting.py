@@ -28,7 +28,9 @@ def unescape(span: Span, quote: str) -> str:
             return ESCAPES[escape]
         where = Span(span.source, span.start + match.start(), span.start + match.end())
         if not (escape[0] in "01234567" or len(escape) > 1):
-            raise ReadError(f"unknown escape `\\{escape}`", where, "a backslash is written `\\\\`")
+            raise ReadError(
+                f"unknown escape `\\{escape}`", where, "a backslash is written `\\\\`; in a path, `/` will do"
+            )
         code = int(escape.rstrip("\\"), 8) if escape[0].isdigit() else int(escape[1:].rstrip("\\"), 16)
         if not is_character(code):
             raise ReadError(f"`\\{escape}` is not a character", where)

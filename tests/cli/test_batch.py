@@ -9,6 +9,7 @@ import psutil
 import pytest
 from distributed import Client
 
+from reasoner.cli.batch import supervision
 from reasoner.cli.batch.jobs import Job, included_files, needed_files
 from reasoner.cli.batch.supervision import run_job
 from tests.support import reasoner
@@ -151,3 +152,12 @@ def test_a_problem_carries_the_axioms_of_its_library(tmp_path, monkeypatch):
     job = Job(path, ["prove"], 5, 1 << 30, None, "/", allowed, library, needed_files(path, allowed))
     (tmp_path / "here").rename(tmp_path / "gone")
     assert [line["status"] for line in run_job(job)] == ["proved"]
+
+
+def test_a_worker_that_grows_is_stopped_where_the_system_has_no_cap(tmp_path, monkeypatch):
+    (tmp_path / "a.pl").write_text("p :- numlist(1, 3000000, L), sleep(20), L = [_|_].")
+    monkeypatch.setattr(supervision, "WATCH_EVERY", 0.05)
+    monkeypatch.setattr(supervision, "most_memory", lambda job: 80 << 20)
+    job = Job(str(tmp_path / "a.pl"), ["p"], timeout=30, memory=1 << 30, most=None, here=str(tmp_path))
+    (line,) = supervision.run_job(job)
+    assert line["status"] == "unknown" and "memory" in line["reason"]

@@ -35,7 +35,7 @@ SUBMISSIONS = {
         ":- begin_tests(lists). test(three). example([]). rev(_, [3, 2, 1]). :- end_tests(lists). run_tests.",
         "0 0 0 0",
     ),
-    "=<b>": (":- module(mine, [rev/2]). :- set_prolog_flag(double_quotes, codes).\n" + RIGHT, "1 2 0 0.5"),
+    "=a&b": (":- module(mine, [rev/2]). :- set_prolog_flag(double_quotes, codes).\n" + RIGHT, "1 2 0 0.5"),
 }
 
 
@@ -50,12 +50,12 @@ def test_a_class_gets_exactly_its_marks(tmp_path):
     assert (done.returncode, head) == (0, ["file", "empty", "three", "own", "each", "total"])
     assert [" ".join(row[1:-1]) for row in rows] == [marks for _, marks in SUBMISSIONS.values()]
     assert [float(row[-1]) for row in rows] == [sum(map(float, row[1:-1])) for row in rows]
-    assert rows[-1][0] == "'=<b>.pl"
+    assert rows[-1][0] == "'=a&b.pl"
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     (wrong,) = (line for line in lines if line["file"] == "wrong.pl" and line.get("test") == "three")
     assert (wrong["expected"], wrong["came"]) == ("R==[3, 2, 1]", "[1, 2, 3]")
     page = (tmp_path / "m.html").read_text()
-    assert "=&lt;b&gt;.pl" in page and "less than or equal is written" in page and "time limit" in page
+    assert "=a&amp;b.pl" in page and "less than or equal is written" in page and "time limit" in page
 
 
 def test_faulty_tests_mark_nobody(tmp_path):

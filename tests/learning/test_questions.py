@@ -61,7 +61,7 @@ def answer(kb, kind):
 
 @pytest.mark.parametrize("kind", MODELS)
 def test_a_saved_model_answers_as_it_did(kind, tmp_path):
-    kb = told(MODELS[kind] + f'\nsave {kind} to "{tmp_path}/{kind}.model".')
+    kb = told(MODELS[kind] + f'\nsave {kind} to "{tmp_path.as_posix()}/{kind}.model".')
     assert answer(KnowledgeBase(tmp_path / f"{kind}.model"), kind).to_json() == answer(kb, kind).to_json()
 
 
@@ -101,13 +101,13 @@ def test_a_damaged_or_newer_file_says_so(old, new, words, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv"])
 def test_a_saved_table_is_read_back(suffix, tmp_path):
-    kb = told(f'save days to "{tmp_path}/days.{suffix}".')
+    kb = told(f'save days to "{tmp_path.as_posix()}/days.{suffix}".')
     assert list(KnowledgeBase(tmp_path / f"days.{suffix}")["days"].rows()) == list(kb["days"].rows())
 
 
 def test_only_a_trusted_knowledge_base_saves(tmp_path):
     with pytest.raises(ReasonerError, match="trusted"):
-        KnowledgeBase().tell(DAYS + f'save days to "{tmp_path}/days.csv".')
+        KnowledgeBase().tell(DAYS + f'save days to "{tmp_path.as_posix()}/days.csv".')
     assert not list(tmp_path.iterdir())
 
 

@@ -30,7 +30,7 @@ def loaded(folder, name, text):
 
 @pytest.mark.parametrize("suffix", ["bif", "xml"])
 def test_a_network_is_read_and_written_back(tmp_path, suffix):
-    loaded(tmp_path, "chest.bif", BIF).tell(f'save chest to "{tmp_path}/copy.{suffix}".')
+    loaded(tmp_path, "chest.bif", BIF).tell(f'save chest to "{tmp_path.as_posix()}/copy.{suffix}".')
     answer = KnowledgeBase(tmp_path / f"copy.{suffix}").ask("P(Age | Xray = 'Asy/Patch')")
     assert answer.distribution == pytest.approx({"<5": 0.1, "5-12": 0.4, "12+": 0.5})
 

@@ -206,10 +206,10 @@ def test_an_unchecked_heuristic_is_asked_only_where_the_search_goes():
 def test_a_saved_graph_reads_back_the_same(tmp_path):
     kb = KnowledgeBase(trusted=True)
     kb.tell("graph g { 'it''s' -- h: 1/3; h → -2: 0.25; É -> h; Z; h(h, -2) = 0.1 }")
-    kb.tell(f'save g to "{tmp_path}/g.kb".')
+    kb.tell(f'save g to "{tmp_path.as_posix()}/g.kb".')
     assert KnowledgeBase(tmp_path / "g.kb")["g"].__getstate__() == kb["g"].__getstate__()
     with pytest.raises(ReasonerError, match="trusted"):
-        KnowledgeBase(tmp_path / "g.kb").tell(f'save g to "{tmp_path}/other.kb".')
+        KnowledgeBase(tmp_path / "g.kb").tell(f'save g to "{tmp_path.as_posix()}/other.kb".')
 
 
 def test_results_can_be_pickled():

@@ -25,6 +25,11 @@ def need_path(name: Term) -> str:
     return text
 
 
+def with_slashes(path: str) -> str:
+    """Prolog programs take paths apart at `/`, on Windows too."""
+    return path.replace(os.sep, "/")
+
+
 def need_trust(engine: "Engine", action: str, kind: str, culprit: Term) -> None:
     if not engine.trusted:
         raise iso_error("permission_error", action, kind, culprit)
@@ -93,14 +98,14 @@ def expand_file_name(engine: "Engine", pattern: Term, names: Term) -> Answers:
 
     need_trust(engine, "expand", "file_name", pattern)
     text = os.path.expandvars(os.path.expanduser(need_path(pattern)))
-    found: list[Term] = [*sorted(glob.glob(text))] if glob.has_magic(text) else [text]
+    found: list[Term] = [*map(with_slashes, sorted(glob.glob(text)) if glob.has_magic(text) else [text])]
     return pattern, found
 
 
 @native("$file_places")
 def file_places(engine: "Engine", name: Term, first: Term, paths: Term) -> Answers:
     """The absolute paths that a file's name may mean, for absolute_file_name/3."""
-    found: list[Term] = [os.path.abspath(path) for path in places_for(engine, name, need_path(first))]
+    found: list[Term] = [with_slashes(os.path.abspath(path)) for path in places_for(engine, name, need_path(first))]
     if not found and not engine.trusted:
         raise iso_error("permission_error", "open", "source_sink", name)
     return name, first, found
@@ -145,13 +150,13 @@ def tmp_file(engine: "Engine", base: Term, name: Term) -> Answers:
     import tempfile
 
     need_trust(engine, "create", "file", base)
-    return base, os.path.join(tempfile.gettempdir(), f"reasoner_{need_path(base)}_{secrets.token_hex(8)}")
+    return base, with_slashes(f"{tempfile.gettempdir()}/reasoner_{need_path(base)}_{secrets.token_hex(8)}")
 
 
 @native("working_directory")
 def working_directory(engine: "Engine", old: Term, new: Term) -> Answers:
     need_trust(engine, "access", "working_directory", new)
-    before = os.path.join(os.getcwd(), "")
+    before = with_slashes(os.path.join(os.getcwd(), ""))
     if not isinstance(old, Variable) and old != before:
         return False
     if new is not old and new != "":
