@@ -37,6 +37,7 @@ def refuse_swinging_loop(model: MDP, values: Any, q: Any, limits: Limits) -> Non
 
         edges = kept[pair_of]
         graph = csr_array((numpy.ones(edges.sum()), (state_of[pair_of][edges], targets[edges])), (len(worth),) * 2)
+        graph.sum_duplicates()  # With an edge twice, SciPy 1.13 never finishes.
         component = csgraph.connected_components(graph, connection="strong")[1]
         leaves = edges & (component[state_of[pair_of]] != component[targets])
         if not leaves.any():
