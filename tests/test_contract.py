@@ -44,6 +44,7 @@ PICNIC = """network picnic {
 CHANCES = "t(0.6)::link(a, b). 0.3::link(b, c). 0.1::link(b, a). reach(X, Y) :- link(X, Y) ; link(X, Z), reach(Z, Y).\n"
 BEFORE = "person(30, cook).\n" + CHANCES + PICNIC + MODELS
 BEFORE += "\nlearn m from days with method = naive_bayes. learn t from days."
+BEFORE += "\naxiom mortality: ∀x (man(x) → mortal(x))."
 INSTEAD = {
     "rules m as play.": "rules t as play.",
     "classify {Sky: sun, Wind: 5}.": "classify {Sky: sun, Wind: 5} using m.",
@@ -147,6 +148,7 @@ def calls(kb):
     return [
         *((one, formula) for one in (logic.prove, logic.valid, logic.satisfiable, logic.truth_table)),
         (logic.equivalent, formula, formula),
+        *((one, formula) for one in (logic.decide, logic.models)),
         (logic.normal_form, formula, "cnf"),
         *((one,) for one in (problem.solve, problem.solutions, problem.count, problem.propagate)),
         *((one, "Tom sleeps") for one in (tiny.parse, tiny.meaning)),

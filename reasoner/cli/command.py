@@ -53,6 +53,10 @@ class Command(click.Command):
     """What follows `--` is for the program, and is not read as files or options."""
 
     def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        if arguments[:1] == ["mcp"]:
+            from reasoner.cli.mcp import serve
+
+            serve(arguments[1:], "reasoner mcp")
         end = arguments.index("--") if "--" in arguments else len(arguments)
         own, context.params["arguments"] = arguments[:end], tuple(arguments[end + 1 :])
         return super().parse_args(context, own)
@@ -84,7 +88,7 @@ class Command(click.Command):
 def main(**given: Any) -> None:
     """Load FILES and answer their questions. With nothing asked, open the prompt.
 
-    Arguments after `--` go to the program's main/1.
+    Arguments after `--` go to the program's main/1. `reasoner mcp` serves a language model's agent.
     """
     # What has been imported stays to the end. Python's collector need not go over it again, as it would at exit.
     gc.freeze()

@@ -46,8 +46,8 @@ CONNECTIVES: dict[str, Callable[[Formula, Formula], Formula]] = {
 MOST_DISTINCT = 1000
 # Files nested deeper than this are taken for a circle.
 MOST_INCLUDES = 50
-# In TPTP the quoted '=' is an ordinary predicate, and so needs a name other than equality's.
-QUOTED_EQUALS = "＝"
+# In TPTP the quoted '=' or '+' is an ordinary symbol, and so needs a name other than equality's or arithmetic's.
+ORDINARY = {"=": "＝", "<": "＜", ">": "＞", "≤": "≦", "≥": "≧", "+": "＋", "-": "－", "*": "＊", "/": "／"}
 
 
 @dataclass
@@ -196,12 +196,13 @@ class TptpReader:
             return joined(And, [Not(Atom(EQUALS, pair)) for pair in combinations(arguments, 2)])
         if head.kind in ("VARIABLE", "NUMBER", "DISTINCT"):
             raise ReadError(f"`{head.text}` is a term, and a formula is needed here", head.span)
-        return Atom(QUOTED_EQUALS if self.name(head) == EQUALS else self.name(head), arguments)
+        return Atom(self.name(head), arguments)
 
     def name(self, token: Node) -> str:
         if token.kind == "DEFINED" and not token.text.startswith("$$"):
             raise ReadError(f"`{token.text}` is not supported: there is no arithmetic in `fof` and `cnf`", token.span)
-        return word(token)
+        name = word(token)
+        return ORDINARY.get(name, name)
 
     def term(self, node: Node, depth: int) -> Term:
         if depth >= MAX_DEPTH:

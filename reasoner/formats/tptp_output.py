@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from reasoner.formats.tptp import QUOTED_EQUALS
+from reasoner.formats.tptp import ORDINARY
 from reasoner.logic.proofs import Line
 from reasoner.syntax.formulas import (
     EQUALS,
@@ -23,12 +23,13 @@ from reasoner.syntax.formulas import (
 from reasoner.syntax.terms import Compound, String, Term, Variable
 
 SIGNS: dict[type, str] = {And: " & ", Or: " | ", Implies: " => ", Iff: " <=> "}
+AS_WRITTEN = {own: written for written, own in ORDINARY.items()}
 
 
 def tptp_name(name: str) -> str:
     if re.fullmatch(r"[a-z]\w*", name, re.ASCII):
         return name
-    name = EQUALS if name == QUOTED_EQUALS else name
+    name = AS_WRITTEN.get(name, name)
     return "'" + name.replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 

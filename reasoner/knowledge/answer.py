@@ -18,6 +18,7 @@ class Answer(Result):
     answers: Any
     arcs: Sequence[Any] | None
     assignment: Mapping[str, str]
+    axioms: Sequence[Mapping[str, str]]
     best: str | None
     bounds: Sequence[float] | None
     choice: Mapping[str, str]
@@ -32,6 +33,7 @@ class Answer(Result):
     contradictory: Sequence[int] | None
     cost: Any
     count: Any
+    counter_model: Mapping[str, object] | None
     counterexamples: Sequence[int] | None
     counts: Mapping[str, int]
     curve: Sequence[tuple[int, float]]
@@ -83,6 +85,7 @@ class Answer(Result):
     method: str
     methods: dict[str, Any]
     model: Any
+    models: Sequence[Mapping[str, bool]]
     more: bool | None
     move: str | None
     optimal: bool | None
@@ -105,6 +108,7 @@ class Answer(Result):
     reached: int | None
     readings: Sequence[str]
     recall: Mapping[str, float]
+    refutation: Sequence[Any] | None
     reward: Any
     rewards: list[Any]
     rows: Any

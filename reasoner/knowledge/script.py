@@ -372,6 +372,9 @@ class Script:
                 named = option_nodes(node).get("format")
                 format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
                 self.preview(name_of(node.children[0]))
+        row, _, subject = readings[0]
+        if row.more and len(readings) == 1 and subject and source is self.source and not self.conversational:
+            end = function(row.more)(subject, source, end, self.notation)
         return end
 
     def readings(self, trees: list[tuple[Verb, Node]], manner: Manner) -> list[Reading]:

@@ -43,6 +43,9 @@ class Verb(NamedTuple):
     # For `check`: `check(question, work, options…)` goes through a student's work. See `work.py`. Without it, the work
     # must be the `value` of the answer.
     check: str | None = None
+    # For statements that come by the thousand: `more(subject, source, position, notation)` adds to the subject those of
+    # the same verb that follow at once, and returns where they end.
+    more: str | None = None
 
 
 class ModelKind(NamedTuple):
@@ -99,7 +102,7 @@ class Hook(NamedTuple):
 
 
 Row = Verb | ModelKind | Format | Hook | ClauseKind
-FUNCTION_FIELDS = ("run", "read", "build", "define", "load", "claims", "check", "translate")
+FUNCTION_FIELDS = ("run", "read", "build", "define", "load", "claims", "check", "more", "translate")
 
 
 class Topic:

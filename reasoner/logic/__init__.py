@@ -9,6 +9,8 @@ from reasoner.core.exports import lazily
 
 if TYPE_CHECKING:
     from reasoner.logic.clauses import Premise as Premise
+    from reasoner.logic.counting import models as models
+    from reasoner.logic.deciding import decide as decide
     from reasoner.logic.normal_forms import normal_form as normal_form
     from reasoner.logic.prover import equivalent as equivalent
     from reasoner.logic.prover import prove as prove
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 
 EXPORTS = {
     "logic.clauses": ("Premise",),
+    "logic.counting": ("models",),
+    "logic.deciding": ("decide",),
     "logic.normal_forms": ("normal_form",),
     "logic.prover": ("equivalent", "prove", "satisfiable", "valid"),
     "logic.symbolic": ("from_sympy", "to_sympy"),

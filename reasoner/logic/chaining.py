@@ -16,7 +16,7 @@ from reasoner.core.views import Edge, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import FaultyProof
 from reasoner.logic.clauses import letter
 from reasoner.logic.hintikka import check_size, checked_model, refuse_equality
-from reasoner.logic.models import constant_key
+from reasoner.logic.interpretations import constant_key
 from reasoner.logic.normal_forms import transform
 from reasoner.logic.results import Proof, substitution_text
 from reasoner.logic.unification import Substitution, applied, unify

@@ -3,9 +3,9 @@
 Variable n is written ~n, so it is negative.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reasoner.syntax.formulas import EQUALS, Atom, Formula, Not, Or, joined
 from reasoner.syntax.terms import Compound, Term, Variable
@@ -21,20 +21,26 @@ LETTERS = "xyzuvw"
 class Premise(NamedTuple):
     """A formula that is assumed.
 
-    Its free variables are universal. `from_goal` marks the negated goal, and what a file gives as such.
+    Its free variables are universal. `from_goal` marks the negated goal, and what a file gives as such. One that
+    `is_symbolic` comes from a Prolog program or a TPTP file, where `a-b` or `1 = 2` is not arithmetic.
     """
 
     formula: Formula
     name: str = ""
     from_goal: bool = False
+    is_symbolic: bool = False
 
 
 class Input(NamedTuple):
-    """A clause, and the premise that it came from. `defines` says that it gives a new name its meaning."""
+    """A clause, and the premise that it came from. `defines` says that it gives a new name its meaning.
+
+    It has a `conversion` (see `introductions.py`) if the premise's clauses needed new symbols.
+    """
 
     clause: Clause
     premise: Premise
     defines: bool = False
+    conversion: Any = None
 
 
 class Signature:
@@ -45,8 +51,11 @@ class Signature:
         self.names: list[Term] = [EQUALS, "$answer"]
         self.arities = [2, 0]
         self.is_predicate = [True, True]
-        self.invented: dict[int, str] = {}
-        self.meanings: dict[int, Callable[[], Formula]] = {}  # Each gives the definition of an invented predicate.
+        self.invented: dict[int, str] = {}  # Each one's stem.
+        self.christened: dict[str, int] = {}
+        self.serials: dict[str, Iterator[int]] = {}
+        self.taken: tuple[int, set[object]] = 0, set()  # The names of that many symbols that are not invented.
+        self.meanings: dict[int, Callable[[], Formula]] = {}  # Each gives what is assumed of an invented symbol.
 
     def number(self, name: Term, arity: int, is_predicate: bool) -> int:
         key = (name if type(name) is str else repr(name).encode(), arity, is_predicate)
@@ -66,11 +75,13 @@ class Signature:
 
     def christen(self, symbols: Iterable[int]) -> None:
         """Name the invented ones among these, in order, avoiding every name in use."""
-        taken = set(self.names)
-        serials = {stem: count(1) for stem in self.invented.values()}
         for symbol in symbols:
             if (stem := self.invented.get(symbol)) and not self.names[symbol]:
-                self.names[symbol] = next(name for n in serials[stem] if (name := f"{stem}{n}") not in taken)
+                if self.taken[0] != len(self.numbers):
+                    self.taken = len(self.numbers), {name for name, _, _ in self.numbers}
+                serials = self.serials.setdefault(stem, count(1))
+                self.names[symbol] = name = next(own for n in serials if (own := f"{stem}{n}") not in self.taken[1])
+                self.christened[name] = symbol
 
     def flatten(self, term: Term, variables: Mapping[str, int], flat: list[int]) -> None:
         if isinstance(term, Variable):

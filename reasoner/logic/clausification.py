@@ -6,80 +6,17 @@ given a name wherever distributing would multiply the clauses too much. `normal_
 
 from functools import partial
 from itertools import count, product
-from math import prod
-from typing import NamedTuple
 
 from reasoner.core.limits import Limits
-from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, letter, normalised
-from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth, joined
+from reasoner.logic.clauses import ANSWER, Flat, Input, Literal, Premise, Signature, normalised
+from reasoner.logic.introductions import Conversion, Introduction, as_formula
+from reasoner.logic.parts import ALL_OF, ATOM, EVERY, SAME, Part, all_of, atom_part, every, negated
+from reasoner.syntax.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Not, Or, Truth
 
 # A disjunction is multiplied out only while that gives few clauses. Otherwise a part gets a name (Tseitin).
 LONG_ROW = 16
 MOST_DISTRIBUTED = 16
-ATOM, ALL_OF, SAME, EVERY = range(4)
 Signs = tuple[bool, ...]
-
-
-class Part(NamedTuple):
-    """A formula over ∧, ↔ and ∀, or its negation. `sizes[sign]` is how many clauses that sign of it would make."""
-
-    kind: int
-    positive: bool
-    parts: tuple["Part", ...]
-    symbols: Flat
-    free: frozenset[int]
-    sizes: tuple[int, int]
-
-
-def negated(part: Part) -> Part:
-    return Part(part.kind, not part.positive, part.parts, part.symbols, part.free, part.sizes[::-1])
-
-
-def atom_part(flat: Flat) -> Part:
-    return Part(ATOM, True, (), flat, frozenset([symbol for symbol in flat if symbol < 0]), (1, 1))
-
-
-def all_of(parts: list[Part]) -> Part:
-    if len(parts) == 1:
-        return parts[0]
-    free = frozenset[int]().union(*[part.free for part in parts])
-    sizes = prod(part.sizes[0] for part in parts), sum(part.sizes[1] for part in parts)
-    return Part(ALL_OF, True, tuple(parts), (), free, sizes)
-
-
-def every(variables: Flat, body: Part) -> Part:
-    """∀, over only those members of a conjunction or disjunction that need it."""
-    variables = tuple(variable for variable in variables if variable in body.free)
-    if not variables:
-        return body
-    if body.kind == ALL_OF and (outside := [part for part in body.parts if part.free.isdisjoint(variables)]):
-        inside = all_of([part for part in body.parts if not part.free.isdisjoint(variables)])
-        if body.positive:
-            return all_of([*outside, every(variables, inside)])
-        return negated(all_of([*outside, negated(every(variables, negated(inside)))]))
-    return Part(EVERY, True, (body,), variables, body.free.difference(variables), body.sizes)
-
-
-def definition(signature: Signature, name: Flat, meaning: Part) -> Formula:
-    """What a new name stands for, to show with a proof."""
-    letters: dict[int, str] = {}
-
-    def name_of(variable: int) -> str:
-        return letters.setdefault(variable, letter(len(letters)))
-
-    def formula(part: Part) -> Formula:
-        if part.kind == ATOM:
-            signature.christen(part.symbols)
-            return signature.atom(part.symbols, name_of) if part.positive else Not(formula(negated(part)))
-        if part.kind == SAME:
-            return Iff(*map(formula, part.parts)) if part.positive else Not(formula(negated(part)))
-        names = tuple(map(name_of, part.symbols))
-        inner = [formula(own if part.positive else negated(own)) for own in part.parts]
-        if part.kind == EVERY:
-            return (ForAll if part.positive else Exists)(names, inner[0])
-        return joined(And if part.positive else Or, inner)
-
-    return Iff(signature.atom(name, name_of), formula(meaning))
 
 
 class Variables(dict[str, int]):
@@ -101,20 +38,31 @@ class Clausifier:
         self.serials = count()
         self.scope = Variables(self.serials)
         self.definitions: list[tuple[Flat, Part, Signs]] = []
+        self.introductions: list[Introduction] = []
 
     def clausify(self, premise: Premise, asked: tuple[str, ...] = ()) -> list[Input]:
         """Each clause also gets an answer literal, if there are free variables whose values are `asked`."""
         self.limits.poll()
         self.scope.clear()
         self.definitions.clear()
+        self.introductions = []
         whole = self.convert(premise.formula, (True,))
         answer = [(True, (ANSWER, *[self.scope[name] for name in asked]))] if asked else []
         found = [(literals + answer, False) for literals in self.clauses(whole, True, {})]
         for name, part, signs in self.definitions:
             for sign in signs:
                 found += [([(not sign, name), *literals], True) for literals in self.clauses(part, sign, {})]
-        kept = {clause: defines for literals, defines in found if (clause := normalised(literals)) is not None}
-        return [Input(clause, premise, defines) for clause, defines in kept.items()]
+        kept = {clause: own for own in found if (clause := normalised(own[0])) is not None}
+        conversion = None
+        if self.introductions:
+            conversion = Conversion(whole, self.introductions, {clause: own[0] for clause, own in kept.items()})
+        return [Input(clause, premise, defines, conversion) for clause, (_, defines) in kept.items()]
+
+    def introduce(self, step: Introduction) -> None:
+        """Keep a step that is not an equivalence, for `introductions.verify` and for the proof's last lines."""
+        self.introductions.append(step)
+        for term in step.terms:
+            self.signature.meanings[term[0]] = partial(as_formula, step, self.signature)
 
     def convert(self, formula: Formula, signs: Signs) -> Part:
         """`signs` are those with which the formula occurs."""
@@ -178,7 +126,7 @@ class Clausifier:
     def named(self, part: Part, signs: Signs) -> Part:
         name = (self.signature.invent("def", len(part.free), True), *sorted(part.free, reverse=True))
         self.definitions.append((name, part, signs))
-        self.signature.meanings[name[0]] = partial(definition, self.signature, name, part)
+        self.introduce(Introduction((name,), part, {}, True))
         return atom_part(name)
 
     def clauses(self, part: Part, sign: bool, values: dict[int, Flat]) -> list[list[Literal]]:
@@ -195,9 +143,9 @@ class Clausifier:
             if not sign:
                 outer = {s for variable in part.free for s in values.get(variable, (variable,)) if s < 0}
                 arguments = sorted(outer, reverse=True)
-                values = values | {
-                    v: (self.signature.invent("sk", len(outer), False), *arguments) for v in part.symbols
-                }
+                terms = tuple([(self.signature.invent("sk", len(outer), False), *arguments) for _ in part.symbols])
+                self.introduce(Introduction(terms, part, values, False))
+                values = values | dict(zip(part.symbols, terms, strict=True))
             return self.clauses(part.parts[0], sign, values)
         if part.kind == SAME:
             left, right = part.parts

@@ -10,7 +10,7 @@ from itertools import combinations, compress, count, islice, product
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import EQUALITY, Clause, Signature
-from reasoner.logic.models import Model, constant_key
+from reasoner.logic.interpretations import Model, constant_key
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.sorts import Sorts
 
@@ -80,6 +80,28 @@ def column(start: int, steps: Sequence[int], size: int) -> list[int]:
     for step in reversed(steps):
         numbers = [n + shift for shift in range(0, step * size, step) for n in numbers] if step else numbers * size
     return numbers
+
+
+def model_of_one(clauses: Sequence[Clause], signature: Signature) -> Model | None:
+    """A model with one individual, if one is found without backtracking. That is much quicker than a `Finder`.
+
+    Each predicate is then just true or false. The shortest clause is made true, by a negative literal if it has one.
+    """
+    rows = [{atom[0] if positive else ~atom[0] for positive, atom in clause} for clause in clauses]
+    true, chosen = set(), EQUALITY
+    while rows := [row - {~chosen} if ~chosen in row else row for row in rows if chosen not in row]:
+        if not (shortest := min(rows, key=len)):
+            return None
+        true.add(chosen := min(shortest))
+    model = Model(1, {}, {})
+    for symbol in dict.fromkeys([s for clause in clauses for _, atom in clause for s in atom if s > EQUALITY]):
+        if symbol not in signature.invented:
+            name, arity = signature.names[symbol], signature.arities[symbol]
+            if signature.is_predicate[symbol]:
+                model.relations[str(name), arity] = {(0,) * arity} if symbol in true else set()
+            else:
+                model.functions[constant_key(name), arity] = {(0,) * arity: 0}
+    return model
 
 
 class Finder:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.logic.checker import FaultyProof
-from reasoner.logic.models import Model, Row, constant_key
+from reasoner.logic.interpretations import Model, Row, constant_key
 from reasoner.logic.unification import written_size
 from reasoner.syntax.formulas import EQUALS, MAX_DEPTH, Atom, Formula, atoms, evaluate, is_propositional
 from reasoner.syntax.terms import Compound, Term

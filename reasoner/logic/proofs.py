@@ -7,10 +7,7 @@ from reasoner.core.results import PRIVATE
 from reasoner.core.views import Edge, Emphasis, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, letter, variables_of
-from reasoner.syntax.formulas import Atom, write_argument, write_atom
-
-# Of the definitions that are written out.
-MOST_NAMES = 40
+from reasoner.syntax.formulas import Atom, atoms, subterms, write_argument, write_atom
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +24,11 @@ class Line:
     substitution: str
     literals: tuple[tuple[bool, Atom], ...] = field(metadata=PRIVATE, repr=False)
     premise: Premise | None = field(metadata=PRIVATE, repr=False)
+
+    def to_json(self) -> dict[str, object]:
+        named = {"name": self.premise.name} if self.premise and self.premise.name and self.rule == "Premise" else {}
+        step = {"rule": self.rule, "parents": list(self.parents), "substitution": self.substitution}
+        return {"id": self.id, "clause": self.clause, **step, **named}
 
 
 def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequence[Premise]) -> list[Line]:
@@ -57,15 +59,19 @@ def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequ
 
 
 def glossary(proof: Sequence[Inference], signature: Signature) -> list[str]:
-    """What each name that the proof has for a subformula stands for. Its lines must have been written."""
-    wanted = {atom[0] for step in proof for _, atom in step.clause} & signature.meanings.keys()
-    if len(wanted) > MOST_NAMES:
-        return [f"each of the {len(wanted):,} names that begin with `def` stands for a part of a premise"]
-    found: dict[int, str] = {}
-    # One name's definition may give another its name.
-    while fresh := [symbol for symbol in signature.meanings if signature.names[symbol] and symbol not in found]:
-        found |= {symbol: str(signature.meanings[symbol]()) for symbol in fresh}
-    return sorted(found.values(), key=lambda text: (len(text.split()[0].split("(")[0]), text)) if wanted else []
+    """What is assumed of each new symbol in the proof: a definition, or a Skolem term. Its lines must be written."""
+    wanted = {symbol for step in proof for _, atom in step.clause for symbol in atom} & signature.meanings.keys()
+    pending, found = sorted(wanted), {}
+    for symbol in pending:
+        found[symbol] = formula = signature.meanings[symbol]()
+        # One symbol's formula may have another, which it has just given a name.
+        names = {part.name for atom in atoms(formula) for part in (atom, *subterms(atom.args)) if hasattr(part, "name")}
+        names.update(term for atom in atoms(formula) for term in subterms(atom.args) if isinstance(term, str))
+        fresh = {signature.christened[name] for name in names if name in signature.christened} - wanted
+        wanted |= fresh
+        pending += sorted(fresh & signature.meanings.keys())
+    order = sorted(found, key=lambda s: (signature.invented[s], len(str(signature.names[s])), str(signature.names[s])))
+    return list(dict.fromkeys(str(found[symbol]) for symbol in order))
 
 
 def name_variables(

@@ -1,19 +1,22 @@
 """Entailment, validity, satisfiability and equivalence: each is a search for a refutation or a model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from reasoner.core.collector import collector_paused
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.options import entry_point
+from reasoner.logic.arithmetic import UNTRUSTED, arithmetic_atoms
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import Premise, letter
-from reasoner.logic.models import Model
+from reasoner.logic.interpretations import Model
 from reasoner.logic.proofs import as_graph, glossary, write_lines
-from reasoner.logic.relevance import Facts, Relevance
+from reasoner.logic.relevance import Facts
 from reasoner.logic.results import Proof, Verdict
 from reasoner.logic.search import TURN, Outcome, Problem, Refuted, Satisfied, Turns
+from reasoner.logic.stages import Stage, stages
 from reasoner.logic.strategies import COMPLETE, LINEAR, Strategy, suits_linear
 from reasoner.syntax.formulas import (
     Formula,
@@ -22,16 +25,11 @@ from reasoner.syntax.formulas import (
     check_depth,
     closure,
     free_variables,
-    is_propositional,
     write_argument,
 )
 
 # First-order entailment is undecidable, so a search always has a time limit.
 DEFAULT_TIMEOUT = 10.0
-# With more premises than this, the relevant ones are tried before the rest are even made into clauses.
-MANY_PREMISES = 1000
-# For the relevance filter: a narrow selection of the premises is tried, and then a wide one.
-TOLERANCES = (1.5, 5.0)
 # A propositional refutation that took more conflicts is written out only on request.
 FEW_CONFLICTS = 1000
 # A problem this small gets the extra work that makes its answer easier to read.
@@ -54,7 +52,7 @@ def with_default_timeout(limits: Limits | None) -> Limits:
 
 @entry_point
 def prove(
-    goal: Formula | None,
+    goal: Formula | Premise | None,
     premises: Iterable[Formula | Premise] = (),
     *,
     answers: int = 1,
@@ -77,23 +75,35 @@ def prove(
     given = [item if isinstance(item, Premise) else Premise(check_depth(item)) for item in premises]
     if strategy in TEXTBOOK:
         formulas = [premise.formula for premise in (*(fact for table in facts for fact in table.everything()), *given)]
-        return by_textbook(goal, formulas, strategy, answers, proof, draw, with_default_timeout(limits))
-    given += [Premise(Not(check_depth(goal)), "goal", True)] if goal else []
-    asked = tuple(free_variables(goal)) if goal else ()
+        bare = goal.formula if isinstance(goal, Premise) else goal
+        result = by_textbook(bare, formulas, strategy, answers, proof, draw, with_default_timeout(limits))
+        return without_arithmetic(result, [*given, negation_of(goal)] if goal else given)
+    given += [negation_of(goal)] if goal else []
+    asked = tuple(free_variables(goal.formula if isinstance(goal, Premise) else goal)) if goal else ()
     attempt = Attempt(with_default_timeout(limits), asked, answers, strategy == "sld", proof, goal is not None)
     try:
-        if (facts or len(given) > MANY_PREMISES) and any(premise.from_goal for premise in given):
-            for chosen in selections(Relevance(given, attempt.limits, facts)):
-                attempt.try_briefly(chosen)
-                if attempt.is_complete():
-                    break
-        if not attempt.is_complete():
-            attempt.settle([*(fact for table in facts for fact in table.everything()), *given])
+        for stage in stages(given, facts, attempt.limits):
+            attempt.work_on(stage)
+            if attempt.is_complete():
+                break
     except LimitReached as error:
         # Its traceback leads back here, and would keep all the searches' memory until Python next collects cycles.
         attempt.stopped = error.with_traceback(None)
     result = attempt.result()
     return replace(result, pictures=[as_graph(result.proof)]) if draw and result.proof else result
+
+
+def negation_of(goal: Formula | Premise) -> Premise:
+    """The premise that denies a goal."""
+    asked = goal if isinstance(goal, Premise) else Premise(check_depth(goal))
+    return Premise(Not(asked.formula), "goal", True, asked.is_symbolic)
+
+
+def without_arithmetic(result: Proof, premises: Sequence[Premise]) -> Proof:
+    """The textbook's methods take `<` for an ordinary symbol, so their models may not obey it."""
+    if result.status == "not_entailed" and arithmetic_atoms(premises):
+        return Proof(status="unknown", reason="no proof was found, but this method does not work out arithmetic")
+    return result
 
 
 def by_textbook(
@@ -125,22 +135,6 @@ def given_up(limit: LimitReached) -> Proof:
     return Proof(status="unknown", reason=limit.message, szs="Timeout" if limit.limit == "timeout" else "ResourceOut")
 
 
-def selections(relevance: Relevance) -> Iterator[list[Premise]]:
-    """Ever larger sets of relevant premises, each about twice the one before."""
-    for tolerance in TOLERANCES:
-        chosen: list[Premise] = []
-        tried = 0
-        for layer in relevance.layers(tolerance):
-            if len(chosen) > tried and len(chosen) + len(layer) > max(2 * tried, 50):
-                yield list(chosen)
-                tried = len(chosen)
-            chosen += layer
-            if len(chosen) > 10 * MANY_PREMISES:
-                break
-        else:
-            yield chosen
-
-
 class Attempt:
     """What has been found so far. A limit that is reached later takes none of it away."""
 
@@ -152,6 +146,10 @@ class Attempt:
         self.best: Proof | None = None
         self.answers: list[dict[str, str]] = []
         self.stopped: LimitReached | None = None
+
+    @property
+    def is_refuted(self) -> bool:
+        return self.best is not None and self.best.status == "proved"
 
     def is_complete(self) -> bool:
         if self.best is None or not self.asked or self.best.szs == "ContradictoryAxioms":
@@ -168,6 +166,35 @@ class Attempt:
                 raise ReasonerError(f"{message} gives another kind", hint="leave out `strategy = sld`")
         return [LINEAR]
 
+    def work_on(self, stage: Stage) -> None:
+        """Look for the answer in one stage's premises."""
+        if stage.scope == "rules":
+            self.follow_rules(stage)
+        elif stage.scope == "some":
+            self.try_briefly(stage.premises)
+        else:
+            self.settle(stage.premises)
+            if stage.scope == "numbers" and not self.is_refuted:
+                self.best = None
+
+    def follow_rules(self, stage: Stage) -> None:
+        """Try the definite clauses alone. The last premise is the negated goal."""
+        from reasoner.logic import horn
+
+        if self.wanted > 1 or self.linear or not (goal := horn.as_rule(stage.premises[-1], self.asked)):
+            return
+        with collector_paused():
+            program = horn.Program(stage.premises[:-1], self.limits)
+            for table in stage.facts:
+                program.add_rows(table.indicator, table.rows())
+            if (found := program.solve(goal)) is None:
+                return
+            derivation = horn.Derivation(program, found)
+        self.best = Proof(status="proved", proof=derivation, szs="Theorem")
+        if self.asked:
+            pairs = zip(self.asked, derivation.values, strict=True)
+            self.answers.append({name.lstrip("?"): write_argument(value) for name, value in pairs})
+
     def try_briefly(self, premises: list[Premise]) -> None:
         problem = Problem(premises, self.limits, self.asked)
         for outcome in Turns(problem.searches(self.strategies(problem), False)).outcomes(POLISH):
@@ -179,15 +206,14 @@ class Attempt:
 
     def settle(self, premises: list[Premise]) -> None:
         problem = Problem(premises, self.limits, self.asked)
-        if problem.is_ground and not self.linear and all(is_propositional(p.formula) for p in premises):
+        if problem.is_propositional and not self.linear:
             return self.settle_propositional(problem)
         turns = Turns(problem.searches(self.strategies(problem)))
         outcome = turns.first()
         self.record(problem, outcome)
         if isinstance(outcome, Satisfied):
-            if outcome.model is None and len(problem.inputs) <= 10 * FEW_CLAUSES:
-                for outcome in Turns({problem.find_model(): 1}).outcomes(POLISH):
-                    self.record(problem, outcome)
+            if outcome.model is None:
+                self.polish(problem)
         elif not self.is_complete():
             for outcome in turns.outcomes(POLISH if self.wanted == 1 else float("inf")):
                 self.record(problem, outcome)
@@ -196,6 +222,12 @@ class Attempt:
             if self.wanted > 1:
                 raise LimitReached("the search ran out of memory")
         return None
+
+    def polish(self, problem: Problem) -> None:
+        """The clauses are known to have a model. Look for one that is small enough to show."""
+        if len(problem.inputs) <= 10 * FEW_CLAUSES:
+            for outcome in Turns({problem.find_model(): 1}).outcomes(POLISH):
+                self.record(problem, outcome)
 
     def settle_propositional(self, problem: Problem) -> None:
         """The SAT solver decides. Saturation's proofs read better, so it gets a try on small problems."""
@@ -214,7 +246,7 @@ class Attempt:
     def record(self, problem: Problem, outcome: Outcome) -> None:
         if isinstance(outcome, Refuted):
             self.record_proof(problem, outcome.proof)
-        elif not (self.best and self.best.status == "proved"):
+        elif not self.is_refuted:
             model: dict[str, object] | None = None
             if isinstance(outcome.model, Model):
                 model = outcome.model.described()
@@ -260,8 +292,7 @@ class Attempt:
 
     def result(self) -> Proof:
         if self.best is None:
-            assert self.stopped is not None
-            return given_up(self.stopped)
+            return given_up(self.stopped) if self.stopped else Proof(status="unknown", reason=UNTRUSTED)
         notes = list(self.best.notes)
         if self.stopped and self.best.status == "proved":
             if self.best.proof is None:
@@ -312,6 +343,7 @@ def satisfiable(
         result = by_textbook(
             None, [*map(check_depth, formulas)], method, 1, explain, draw, with_default_timeout(limits)
         )
+        result = without_arithmetic(result, [*map(Premise, formulas)])
     else:
         result = prove(None, formulas, proof=explain, draw=draw, limits=limits)
     return as_verdict("satisfiable", result, explain)

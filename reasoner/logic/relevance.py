@@ -4,13 +4,13 @@ A premise is *triggered* by its rarest symbols. The goal's symbols trigger premi
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Protocol
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import Premise
-from reasoner.syntax.formulas import EQUALS, Atom, Formula, Printable, children
+from reasoner.syntax.formulas import EQUALS, OPERATORS, ORDERS, Atom, Formula, Printable, children
 from reasoner.syntax.terms import Compound, String, Term, Variable
 
 # A symbol in no more premises than this triggers them all.
@@ -19,6 +19,12 @@ RARE = 3
 
 class Facts(Protocol):
     """Many ground facts, kept elsewhere and fetched as they are needed."""
+
+    indicator: tuple[str, int]
+    size: int
+
+    def rows(self) -> Iterable[tuple[Term, ...]]:
+        """Each fact's arguments."""
 
     def about(self, constant: Term) -> Sequence[Premise]:
         """Those that have the constant as an argument, unless they are very many."""
@@ -31,7 +37,9 @@ def symbols_of(formula: Formula) -> set[Hashable]:
     found: set[Hashable] = set()
     pending: list[Formula | Term] = [formula]
     for part in pending:
-        if isinstance(part, (Atom, Compound)):
+        if type(part) is str:
+            found.add(part)
+        elif isinstance(part, (Atom, Compound)):
             found.add((part.name, len(part.args)))
             pending += part.args
         elif isinstance(part, Printable):
@@ -56,6 +64,12 @@ class Relevance:
             for symbol in symbols:
                 self.mentions[symbol].append(number)
         self.uses = Counter(chain.from_iterable(self.symbols))
+
+    def may_calculate(self) -> bool:
+        """A quick test for arithmetic: whether some premise has one of its signs, or a number."""
+        if any((sign, 2) in self.mentions for sign in (*ORDERS, *OPERATORS)):
+            return True
+        return not {int, float}.isdisjoint(map(type, self.mentions))
 
     def layers(self, tolerance: float) -> Iterator[list[Premise]]:
         """The goal, and then the premises that each further step triggers."""

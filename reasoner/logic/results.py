@@ -1,13 +1,14 @@
 """The answers to questions about formulas."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, TypeVar
 
+from reasoner.core.errors import counted
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Table, Text, View
 from reasoner.logic.proofs import Line, as_steps
-from reasoner.syntax.formulas import Formula
+from reasoner.syntax.formulas import Formula, write_name
 
 # A longer proof is shown only by `explain`, and a larger model only in JSON and Python.
 MOST_LINES = 40
@@ -30,7 +31,7 @@ class Proof(Result):
     """Whether the premises entail the goal, with the proof or a counter-model.
 
     `proved`, `not_entailed` or `unknown`. `szs` is the status in the TPTP world's words. `derived` has the new facts
-    of forward chaining, in order. `glossary` defines the names that the proof gives to subformulas.
+    of forward chaining, in order. `glossary` has what the proof assumes of its new symbols.
     """
 
     kind: ClassVar[str] = "prove"
@@ -44,6 +45,13 @@ class Proof(Result):
     def proof_views(self) -> list[View]:
         return [as_steps(self.proof or ()), *(Text(f"where {line}") for line in self.glossary)]
 
+    def to_json(self) -> dict[str, Any]:
+        """A long proof's lines are plain already, so they need not be gone through again."""
+        data = Result.to_json(replace(self, proof=[] if self.proof else None))
+        if self.proof:
+            data["proof"] = [line.to_json() for line in self.proof]
+        return data
+
     def summary(self) -> Sequence[View]:
         views: list[View] = []
         if self.proof and (self.explanation or len(self.proof) <= MOST_LINES):
@@ -52,6 +60,78 @@ class Proof(Result):
         views.append(Text(self.status.replace("_", " ") + hidden))
         views += [Text(", ".join(f"{k} = {v}" for k, v in answer.items())) for answer in self.answers or () if answer]
         return views if self.model is None else [*views, model_text("counter-model", self.model)]
+
+
+Found = TypeVar("Found", bound=Proof)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Proof):
+    """What the premises say about a goal: `proved`, `refuted`, `independent`, `inconsistent` or `unknown`.
+
+    `proof` is of the goal, of its negation, or of a contradiction. Where the premises are inconsistent because both
+    follow, `refutation` is the proof of the negation. The goal is true in `model`, and false in `counter_model`.
+    """
+
+    kind: ClassVar[str] = "decide"
+    counter_model: Mapping[str, object] | None = None
+    refutation: Sequence[Line] | None = None
+
+    def __bool__(self) -> bool:
+        """True for `proved` and false for `refuted`. The other statuses raise."""
+        return False if self.status == "refuted" else super().__bool__()
+
+    def proof_views(self) -> list[View]:
+        if not self.refutation:
+            return super().proof_views()
+        return [
+            Text("The goal follows:"),
+            *super().proof_views(),
+            Text("So does its negation:"),
+            as_steps(self.refutation),
+        ]
+
+    def summary(self) -> Sequence[View]:
+        titled = {"true in": self.model, "false in": self.counter_model}
+        shown = [model_text(title, model) for title, model in titled.items() if model is not None]
+        return [*Proof.summary(replace(self, model=None)), *shown]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Models(Result):
+    """How many models a propositional formula has, and the first of them. The status is `no` if it has none."""
+
+    kind: ClassVar[str] = "models"
+    count: int
+    models: Sequence[Mapping[str, bool]]
+
+    def summary(self) -> Sequence[View]:
+        rows = [["T" if value else "F" for value in model.values()] for model in self.models]
+        table = [Table(list(self.models[0]), rows)] if rows and rows[0] else []
+        shown = f", of which {len(rows):,} are shown" if 0 < len(rows) < self.count else ""
+        return [*table, Text(counted(self.count, "model") + shown)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Axioms(Result):
+    """Axioms that were listed or withdrawn, each with its `name` and `formula`."""
+
+    verb: str = field(metadata=PRIVATE)
+    status: str = "yes"
+    count: int
+    axioms: Sequence[Mapping[str, str]]
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return self.verb
+
+    def summary(self) -> Sequence[View]:
+        if self.verb == "withdraw":
+            return [Text(f"{counted(self.count, 'axiom')} withdrawn")]
+        labels = [own["name"] and write_name(own["name"]) + ": " for own in self.axioms]
+        lines = [Text(f"axiom {label}{own['formula']}.") for label, own in zip(labels, self.axioms, strict=True)]
+        more = [Text(f"and {self.count - len(lines):,} more")] if self.count > len(lines) else []
+        return [*lines, *more] or [Text("there are no axioms")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,8 +27,12 @@ class SatSolver:
         for clause in clauses:
             add(clause)
 
-    def turns(self, limits: Limits, longest: int) -> Generator[int, None, bool]:
-        """Yields the work done as it goes, and returns whether the clauses are satisfiable.
+    def prefer(self, literals: Iterable[int]) -> None:
+        """Try these values first."""
+        self.solver.set_phases(list(literals))
+
+    def turns(self, limits: Limits, longest: int, assumed: Sequence[int] = ()) -> Generator[int, None, bool]:
+        """Yields the work done as it goes, and returns whether the clauses are satisfiable with the `assumed` literals.
 
         Budgets grow until a turn takes about `longest` work.
         """
@@ -36,7 +40,7 @@ class SatSolver:
         while True:
             limits.poll()
             self.solver.conf_budget(budget)
-            verdict = self.solve_within_budget()
+            verdict = self.solve_within_budget(assumed)
             counters = self.solver.accum_stats()
             self.conflicts = counters["conflicts"]
             work = WORK_PER_PROPAGATION * counters["propagations"] + WORK_PER_CONFLICT * self.conflicts - done
@@ -46,19 +50,19 @@ class SatSolver:
             budget = max(FIRST_BUDGET, min(2 * budget, budget * longest // max(work, 1)))
             yield work
 
-    def solve_within_budget(self) -> bool | None:
+    def solve_within_budget(self, assumed: Sequence[int]) -> bool | None:
         """As `solve_limited`, but without its handler for Ctrl-C, which jumps out of CaDiCaL and leaves SIGINT blocked.
 
         Python's own handler then takes the key, at the end of the budget.
         """
         import pysolvers
 
-        outcome = pysolvers.cadical195_solve_lim(self.solver.cadical, [], 0)
+        outcome = pysolvers.cadical195_solve_lim(self.solver.cadical, assumed, 0)
         verdict = self.solver.status = outcome > 0 if outcome else None
         return verdict
 
-    def solve(self, limits: Limits) -> bool:
-        turns = self.turns(limits, 1 << 26)
+    def solve(self, limits: Limits, assumed: Sequence[int] = ()) -> bool:
+        turns = self.turns(limits, 1 << 26, assumed)
         try:
             while True:
                 next(turns)

@@ -4,8 +4,9 @@ Turns are measured in work rather than time, so the same problem gets the same a
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
@@ -14,14 +15,15 @@ from reasoner.logic.checker import Checker, FaultyProof, Inference
 from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Premise, Signature, variables_of
 from reasoner.logic.clausification import Clausifier
 from reasoner.logic.extraction import extract
-from reasoner.logic.finder import Finder
+from reasoner.logic.finder import Finder, model_of_one
 from reasoner.logic.grounding import Grounding
-from reasoner.logic.models import Model
+from reasoner.logic.interpretations import Model
+from reasoner.logic.introductions import Conversion, verify
 from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.schedules import schedule
 from reasoner.logic.strategies import Strategy, symbol_table
-from reasoner.syntax.formulas import Atom, atoms, evaluate
+from reasoner.syntax.formulas import Atom, atoms, evaluate, is_propositional
 
 # A search's work at a turn. It is counted and not timed, so an answer does not depend on the machine's speed.
 TURN = 2_000_000
@@ -61,20 +63,35 @@ Search = Iterator[int | Outcome]
 
 @dataclass
 class Problem:
-    """Premises, among them the negated goal, whose free variables `asked` are to get values."""
+    """Premises, among them the negated goal, whose free variables `asked` are to get values.
+
+    `inputs` are the clauses of the first `done` premises, if those have been made already.
+    """
 
     premises: Sequence[Premise]
     limits: Limits
     asked: tuple[str, ...] = ()
     signature: Signature = field(default_factory=Signature)
 
+    inputs: list[Input] = field(default_factory=list)
+    done: int = 0
+
     def __post_init__(self) -> None:
         self.signature.arities[ANSWER] = len(self.asked)
         clausify = Clausifier(self.signature, self.limits).clausify
-        self.inputs = [item for p in self.premises for item in clausify(p, self.asked if p.from_goal else ())]
+        for premise in self.premises[self.done :]:
+            self.inputs += clausify(premise, self.asked if premise.from_goal else ())
         self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
         self.memory: dict[Strategy, int] = {}
         self.is_ground = min(self.symbols, default=2) > ANSWER
+
+    def extended(self, premise: Premise) -> "Problem":
+        """A problem with one more premise, which shares this one's clauses and symbols."""
+        return replace(self, premises=[*self.premises, premise], inputs=list(self.inputs), done=len(self.premises))
+
+    @property
+    def is_propositional(self) -> bool:
+        return self.is_ground and all(is_propositional(premise.formula) for premise in self.premises)
 
     @cached_property
     def relevance(self) -> Relevance:
@@ -94,10 +111,15 @@ class Problem:
 
     def checked(self, proof: list[Inference]) -> Refuted:
         Checker(self.signature.arities).check(proof, {item.clause for item in self.inputs}, self.limits)
+        used: dict[int, tuple[Conversion, list[Clause]]] = {}
+        for step in proof:
+            if step.source and (conversion := step.source.conversion):
+                used.setdefault(id(conversion), (conversion, []))[1].append(step.clause)
+        verify(used, self.signature, self.limits)
         return Refuted(proof)
 
-    def saturate(self, strategy: Strategy) -> Search:
-        """When the searches together have too much memory, the one with most ends."""
+    def saturate(self, strategy: Strategy, most: float = inf) -> Search:
+        """It ends after `most` work. When the searches together have too much memory, the one with most ends too."""
         inputs = self.useful
         if strategy.tolerance:
             chosen = {id(premise) for layer in self.relevance.layers(strategy.tolerance) for premise in layer}
@@ -107,12 +129,12 @@ class Problem:
         variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
         search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
         yield WORK_PER_INPUT * len(inputs)
-        while True:
+        while search.work < most:
             self.memory[strategy] = search.memory
             if sum(self.memory.values()) > self.limits.memory * 2 // 3 and search.memory == max(self.memory.values()):
                 break
             before = search.work
-            found = search.run(TURN)
+            found = search.run(int(min(TURN, most)))
             if found is None:
                 if search.complete and len(inputs) == len(self.useful):
                     yield Satisfied(None)
@@ -126,9 +148,17 @@ class Problem:
         clauses: list[Clause] = [tuple(x for x in item.clause if x[1][0] != ANSWER) for item in self.inputs]
         model = yield from Finder(clauses, self.signature, self.limits).search(TURN)
         if model:
-            if not all(model.satisfies(premise.formula, self.limits) for premise in self.premises):
-                raise FaultyProof("the model that was found does not satisfy the formulas")
-            yield Satisfied(model)
+            yield self.evaluated(model)
+
+    def find_model_of_one(self) -> Satisfied | None:
+        """For a problem that asks for no values."""
+        model = model_of_one([item.clause for item in self.inputs], self.signature)
+        return self.evaluated(model) if model else None
+
+    def evaluated(self, model: Model) -> Satisfied:
+        if not all(model.satisfies(premise.formula, self.limits) for premise in self.premises):
+            raise FaultyProof("the model that was found does not satisfy the formulas")
+        return Satisfied(model)
 
     def instantiate(self) -> Search:
         """For clauses with no function but constants. The SAT solver does well where there are many cases."""

@@ -35,7 +35,8 @@ def truth_table(
     limits = limits_for(timeout, limits)
     premises, formulas = formulas, (*formulas, conclusion) if conclusion else formulas
     if not all(is_propositional(check_depth(formula)) for formula in formulas):
-        raise ReasonerError("a formula with variables or equations has no truth table", hint="`valid` takes them")
+        message = "a formula with variables or equations has no truth table, nor has one with `<`"
+        raise ReasonerError(message, hint="`valid` takes them")
     names = list(dict.fromkeys(atom for formula in formulas for atom in atoms(formula)))
     if len(names) > MOST_ATOMS:
         message = f"a table for {len(names)} atoms would have 2^{len(names)} rows; the limit is {MOST_ATOMS} atoms"

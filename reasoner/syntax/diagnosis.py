@@ -14,12 +14,18 @@ DESCRIPTIONS = {
     "TERM": "a term",
     "OPERATOR": "an operator",
     "QUOTED": "a name",
+    "JOINED": "a name",
+    "BINDERS": "a name",
     "STRING": "text in double quotes",
     "NEWLINE": "the end of the line",
 }
 FORMULA_WORDS = (
     ("¬", "FORMULA", "¬ ~ not neg ∀ forall ∃ exists ⊤ ⊥ true false ( [ - NAME QUOTED PRIMED ASKED NUMBER"),
+    ("$T", "FORMULA", "∼ ! \\+ all some exist $T $F JOINED NEGATIVE"),
     ("↔", "CONNECTIVE", "∧ & and ∨ or | → ⇒ -> => implies imp ↔ ⇔ <-> <=> iff = ≠ != ⊨ |- |="),
+    ("⊕", "CONNECTIVE", "⊕ ⊻ xor /\\ \\/ ^ ⊃ ⟶ ⟹ ≡ ⟷ ⟺ == < > ≤ ≥ <= =< >= ⩽ ⩾ + - * × · /"),
+    ("⩽", "OPERATOR", "= == ≠ != < > ≤ ≥ <= =< >= ⩽ ⩾"),
+    ("exist", "TERM", "all some exist NAME QUOTED JOINED PRIMED ASKED NUMBER NEGATIVE STRING ( [ -"),
     ("mod", "OPERATOR", "+ - * × · / // div mod ** ^ < > ≤ ≥ <= >= =< == \\= =:= =\\= in"),
 )
 SLIPS = {
@@ -91,6 +97,8 @@ def expectation(expected: dict[str, str]) -> str:
         closers = [f"`{text}`" for text in expected.values() if text in (")", "]", "}")]
         return listed(closers) if closers else "a full stop" if "END" in expected else "a term"
     # A formula's many spellings would bury the rest.
+    if "·" in expected.values() and "mod" not in expected.values() and not {"↔", "⩽"} & {*expected.values()}:
+        expected = {name: text for name, text in expected.items() if text not in ("+", "-", "*", "×", "·", "/")}
     for sign, description, spellings in FORMULA_WORDS:
         if sign in expected.values():
             others = {name: text for name, text in expected.items() if (text or name) not in spellings.split()}
@@ -112,6 +120,8 @@ def hint(error: UnexpectedToken, start: int) -> str | None:
     span = error.span
     before = span.source.text[start : span.start]
     first_on_line = not span.whole_line[: span.column - 1].strip()
+    if "⊕" in error.expected.values() or "$T" in error.expected.values() or "all" in error.expected.values():
+        return formula_hint(error, before)
     if span.text in SLIPS and before:
         return SLIPS[span.text]
     if span.text == "(" and re.search(r"\b[A-Z_]\w*\Z", before[-200:]):
@@ -130,10 +140,42 @@ def hint(error: UnexpectedToken, start: int) -> str | None:
     is_apart = re.search(r"""[\w)\]}'"!]\s+\Z""", before[-200:]) and re.match(r"""[\w(\['"!¬~∀∃]|\\\+""", span.text)
     if not is_apart or span.text in LINKING_WORDS:
         return LINKING_WORDS.get(span.text) if is_apart else None
+    if "·" in error.expected.values() and "COMMA" in error.expected and "mod" not in error.expected.values():
+        if error.terminal in ("NAME", "JOINED"):
+            return "is a comma missing before this? A name with a space in it needs quotes"
+        return "an argument is a term, and ends with `,` or `)`"
     if "OPERATOR" in error.expected and "END" in error.expected:
         return "is a comma or a full stop missing before this?"
     if "COMMA" in error.expected and "SYMBOLS" not in error.expected:
         return "is a comma missing before this?"
+    return None
+
+
+def formula_hint(error: UnexpectedToken, before: str) -> str | None:
+    """For a fault in a formula, where Prolog's hints would mislead."""
+    span, expected = error.span, error.expected.values()
+    has_ended = error.terminal.lstrip("_") in ("END", "STOP") or span.text in ("⊢", "⊨", "|-", "|=")
+    if span.text in ("&", "|") and before.endswith(span.text):
+        return f"write one `{span.text}`"
+    if "⊕" in expected and span.text in ("<", ">", "≤", "≥", "<=", ">=", "="):
+        return "each side of a comparison is a term: join two with `∧`, and two formulas with `↔`"
+    if "⊕" not in expected:
+        is_cut_short = before.strip() and (has_ended or span.text == ")")
+        return "the sign before this has nothing after it" if is_cut_short else None
+    if span.text == ")":
+        return "this `)` closes nothing"
+    if has_ended and ")" in expected:
+        return "a `(` before this is never closed"
+    if span.text == ",":
+        return "'and' is written `∧` or `&`"
+    if span.text == ".":
+        return "a full stop needs a space or a new line after it"
+    if span.text in ("v", "V", "with", "against"):
+        return LINKING_WORDS[span.text]
+    if closing_hint(error.expected) and span.column == 1:
+        return "is a full stop missing at the end of the previous statement?"
+    if re.match(r"[\w(¬~∀∃']", span.text):
+        return f"is a {'comma or a ' if ',' in expected else ''}connective missing before this?"
     return None
 
 

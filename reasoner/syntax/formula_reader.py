@@ -4,18 +4,21 @@ A quantifier covers the next unit, unless it has a dot or one of its variables o
 Then it *reaches* to the end of that bracket.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
 from reasoner.core.errors import ReadError, ReasonerError
-from reasoner.core.sources import Source
+from reasoner.core.sources import Source, Span
 from reasoner.syntax._driver import Driver, UnexpectedToken
+from reasoner.syntax._plain import plain_formula
 from reasoner.syntax.diagnosis import diagnose
 from reasoner.syntax.formulas import (
     CONS,
     EQUALS,
     MAX_DEPTH,
     NIL,
+    OPERATORS,
     TOO_DEEP,
     TRUTHS,
     VARIABLE_NAME,
@@ -38,8 +41,19 @@ from reasoner.syntax.values import MAX_EXPONENT, name_of
 # What an unbound `x` is. In a premise it is a variable, left free; in a goal an error; in a model a constant.
 # Among the `goals` of a Prolog program it is a constant too, and a name with a capital or `_` is a variable.
 Role = Literal["premise", "goal", "model", "goals"]
-LOOSENESS = {"conjunction": 0, "disjunction": 1, "bar": 1, "implication": 2, "equivalence": 3}
-IMPLICATION = 2
+LOOSENESS = {
+    "conjunction": 0,
+    "caret": 0,
+    "disjunction": 1,
+    "bar": 1,
+    "exclusion": 2,
+    "implication": 3,
+    "equivalence": 4,
+}
+EXCLUSION, IMPLICATION, LOOSEST = 2, 3, 4
+SPELLINGS = {"<=": "≤", "=<": "≤", "⩽": "≤", ">=": "≥", "⩾": "≥", "×": "*", "·": "*"}
+DECIMAL = re.compile(r"[0-9]+(\.[0-9]+)?")
+REVERSED_ARROW = re.compile(r"<-(?![0-9])")
 Bound = frozenset[str]
 
 
@@ -53,11 +67,18 @@ def read_formula(node: Node, role: Role = "premise", bound: Bound = frozenset())
         raise error.at(node.span) from None
 
 
-def parse_formula(text: str, role: Role = "premise") -> Formula:
-    """The formula that is the whole of a text."""
+def parse_formula(text: str, role: Role = "premise", *, name: str = "<text>") -> Formula:
+    """The formula that is the whole of a text, which may end with a full stop. An error calls the text by `name`."""
+    if "\0" in text:
+        raise ReadError("the character U+0000 cannot stand in a formula")
+    driver = Driver("formula", Source(text + "\n\0", name))
     try:
-        node = Driver("formula", Source(text + "\n\0")).tree(0)
+        if role in ("premise", "goal") and (formula := plain_formula(driver, role == "premise")) is not None:
+            return formula
+        node = driver.tree(0)
     except UnexpectedToken as error:
+        if error.span.start > len(text):
+            error.span = Span(error.span.source, len(text.rstrip()), len(text.rstrip()))
         raise diagnose(error, 0) from None
     return read_formula(node.children[0], role)
 
@@ -71,7 +92,36 @@ def read_term(node: Node, role: Role = "premise", bound: Bound = frozenset()) ->
 
 def binders(quantifier: Node) -> tuple[str, ...]:
     """The names that a quantifier binds."""
+    if spaced := quantifier.first("BINDERS"):
+        return tuple(spaced.text[:-1].split())
     return tuple(binder.text for binder in quantifier.all("binder"))
+
+
+def has_dot(quantifier: Node) -> bool:
+    return quantifier.children[-1].kind in ("dot", "BINDERS")
+
+
+def numeral_value(text: str, node: Node) -> int | float:
+    if len(text) > MAX_EXPONENT:
+        raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", node.span)
+    return int(text) if text.lstrip("-").isdigit() else float(text)
+
+
+def by_precedence(row: list[Term]) -> Term:
+    """The term for operands with operators between them. Each operator groups to the left."""
+    for tightness in 2, 1:
+        rest, row = row[1:], row[:1]
+        for operator, operand in zip(map(str, rest[::2]), rest[1::2], strict=True):
+            if OPERATORS[operator] == tightness:
+                row[-1] = Compound(operator, row[-1], operand)
+            else:
+                row += operator, operand
+    return row[0]
+
+
+def opposite(term: Term) -> Term:
+    """-term. Only a number has a sign of its own."""
+    return -term if isinstance(term, int | float) else Compound("-", 0, term)
 
 
 def between(first: Node, last: Node) -> str:
@@ -90,12 +140,13 @@ class FormulaReader:
         if depth > MAX_DEPTH:
             raise ReadError(TOO_DEEP, node.span)
         if node.kind == "term" and len(node.children) == 1:
-            return {node.text}
+            return {node.text, *node.text.split("-")} if node.children[0].kind == "JOINED" else {node.text}
         names: set[str] = set()
         if not node.kind.endswith("formula"):
             for child in node.children:
                 names |= self.free_names(child, depth + 1)
             return names
+        self.check_carets(node.children)
         for operand in node.children[::-2]:
             *prefixes, unit = operand.children
             own = set() if unit.kind == "term" and len(unit.children) == 1 else self.free_names(unit, depth + 1)
@@ -107,13 +158,17 @@ class FormulaReader:
                     continue
                 run.append(prefix)
                 variables = binders(prefix)
-                reaches = reaches or bool(prefix.first("dot")) or not names.isdisjoint(variables)
+                reaches = reaches or has_dot(prefix) or not names.isdisjoint(variables)
                 if reaches:
                     self.reaching.update(run)
                     own, names, run = own | names, set(), []
-                if absent := [binder for binder in prefix.all("binder") if binder.text not in own]:
-                    message = f"the variable `{absent[0].text}` does not occur in what its quantifier covers"
-                    raise ReadError(message, absent[0].span, "a space must follow the variable, as in `∀x P(x)`")
+                if absent := [name for name in variables if name not in own]:
+                    binder = next((part for part in prefix.all("binder") if part.text == absent[0]), prefix)
+                    message = f"the variable `{absent[0]}` does not occur in what its quantifier covers"
+                    hint = "a space must follow the variable, as in `∀x P(x)`"
+                    if VARIABLE_NAME.fullmatch(absent[0]) or len(absent[0]) == 1:
+                        hint = "use the variable there, or leave the quantifier out"
+                    raise ReadError(message, binder.span, hint)
                 own.difference_update(variables)
             names |= own
         return names
@@ -128,6 +183,9 @@ class FormulaReader:
                 self.check_word(nodes[index - 1])
             first = 0 if index else skipped
             *prefixes, unit = nodes[index].children[first:]
+            if unit.kind == "equation" and prefixes and prefixes[-1].text == "-":
+                hint = f"write `¬({unit.text})` or `0 - {unit.text}`"
+                raise ReadError("it is not clear whether this `-` means not or minus", prefixes[-1].span, hint)
             cut = next((at for at, prefix in enumerate(prefixes) if prefix in self.reaching), None)
             reaches = cut is not None and index + 1 < len(nodes)
             if cut is not None and reaches:
@@ -146,7 +204,15 @@ class FormulaReader:
             operands.append(formula)
             if reaches:
                 break
-        return self.grouped(operands, nodes, 3)
+        return self.grouped(operands, nodes, LOOSEST)
+
+    def check_carets(self, nodes: Sequence[Node]) -> None:
+        """`^` is NLTK's "and". Beside a variable or a number, a power was meant."""
+        for index in range(1, len(nodes), 2):
+            if nodes[index].kind == "caret":
+                left, right = nodes[index - 1].children[-1].text, nodes[index + 1].children[-1].text
+                if VARIABLE_NAME.fullmatch(left) or VARIABLE_NAME.fullmatch(right) or DECIMAL.match(right):
+                    raise ReadError('`^` means "and"', nodes[index].span, "write a power as `x * x` or `power(x, y)`")
 
     def check_word(self, connective: Node) -> None:
         following = connective.source.text[connective.end]
@@ -158,7 +224,7 @@ class FormulaReader:
         start = len(prefixes) - 1
         while start and prefixes[start - 1].kind == "quantifier":
             start -= 1
-        if any(prefix.first("dot") for prefix in prefixes[start:]):
+        if any(map(has_dot, prefixes[start:])):
             return
         left = LOOSENESS[nodes[index - 1].kind] if index else len(LOOSENESS)
         right = 0
@@ -182,7 +248,7 @@ class FormulaReader:
         parts = [self.grouped(operands[start:end], nodes[2 * start : 2 * end], level - 1) for start, end in runs]
         if len(parts) == 1:
             return parts[0]
-        if level < IMPLICATION:
+        if level < EXCLUSION:
             return (Or if level else And)(tuple(parts))
         if level == IMPLICATION and len(parts) > 2:
             a, b, c = (between(nodes[2 * start], nodes[2 * end - 2]) for start, end in runs[:3])
@@ -191,6 +257,7 @@ class FormulaReader:
         formula = parts[0]
         for part in parts[1:]:
             formula = (Implies if level == IMPLICATION else Iff)(formula, part)
+            formula = Not(formula) if level == EXCLUSION else formula
         return formula
 
     def unit(self, node: Node, bound: Bound, depth: int) -> Formula:
@@ -200,8 +267,14 @@ class FormulaReader:
             return Truth(TRUTHS[node.text])
         if node.kind == "equation":
             left, sign, right = node.children
-            equation = Atom(EQUALS, (self.term(left, bound), self.term(right, bound)))
-            return equation if sign.kind == "equals" else Not(equation)
+            if REVERSED_ARROW.match(sign.source.text, sign.start):
+                hint = (
+                    f"write an implication from left to right with `→`, or a comparison as `{left.text} < {right.text}`"
+                )
+                raise ReadError("`<-` is not a connective", sign.span, hint)
+            name = SPELLINGS.get(sign.text, sign.text) if sign.kind == "order" else EQUALS
+            equation = Atom(name, (self.term(left, bound), self.term(right, bound)))
+            return Not(equation) if sign.kind == "differs" else equation
         head, *arguments = node.children
         if head.kind in ("ASKED", "numeral"):
             raise ReadError(f"`{head.text}` is a term, and a formula is needed here", head.span)
@@ -217,15 +290,54 @@ class FormulaReader:
             for item in reversed(node.children[: -1 if rest else None]):
                 chain = Compound(CONS, self.term(item, bound), chain)
             return chain
+        if node.kind == "marked":
+            if not isinstance(stem := self.term(node.children[0], bound), str):
+                raise ReadError("expected a term after this `+`", node.children[-1].span)
+            return stem + "+" * (len(node.children) - 1)
+        if node.kind == "bracket":
+            return self.term(node.children[0], bound)
+        if node.kind != "term" or node.children[0].kind == "JOINED":
+            return by_precedence(self.arithmetic(node, bound))
         head, *arguments = node.children
-        name = head.text
         if arguments:
             return Compound(name_of(head), *[self.term(argument, bound) for argument in arguments])
         if head.kind == "numeral":
-            if len(name) > MAX_EXPONENT:
-                raise ReadError(f"a written number may have at most {MAX_EXPONENT} digits", head.span)
-            digits = "".join(child.text for child in head.children)
-            return int(digits) if head.children[-1].text.isdigit() else float(digits)
+            return numeral_value("".join(child.text for child in head.children), head)
+        return self.lone_name(head, head.text, bound)
+
+    def arithmetic(self, node: Node, bound: Bound) -> list[Term]:
+        """The operands at a node, with the operators between them."""
+        if node.kind == "sum":
+            row: list[Term] = []
+            for index, child in enumerate(node.children):
+                row += [SPELLINGS.get(child.text, child.text)] if index % 2 else self.arithmetic(child, bound)
+            return row
+        if node.kind == "minus":
+            first, *others = self.arithmetic(node.children[0], bound)
+            return [opposite(first), *others]
+        if node.kind != "term" or node.children[0].kind != "JOINED":
+            return [self.term(node, bound)]
+        # `x-1` is a subtraction, and `lg-34` a name.
+        head, *arguments = node.children
+        name, pieces = head.text, head.text.split("-")
+        varies = [piece in bound or self.role != "model" and VARIABLE_NAME.fullmatch(piece) for piece in pieces]
+        if not arguments and all(own or DECIMAL.fullmatch(piece) for own, piece in zip(varies, pieces, strict=True)):
+            values = [
+                self.lone_name(head, piece, bound) if own else numeral_value(piece, head)
+                for own, piece in zip(varies, pieces, strict=True)
+            ]
+            return [part for value in values for part in ("-", value)][1:]
+        if not bound.isdisjoint(pieces):
+            hint = f"write `{' - '.join(pieces)}` or `'{name}'`"
+            raise ReadError(f"it is not clear whether `{name}` is a subtraction or a name", head.span, hint)
+        factor = pieces[0].lstrip("0123456789")
+        if factor != pieces[0] and (factor in bound or VARIABLE_NAME.fullmatch(factor)):
+            hint = f"write `{pieces[0].removesuffix(factor)} * {factor}`, or `'{name}'` for a name"
+            raise ReadError("a product needs its `*`", head.span, hint)
+        return [Compound(name, *[self.term(argument, bound) for argument in arguments]) if arguments else name]
+
+    def lone_name(self, head: Node, name: str, bound: Bound) -> Term:
+        """A variable or a constant."""
         if self.role == "goals":
             is_variable = head.kind == "ASKED" or head.kind == "NAME" and (name[0].isupper() or name[0] == "_")
             return Variable(name) if is_variable else name_of(head)

@@ -18,6 +18,9 @@ MAX_DEPTH = 150
 TOO_DEEP = f"a formula may be nested at most {MAX_DEPTH} deep"
 EQUALS = "="
 CONS, NIL = "[|]", "[]"
+# The symbols that are written between their two arguments. An operator with a higher number binds tighter.
+ORDERS = ("<", ">", "≤", "≥")
+OPERATORS = {"+": 1, "-": 1, "*": 2, "/": 2}
 
 
 class Printable:
@@ -178,12 +181,13 @@ def closure(formula: Formula) -> Formula:
 
 
 def is_propositional(formula: Formula) -> bool:
-    """Whether its atoms are independent: it has no quantifiers, variables or equations."""
+    """Whether its atoms are independent: it has no quantifiers, variables, equations or comparisons."""
     for part in subformulas(formula):
         if isinstance(part, ForAll | Exists):
             return False
-        if isinstance(part, Atom) and (part.name == EQUALS or Variable in map(type, subterms(part.args))):
-            return False
+        if isinstance(part, Atom) and part.args:
+            if part.name == EQUALS or part.name in ORDERS or Variable in map(type, subterms(part.args)):
+                return False
     return True
 
 
@@ -234,9 +238,11 @@ TRUTHS = {
     "false": False,
     "False": False,
     "FALSE": False,
+    "$T": True,
+    "$F": False,
 }
 KEYWORDS = frozenset(("not", "neg", "forall", "exists", *TRUTHS))
-VARIABLE_NAME = re.compile(r"[u-z][0-9]*['′]*")
+VARIABLE_NAME = re.compile(r"[u-z][0-9]{0,2}['′]*")
 PLAIN_NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -256,6 +262,10 @@ def write_argument(term: Term, bound: Collection[str] = ()) -> str:
             case str(name):
                 misread = VARIABLE_NAME.fullmatch(name) or name in ("X", "Y", "Z")
                 pieces.append(name if name == NIL else write_name(name, (name,) if misread else bound))
+            case Compound(name, (left, right)) if name in OPERATORS:
+                pending += bracketed(right, OPERATORS[name] + 1)
+                pending.append((f" {name} ",))
+                pending += bracketed(left, OPERATORS[name])
             case Compound(name, args):
                 listed = name == CONS and len(args) == 2
                 pieces.append("[" if listed else write_name(name) + "(")
@@ -274,11 +284,20 @@ def write_argument(term: Term, bound: Collection[str] = ()) -> str:
     return "".join(pieces)
 
 
+def bracketed(operand: Term, tightness: int) -> list[Term | tuple[str]]:
+    """The pieces of an operand, last first: in brackets if its own operator binds less tightly than this."""
+    is_pair = isinstance(operand, Compound) and len(operand.args) == 2
+    is_loose = is_pair and OPERATORS.get(operand.name, tightness) < tightness  # type: ignore[union-attr]
+    return [(")",), operand, ("(",)] if is_loose else [operand]
+
+
 def write_atom(atom: Atom, positive: bool = True, bound: Collection[str] = ()) -> str:
     """An atom or its negation, as text."""
     args = [write_argument(term, bound) for term in atom.args]
     if atom.name == EQUALS and len(args) == 2:
         return (" = " if positive else " ≠ ").join(args)
+    if atom.name in ORDERS and len(args) == 2 and args[0][0] not in '["':
+        return ("{} {} {}" if positive else "¬({} {} {})").format(args[0], atom.name, args[1])
     return ("" if positive else "¬") + write_name(atom.name, KEYWORDS) + (f"({', '.join(args)})" if args else "")
 
 
@@ -307,6 +326,7 @@ def write_formula(formula: Formula) -> str:
         # A quantifier would capture a later, outer variable of the same name.
         captures = isinstance(part, ForAll | Exists) and not outer.isdisjoint(part.names)
         text = write(part, outer)
-        return f"({text})" if captures or (type(part) in SIGNS and not tighter) else text
+        compares = isinstance(parent, ForAll | Exists) and isinstance(part, Atom) and part.name in ORDERS
+        return f"({text})" if captures or compares or (type(part) in SIGNS and not tighter) else text
 
     return write(formula, frozenset(free_variables(formula) if bound else ()))

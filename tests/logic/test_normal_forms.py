@@ -9,7 +9,7 @@ from reasoner.core.limits import Limits
 from reasoner.logic import Premise, from_sympy, normal_form, parse_formula, to_sympy, truth_table
 from reasoner.logic.checker import instance
 from reasoner.logic.clauses import variables_of
-from reasoner.logic.models import Model
+from reasoner.logic.interpretations import Model
 from reasoner.logic.sat import SatSolver
 from reasoner.logic.search import Problem
 from reasoner.syntax.formulas import closure

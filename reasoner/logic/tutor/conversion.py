@@ -13,7 +13,7 @@ from reasoner.core.views import Step, Steps, Text, View
 from reasoner.logic.clauses import Premise, letter
 from reasoner.logic.normal_forms import names_in, transform
 from reasoner.logic.prover import Method, prove
-from reasoner.logic.results import Proof
+from reasoner.logic.results import Found, Proof
 from reasoner.logic.tutor.resolving import (
     Clause,
     apart,
@@ -34,8 +34,8 @@ SECONDS = 5.0
 
 
 def with_working(
-    result: Proof, goal: Formula | None, premises: Sequence[Premise], strategy: Method, limits: Limits
-) -> Proof:
+    result: Found, goal: Formula | None, premises: Sequence[Premise], strategy: Method, limits: Limits
+) -> Found:
     """The result, with the conversion of the premises that its proof uses, or of all if it has none."""
     negated = [Premise(Not(goal), "goal", True)] if goal else []
     used = [line.premise for line in result.proof or () if line.premise] if result.proof else [*premises, *negated]
@@ -58,7 +58,7 @@ def with_working(
         if not result.proof:
             ending = saturation(clauses, limits) if result.status == "not_entailed" else []
             return replace(result, explanation=[steps, *ending])
-        sources = {Premise(as_formula(clause), own.name, own.from_goal): own for clause, own in clauses}
+        sources = {Premise(as_formula(clause), own.name, own.from_goal, True): own for clause, own in clauses}
         again = prove(None, list(sources), proof=True, strategy=strategy, limits=limits)
     except ReasonerError:
         return replace(result, explanation=plain)

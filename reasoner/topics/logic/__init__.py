@@ -7,13 +7,26 @@ CHECKERS |= dict.fromkeys(("nnf", "cnf", "dnf"), "checking.normal_form")
 
 
 def verb(name: str, run: str, read: str, summary: str, example: str) -> Verb:
-    is_bare = name in ("prove", "satisfiable")
+    is_bare = name in ("prove", "satisfiable", "axioms")
     return Verb(name, run, summary, example, "logic", f"subjects.{read}", bare=is_bare, check=CHECKERS.get(name))
 
 
+AXIOM = verb(
+    "axiom", "axioms.axiom", "axiom", "adds a formula to the premises", "axiom mortality: ∀x (man(x) → mortal(x))."
+)
 TOPIC = Topic(
     __name__,
-    verb("axiom", "axioms.axiom", "axiom", "adds a formula to the premises", "axiom ∀x (man(x) → mortal(x))."),
+    AXIOM._replace(more="subjects.more_axioms"),
+    verb("axioms", "axioms.listing", "names", "lists the axioms, or those with the given names", "axioms."),
+    verb("withdraw", "axioms.withdraw", "names", "takes away the axioms with these names", "withdraw mortality."),
+    verb(
+        "decide",
+        "deciding.decide",
+        "claim",
+        "says whether a conclusion is proved, refuted or independent, or the premises are inconsistent",
+        "decide ∀x (Odd(x) ⊕ Even(x)), Even(two) ⊢ Odd(two).",
+    ),
+    verb("models", "deciding.models", "premises", "counts and lists a propositional formula's models", "models P ⊕ Q."),
     verb("prove", "proving.prove", "sequent", "finds a proof, or a counter-model", "prove P → Q, ¬Q ⊢ ¬P."),
     verb("valid", "proving.valid", "closed", "asks whether a formula is always true", "valid P ∨ ¬P."),
     verb("satisfiable", "proving.satisfiable", "premises", "asks for a model", "satisfiable P ∧ ¬Q."),

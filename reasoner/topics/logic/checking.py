@@ -5,6 +5,7 @@ from typing import Any
 from reasoner.core.errors import Mistake, ReadError
 from reasoner.knowledge.question import Question
 from reasoner.knowledge.work import Work
+from reasoner.logic.arithmetic import ROUNDS, arithmetic_atoms, lemmas
 from reasoner.logic.clauses import Premise
 from reasoner.logic.prover import TEXTBOOK, with_default_timeout
 from reasoner.logic.tutor.forms import check_conversion, check_unifier, flat, unfinished
@@ -24,7 +25,7 @@ from reasoner.topics.logic.proving import all_axioms
 RULE_WORDS: dict[Rule, tuple[str, ...]] = {
     "negated query": ("neg",),
     "equality": ("paramod", "rewrit", "demod", "superpos", "reflex", "equal"),
-    "premise": ("premis", "axiom", "hypothes", "assum", "kb"),
+    "premise": ("premis", "axiom", "hypothes", "assum", "kb", "arithm"),
     "input": ("given", "input", "definition", "clause"),
     "instance": ("factor", "instan", "simplif", "merg"),
     "resolution": ("res", "modus", "mp", "hyper"),
@@ -45,7 +46,8 @@ def premises_of(question: Question) -> list[Premise]:
         given = [*all_axioms(question), *program.premises, *facts]
     else:
         given = [Premise(formula) for formula in written]
-    return [*given, Premise(Not(goal), "goal", True)] if goal else given
+    given += [Premise(Not(goal), "goal", True)] if goal else []
+    return [*lemmas(given, ROUNDS[1], question.limits), *given] if arithmetic_atoms(given) else given
 
 
 def prove(question: Question, work: Work, strategy: str = "auto", **_: Any) -> None:

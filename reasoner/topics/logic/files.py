@@ -15,7 +15,7 @@ def load_tptp(question: Question, path: InputFile, name: str) -> Callable[[], No
 
     def install() -> None:
         for premise in problem.premises:
-            knowledge.remember(AXIOMS, premise)
+            knowledge.remember(AXIOMS, premise._replace(is_symbolic=True))
         for conjecture in problem.conjectures:
             knowledge.remember(CONJECTURES, conjecture)
 

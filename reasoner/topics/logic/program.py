@@ -115,9 +115,8 @@ class ProgramPremises:
         for head, body in clauses:
             self.limits.poll()
             try:
-                premises.append(
-                    Premise(as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1)))
-                )
+                formula = as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1))
+                premises.append(Premise(formula, is_symbolic=True))
             except Impure as impure:
                 self.left_out.setdefault(indicator, f"has a clause that uses {impure}")
         return premises
@@ -175,6 +174,11 @@ class Table:
 
     def __init__(self, program: ProgramPremises, indicator: Indicator) -> None:
         self.program, self.indicator = program, indicator
+        self.size = program.predicates.clause_count(*indicator)
+
+    def rows(self) -> list[tuple[Term, ...]]:
+        heads = (head for head, _ in self.program.predicates.clauses(*self.indicator))
+        return [head.args for head in heads if isinstance(head, Compound) and NIL not in head.args]
 
     def about(self, constant: Term) -> list[Premise]:
         name, arity = self.indicator
@@ -188,7 +192,7 @@ class Table:
                 row = [values.get(part.name, part) if isinstance(part, Variable) else part for part in args]
                 with suppress(Impure):
                     if not free_variables(fact := as_atom(Compound(name, *row))):
-                        found.append(Premise(fact))
+                        found.append(Premise(fact, is_symbolic=True))
         return found
 
     def everything(self) -> list[Premise]:

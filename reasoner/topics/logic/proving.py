@@ -16,7 +16,7 @@ from reasoner.logic.numbered import as_premises, refute_numbered
 from reasoner.logic.proofs import as_graph
 from reasoner.logic.prover import TEXTBOOK, Method, Solver
 from reasoner.logic.relevance import symbols_of
-from reasoner.logic.results import Proof
+from reasoner.logic.results import Found, Proof
 from reasoner.syntax.formulas import And, Formula, Iff, atoms, joined
 from reasoner.topics.logic.axioms import AXIOMS, CONJECTURES, NUMBERED
 from reasoner.topics.logic.program import ProgramPremises
@@ -65,8 +65,10 @@ def prove_formula(
     question.knowledge.make_waiting_facts(question.limits)
     axioms, program = all_axioms(question), ProgramPremises(question.predicates, limits)
     given = [*axioms, *program.premises]
-    result = prover.prove(goal, given, **options, limits=limits, facts=program.tables)
     conjectures = question.knowledge.remembered(CONJECTURES)
+    is_loaded = goal is not None and bool(conjectures) and goal == joined(And, conjectures)
+    asked = Premise(goal, is_symbolic=True) if goal and is_loaded else goal
+    result = prover.prove(asked, given, **options, limits=limits, facts=program.tables)
     if result.status == "not_entailed" and (missing := program.missing(goal, axioms, conjectures)):
         return Proof(status="unknown", reason=missing)
     if (
@@ -78,14 +80,14 @@ def prove_formula(
     return annotated(question, result, goal, given, not program.tables and not program.left_out, strategy)
 
 
-def apart_from_axioms(question: Question, result: Proof, formulas: Sequence[Formula | None]) -> Proof:
+def apart_from_axioms(question: Question, result: Found, formulas: Sequence[Formula | None]) -> Found:
     """A model may be one that the axioms rule out. If they speak of the same things, a note says so."""
-    if result.status != "not_entailed" or not (axioms := question.knowledge.remembered(AXIOMS)):
+    if result.status not in ("not_entailed", "independent") or not (axioms := question.knowledge.remembered(AXIOMS)):
         return result
     names = {atom.name for formula in formulas if formula for atom in atoms(formula)}
     if not any(atom.name in names for axiom in axioms for atom in atoms(axiom.formula)):
         return result
-    return replace(result, notes=[*result.notes, "this leaves out the axioms: `prove` with no `⊢` uses them"])
+    return replace(result, notes=[*result.notes, f"this leaves out the axioms: `{result.kind}` with no `⊢` uses them"])
 
 
 def pictured(question: Question, attempt: Callable[[Question, bool], Proof]) -> Proof:

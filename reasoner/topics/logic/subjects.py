@@ -3,9 +3,13 @@
 from typing import NamedTuple
 
 from reasoner.core.errors import ReadError
+from reasoner.core.sources import Source
 from reasoner.logic.clauses import Premise
+from reasoner.syntax._driver import Driver
+from reasoner.syntax._plain import plain_axioms
 from reasoner.syntax.formula_reader import read_formula, read_term
 from reasoner.syntax.formulas import VARIABLE_NAME, Formula, free_variables
+from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Term, Variable
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -21,9 +25,28 @@ class Sequent(NamedTuple):
     premises: list[Formula] | None
 
 
-def axiom(node: Node) -> Premise:
+def axiom(node: Node) -> list[Premise]:
     label = node.first("label")
-    return Premise(premises(node)[0], name_of(label.children[0]) if label else "")
+    return [Premise(premises(node)[0], name_of(label.children[0]) if label else "")]
+
+
+def more_axioms(subject: list[Premise], source: Source, position: int, notation: Notation) -> int:
+    """A long run of axioms is read as one statement, which spares each the work of finding out what it is."""
+    if "axiom" in notation.prefix:
+        return position
+    found, end = plain_axioms(Driver("logic", source), position, notation.infix | notation.postfix, Premise)
+    subject += found
+    return end
+
+
+def names(node: Node) -> dict[str, Node]:
+    return {name_of(child): child for child in node.all("called")}
+
+
+def claim(node: Node) -> Sequent:
+    """As for `prove`, but the goal asks for no values."""
+    closed(node)
+    return sequent(node)
 
 
 def premises(node: Node) -> list[Formula]:

@@ -43,7 +43,27 @@ class Model:
 
     def satisfies(self, formula: Formula, limits: Limits) -> bool:
         """Free variables are universal."""
+        if self.size == 1:
+            return self.holds_of_one(formula)
         return bool(self.compiled(ForAll(tuple(free_variables(formula)), formula), limits)({}))
+
+    def holds_of_one(self, formula: Formula) -> bool:
+        """With one individual, every term is that one, and a quantifier says nothing."""
+        if isinstance(formula, Atom):
+            predicate = formula.name, len(formula.args)
+            return predicate == (EQUALS, 2) or bool(self.relations.get(predicate))
+        match formula:
+            case Not():
+                return not self.holds_of_one(formula.body)
+            case ForAll() | Exists():
+                return self.holds_of_one(formula.body)
+            case Implies():
+                return not self.holds_of_one(formula.left) or self.holds_of_one(formula.right)
+            case And() | Or():
+                return (all if isinstance(formula, And) else any)(map(self.holds_of_one, formula.parts))
+            case Iff():
+                return self.holds_of_one(formula.left) == self.holds_of_one(formula.right)
+        return formula.value
 
     def compiled_term(self, term: Term) -> Callable[[Values], int | None]:
         if isinstance(term, Variable):
