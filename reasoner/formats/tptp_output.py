@@ -92,7 +92,10 @@ def tstp_lines(proof: Sequence[Line]) -> Iterator[str]:
                 yield f"fof({name}, {kind}, {tptp_formula(closure(premise.formula))}{source})."
             parents = [stated[id(premise)]]
         clause = " | ".join(tptp_formula(atom if positive else Not(atom)) for positive, atom in line.literals)
+        status = "esa" if line.rule == "Splitting" else status
         inference = f"inference({rule}, [status({status})], [{', '.join(parents)}])"
+        if line.rule == "Case":
+            inference = "introduced(definition)"
         yield f"cnf(c{line.id}, {role}, {clause or '$false'}, {inference})."
 
 

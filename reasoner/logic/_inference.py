@@ -40,6 +40,9 @@ class Calculus:
         clause.step, clause.count = step[0], self.count
         clause.dead = clause.taken = clause.selects = False
         clause.from_goal = (step.left != NULL and step.left.from_goal) or (step.right != NULL and step.right.from_goal)
+        clause.assumes = 0 if step.left == NULL else step.left.assumes
+        if step.right != NULL:
+            clause.assumes |= step.right.assumes
         memcpy(clause.literals, self.draft, self.count * sizeof(Literal))
         self.bank.work += 10
         self.count = 0

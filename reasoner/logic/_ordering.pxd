@@ -1,5 +1,5 @@
 cimport cython
-from reasoner.core.native._types cimport Int, Long, Size
+from reasoner.core.native._types cimport Bits, Int, Long, Size
 from reasoner.logic._terms cimport EQUALITY, Bank, Term, Terms
 
 cdef enum:
@@ -33,6 +33,7 @@ ctypedef Step* Steps
 
 cdef struct Clause:
     Step step
+    Bits assumes        # a bit for each component of a split clause that it rests on: see splitting.py
     Int count
     char dead, from_goal, taken, selects
     Literal literals[1]

@@ -1,5 +1,5 @@
 cimport cython
-from reasoner.core.native._types cimport Int, Long, Size
+from reasoner.core.native._types cimport Bits, Int, Long, Size
 from reasoner.logic._index cimport Index
 from reasoner.logic._inference cimport Calculus
 from reasoner.logic._ordering cimport Clauses, Steps
@@ -7,12 +7,17 @@ from reasoner.logic._simplifier cimport Simplifier
 from reasoner.logic._terms cimport Bank, Stack, Terms
 
 cpdef enum Preference:
-    NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT
+    NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT, UNCONDITIONAL
+
+cpdef enum Splitting:
+    # Which clauses are split, of those that fall into components.
+    NEVER, NON_HORN, ALWAYS
 
 cdef enum:
     MAX_QUEUES = 8
     SIZE_CLASSES = 400
     BACKLOG = 2000
+    BYTES_A_LINK = 250
 
 cdef struct Queue:
     Int turns, preference, costs, positive, negative, heaviest
@@ -27,6 +32,8 @@ cdef class Saturation:
     cdef Simplifier simplifier
     cdef Index positives, negatives, equations, subterms
     cdef Stack passive, refutations, extensional
+    cdef Stack conditional  # the passive and active clauses that rest on assumptions
+    cdef public Int splitting
     cdef list heaps
     cdef Queue[MAX_QUEUES] queues
     cdef Size queue, turn, waiting, leeway
@@ -46,6 +53,7 @@ cdef class Saturation:
     cdef int activate(self, Clauses clause) except -1
 
 cdef Long key_of(Clauses clause, Queues queue) noexcept
+cdef bint splits(Clauses clause, Int splitting) noexcept
 cdef Size size_class(Clauses clause) noexcept
 cdef bint only_answers(Clauses clause) noexcept
 cdef void cheapen(Terms term, Int cost) noexcept

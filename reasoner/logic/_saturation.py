@@ -4,7 +4,8 @@ This is the DISCOUNT loop (Denzinger and others, 1997), as in E. The queues take
 
     passive ──choose──→ given ──simplify──→ active ──infer, with the given clause──→ new clauses ──→ passive
 
-It ends with the empty clause, or with no passive clause left.
+It ends with the empty clause, or with no passive clause left. A given clause that is to be split is handed to
+`splitting.py` instead, which makes the search `assume` one of its components, and may later `retract` that.
 """
 
 from cython import NULL, address, bint, cast
@@ -13,7 +14,7 @@ from cython.cimports.reasoner.logic._index import Index, entry_at
 from cython.cimports.reasoner.logic._inference import MAX_LITERALS, Calculus, draw_up, step_of
 from cython.cimports.reasoner.logic._ordering import Clauses, Ordering, Rule, is_equation, is_variable
 from cython.cimports.reasoner.logic._simplifier import Simplifier
-from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, Stack, pop, push
+from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, Stack, bit, pop, push
 
 
 def key_of(clause, queue):
@@ -38,9 +39,31 @@ def key_of(clause, queue):
         or (queue.preference == Preference.NEGATIVE and positives > 0)
         or (queue.preference == Preference.GROUND and variables != 0)
         or (queue.preference == Preference.UNIT and clause.count > 1)
+        or (queue.preference == Preference.UNCONDITIONAL and clause.assumes != 0 and clause.step.rule != Rule.INPUT)
     )
     weight = min(weight + heaviest * queue.heaviest, SATURATED - 1)
     return (weight + (SATURATED if later else 0)) << 32
+
+
+def splits(clause, splitting):
+    """Whether its literals fall into groups that share no variable. For NON_HORN, two must have a positive literal."""
+    first: Size = 0
+    while first < clause.count and splitting == Splitting.NON_HORN and not clause.literals[first].positive:
+        first += 1
+    if splitting == Splitting.NEVER or first == clause.count:
+        return False
+    reached: Bits = clause.literals[first].atom.variables
+    before: Bits = 0
+    while reached != before:
+        before = reached
+        for index in range(clause.count):
+            if clause.literals[index].atom.variables & reached:
+                reached |= clause.literals[index].atom.variables
+    for index in range(first + 1, clause.count):
+        literal = clause.literals + index
+        if not literal.atom.variables & reached and (literal.positive or splitting == Splitting.ALWAYS):
+            return True
+    return False
 
 
 def size_class(clause):
@@ -79,7 +102,7 @@ class Saturation:
         self.simplifier = Simplifier(self.calculus, limits)
         self.simplifier.has_commutative = True in [symbol[5] for symbol in symbols]
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
-        self.passive, self.refutations, self.extensional = Stack(), Stack(), Stack()
+        self.passive, self.refutations, self.extensional, self.conditional = [Stack() for _ in range(4)]
         self.simplifier.eliminates = strategy.eliminates
         self.has_equality, self.leeway = has_equality, strategy.leeway
         self.heaps = [Stack() for _ in strategy.queues[:MAX_QUEUES]]
@@ -121,7 +144,7 @@ class Saturation:
 
     @property
     def memory(self):
-        terms: Size = self.bank.arena.used + 8 * self.bank.mask
+        terms: Size = self.bank.arena.used + 8 * self.bank.mask + BYTES_A_LINK * self.simplifier.forgotten
         return terms + self.calculus.arena.used + self.subterms.arena.used + 8 * self.passive.capacity * len(self.heaps)
 
     def enqueue(self, clause):
@@ -141,6 +164,8 @@ class Saturation:
         self.bank.work += 6 * number
         self.waiting += 1
         self.sizes[size_class(clause)] += 1
+        if clause.assumes:
+            push(self.conditional, clause)
         return push(self.passive, clause)
 
     def choose(self):
@@ -184,17 +209,20 @@ class Saturation:
 
     def infer(self, step):
         arena = self.calculus.arena
-        block, top, waiting = arena.block, arena.top, self.waiting
+        block, top, waiting, frozen = arena.block, arena.top, self.waiting, self.simplifier.frozen.size
         clause = self.calculus.derive(step)
         if clause != NULL:
             self.generated += 1
             self.keep(clause)
-            if self.waiting == waiting and arena.block == block:
+            if self.waiting == waiting and arena.block == block and self.simplifier.frozen.size == frozen:
                 arena.top = top
         return self.simplifier.count_work()
 
     def keep(self, clause):
+        original = clause
+        self.simplifier.used = 0
         clause = self.simplifier.simplified(clause)
+        self.simplifier.freeze(original, self.simplifier.used)
         if clause == NULL:
             return 0
         if clause.count == 1 and clause.literals[0].atom.variables:
@@ -314,25 +342,68 @@ class Saturation:
                 self.infer(address(step))
                 if clause.from_goal and not literal.atom.variables:
                     self.resolve_extensionality(clause, index)
-        while self.simplifier.changed.size:
-            self.keep(cast(Clauses, pop(self.simplifier.changed)))
         return 0
+
+    def standing(self, handle: Size):
+        """A clause's assumptions, and whether it comes from the goal."""
+        return cast(Clauses, handle).assumes, cast(Clauses, handle).from_goal != 0
+
+    def assume(self, literals: tuple, number: Int, slot: Size, from_goal: bint):
+        """Add a component as the input with this number. What follows from it has the bit `slot`."""
+        self.calculus.count = 0
+        for positive, flat in literals:
+            draw_up(self.calculus, self.bank.read(flat), positive)
+        step = step_of(Rule.INPUT, NULL, number, NULL, 0)
+        clause = self.calculus.finish(address(step))
+        clause.from_goal, clause.assumes = from_goal, bit(slot)
+        self.keep(clause)
+
+    def retract(self, components: Bits):
+        """Take away all that rests on the components with these bits, and bring back what that had simplified."""
+        stack: Stack
+        for stack in self.conditional, self.refutations, self.simplifier.changed:
+            self.bank.work += stack.size
+            kept: Size = 0
+            for index in range(stack.size):
+                clause = cast(Clauses, stack.items[index])
+                if not clause.assumes & components:
+                    if not clause.dead:
+                        stack.items[kept] = clause
+                        kept += 1
+                elif stack is self.conditional:
+                    if not clause.taken:
+                        self.waiting -= 1
+                        self.sizes[size_class(clause)] -= 1
+                    clause.dead = clause.taken = True
+            stack.size = kept
+        self.simplifier.retract(components)
 
     def run(self, work: Long):
         """Go on for about this much work. Returns a refutation's handle, or 0 at a pause, or None when saturated.
 
-        A refutation is the empty clause, or one that has only answer literals, after which the search can go on.
+        A refutation is the empty clause, or one that has only answer literals, after which the search can go on. With
+        `splitting`, the handle may also be that of a clause to split, and an empty clause may rest on assumptions.
         """
         work += self.bank.work
         while self.bank.work < work:
+            while self.simplifier.changed.size:
+                self.keep(cast(Clauses, pop(self.simplifier.changed)))
             if self.refutations.size:
                 return cast(Size, self.refutations.items[0])
             clause = self.choose()
             if clause == NULL:
                 return None
+            chosen = clause
+            self.simplifier.used = 0
             clause = self.simplifier.reduced(clause)
+            self.simplifier.freeze(chosen, self.simplifier.used)
             self.simplifier.count_work()
             if clause != NULL:
+                if splits(clause, self.splitting):
+                    return cast(Size, clause)
+                if clause.assumes and clause != chosen:
+                    clause.taken = True
+                    push(self.conditional, clause)
                 if clause.count:
                     self.activate(clause)
                 if only_answers(clause):

@@ -11,6 +11,12 @@ class Preference(IntEnum):
     NEGATIVE = 3
     GROUND = 4
     UNIT = 5
+    UNCONDITIONAL = 6
+
+class Splitting(IntEnum):
+    NEVER = 0
+    NON_HORN = 1
+    ALWAYS = 2
 
 class Saturation:
     complete: bool
@@ -18,6 +24,7 @@ class Saturation:
     memory: int
     given: int
     generated: int
+    splitting: int
     def __init__(
         self,
         symbols: list[tuple[int, int, int, int, int, bool]],
@@ -28,3 +35,6 @@ class Saturation:
         limits: Limits,
     ) -> None: ...
     def run(self, work: int) -> int | None: ...
+    def standing(self, handle: int) -> tuple[int, bool]: ...
+    def assume(self, literals: Clause, number: int, slot: int, from_goal: bool) -> None: ...
+    def retract(self, components: int) -> None: ...

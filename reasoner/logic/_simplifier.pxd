@@ -20,6 +20,10 @@ cdef class Simplifier(Meter):
     cdef Calculus calculus
     cdef Index rules, positives, negatives
     cdef Stack units, others, changed
+    cdef Stack frozen       # pairs: a clause that was simplified away, and what that assumed beyond the clause itself
+    cdef Stack provisional  # the terms whose links rest on assumptions
+    cdef Bits used          # what the simplifications since it was last cleared have assumed
+    cdef Size forgotten     # links in `history`
     cdef Long counted       # how much of the bank's work has been spent
     cdef Int clock, cuts
     cdef bint has_commutative, eliminates
@@ -33,6 +37,9 @@ cdef class Simplifier(Meter):
     cdef Clauses tidied(self, Clauses clause) except? NULL
     cdef Clauses simplified(self, Clauses clause) except? NULL
     cdef Clauses reduced(self, Clauses clause) except? NULL
+    cdef int freeze(self, Clauses clause, Bits assumed) except -1
+    cdef int unlink(self, Terms term) except -1
+    cdef int retract(self, Bits components) except -1
     cdef int retire(self, Clauses clause) except -1
     cdef int sweep(self, Stack clauses, FeatureArray given) except -1
     cdef int add(self, Clauses clause, Index subterms) except -1

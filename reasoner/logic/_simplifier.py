@@ -59,7 +59,7 @@ class Simplifier:
         self.calculus, self.bank, self.ordering = calculus, calculus.bank, calculus.ordering
         self.heed(limits, POLL_INTERVAL)
         self.rules, self.positives, self.negatives = [Index(self.bank, True) for _ in range(3)]
-        self.units, self.others, self.changed = Stack(), Stack(), Stack()
+        self.units, self.others, self.changed, self.frozen, self.provisional = [Stack() for _ in range(5)]
         self.cuts = NO_LITERAL if self.ordering.selection == Selection.LINEAR else ANY_LITERAL
         self.variants, self.history = {}, {}
 
@@ -77,14 +77,19 @@ class Simplifier:
         bank, rules = self.bank, self.rules
         while True:
             while term.rewritten != NULL:
+                self.used |= term.assumes
                 term = term.rewritten
             if term.symbol < 0 or term.normal_at == rules.stamp or depth > MAX_SIZE:
                 return term
             same: Size = 0
+            outer: Bits = self.used
+            self.used = 0
             for index in range(term.arity):
                 part = self.normal(term.args[index], depth + 1)
                 same += part == term.args[index]
                 push(bank.arguments, part)
+            assumes: Bits = self.used
+            self.used = outer
             result: Terms = NULL
             rule: Clauses = NULL
             if same < term.arity:
@@ -96,13 +101,16 @@ class Simplifier:
                     rule = entry.clause
                     result = self.rewritten_by(term, rule.literals[0].atom, entry.side, entry.eligible)
                     if result != NULL:
+                        assumes = rule.assumes
                         if term.size == entry.term.size:
                             self.variants.setdefault(cast(Size, rule), []).append(cast(Size, term))
                         break
             if result == NULL or result.size > MAX_SIZE:
                 term.normal_at = rules.stamp
                 return term
-            term.rewritten, term.rule, term.linked_at = result, rule, self.clock
+            term.rewritten, term.rule, term.linked_at, term.assumes = result, rule, self.clock, assumes
+            if assumes:
+                push(self.provisional, term)
             self.count_work()
 
     def rewritten_by(self, term, atom, side, oriented):
@@ -142,6 +150,7 @@ class Simplifier:
                     differing = index
             left, right = left.args[differing], right.args[differing]
             if self.positives.generalisations(equation(self.bank, left, right), 0):
+                self.used |= entry_at(self.positives, 0).clause.assumes
                 return True
         return False
 
@@ -203,6 +212,7 @@ class Simplifier:
             if same < clause.count:
                 step = step_of(Rule.REWRITING, clause, self.clock, NULL, 0)
                 clause = calculus.finish(address(step))
+                clause.assumes |= self.used
             calculus.count = 0
         clause = self.tidied(clause)
         index = 0
@@ -212,7 +222,9 @@ class Simplifier:
             opposing = self.negatives if literal.positive else self.positives
             if self.cuts == ANY_LITERAL and opposing.generalisations(literal.atom, 0):
                 clause = calculus.without(clause, index, entry_at(opposing, 0).clause)
+                self.used |= clause.assumes
             elif agreeing.generalisations(literal.atom, 0):
+                self.used |= entry_at(agreeing, 0).clause.assumes
                 return NULL
             elif literal.positive and is_equation(literal) and self.is_joined(literal.atom):
                 return NULL
@@ -235,10 +247,53 @@ class Simplifier:
                 self.bank.work += 3
                 if not general.dead and general.count <= clause.count:
                     if calculus.subsumes(general, clause, self.cuts):
+                        self.used |= general.assumes
                         if calculus.opposed < 0:
                             return NULL
                         return self.reduced(calculus.without(clause, calculus.opposed, general))
         return clause
+
+    def freeze(self, clause, assumed):
+        """The clause has been simplified away. If that assumed more than the clause does, it may be needed again."""
+        if assumed & ~clause.assumes:
+            push(self.frozen, clause)
+            push(self.frozen, cast(Address, assumed & ~clause.assumes))
+        return 0
+
+    def unlink(self, term):
+        """Forget what the term was rewritten to, but for the sake of the proof."""
+        link = self.clock, cast(Size, term.rewritten), cast(Size, term.rule), term.linked_at
+        self.history.setdefault(cast(Size, term), []).append(link)
+        term.rewritten, term.normal_at = NULL, 0
+        self.forgotten += 1
+        self.bank.work += 60
+        return 0
+
+    def retract(self, components):
+        """Undo the simplifications that assumed these. The clauses that they removed go to `changed`."""
+        self.clock += 1
+        self.bank.work += self.provisional.size + self.frozen.size
+        kept: Size = 0
+        for index in range(self.provisional.size):
+            term = cast(Terms, self.provisional.items[index])
+            if term.rewritten != NULL and term.assumes & components:
+                self.unlink(term)
+            elif term.rewritten != NULL and term.assumes:
+                self.provisional.items[kept] = term
+                kept += 1
+        self.provisional.size, kept = kept, 0
+        pairs = self.frozen.items
+        for index in range(0, self.frozen.size, 2):
+            clause = cast(Clauses, pairs[index])
+            if clause.assumes & components:
+                continue
+            if cast(Bits, pairs[index + 1]) & components:
+                push(self.changed, self.calculus.without(clause, NO_LITERAL, NULL))
+            else:
+                pairs[kept], pairs[kept + 1] = pairs[index], pairs[index + 1]
+                kept += 2
+        self.frozen.size = kept
+        return 0
 
     def retire(self, clause):
         clause.dead = True
@@ -247,9 +302,7 @@ class Simplifier:
             for place in self.variants.pop(cast(Size, clause), ()):
                 term = cast(Terms, cast(Size, place))
                 if term.rewritten != NULL:
-                    link = self.clock, cast(Size, term.rewritten), cast(Size, term.rule), term.linked_at
-                    self.history.setdefault(place, []).append(link)
-                    term.rewritten, term.normal_at = NULL, 0
+                    self.unlink(term)
         return 0
 
     def sweep(self, clauses, given):
@@ -266,6 +319,7 @@ class Simplifier:
                         if calculus.opposed >= 0:
                             push(self.changed, calculus.without(special, calculus.opposed, given.clause))
                         self.retire(special)
+                        self.freeze(special, given.clause.assumes)
                 if special.dead:
                     clauses.size -= 3
                     active[index] = active[clauses.size // 3]

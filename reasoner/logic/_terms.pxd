@@ -19,6 +19,7 @@ cdef struct Term:
     Int linked_at       # the simplifier's clock when `rewritten` was set
     Bits variables      # bit n % 64 for each variable n
     Bits hash
+    Bits assumes        # what the link to `rewritten` rests on, as for a clause
     Term* rewritten     # what it was rewritten to, which proofs can follow
     Address rule        # the clause that rewrote it at the top, or NULL if its arguments were rewritten
     Term* args[1]

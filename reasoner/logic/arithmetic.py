@@ -84,12 +84,14 @@ def numeral(value: Fraction) -> Term:
 
 def is_settled(premises: Sequence[Premise]) -> bool:
     """Whether the lemmas leave nothing open, so that a model can be trusted: no variables, and sums only of numbers."""
+    numbers: set[Fraction | None] = set()
     for atom in (atom for premise in premises for atom in atoms(premise.formula)):
         terms = list(subterms(atom.args))
         numeric = [*filter(is_operation, terms), *(atom.args if is_comparison(atom) else ())]
         if Variable in map(type, terms) or any(value_of(term) is None for term in numeric):
             return False
-    return True
+        numbers.update(map(value_of, terms))
+    return len(numbers) ** 2 <= MOST_LEMMAS
 
 
 def lemmas(premises: Sequence[Premise], rounds: int, limits: Limits) -> list[Premise]:
@@ -127,7 +129,7 @@ def lemmas(premises: Sequence[Premise], rounds: int, limits: Limits) -> list[Pre
         for atom in (*filter(is_comparison, used), *equations)
     }
     # `a = 1` and `b = 2` may meet through `a = b`, so in a small problem every two numbers are told apart.
-    if equations and len(numbers) ** 2 <= MOST_LEMMAS:
+    if len(numbers) ** 2 <= MOST_LEMMAS and (equations or is_settled(premises)):
         shapes[EQUALS, "?", "?"] = None
     for sign, *sides_written in shapes:
         for left, right in instances(sides_written):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reasoner.core.errors import InternalError
 from reasoner.core.limits import Limits
-from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Flat, Input, Literal
+from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Flat, Input, Literal, variables_of
 
 
 class Inference(NamedTuple):
@@ -36,12 +36,45 @@ class Checker:
 
     def check(self, proof: Sequence[Inference], inputs: Collection[Clause], limits: Limits) -> None:
         """The last clause must be empty, but for answer literals."""
+        self.check_cases([step.clause for step in proof if step.rule == "Case"], inputs)
         for place, step in enumerate(proof):
             limits.poll()
-            if not (self.follows(proof, place) if step.parents else step.clause in inputs):
+            if not (self.follows(proof, place) if step.parents else step.rule == "Case" or step.clause in inputs):
                 raise FaultyProof(f"step {place + 1} of the proof, by {step.rule}, does not follow")
         if not proof or any(atom[0] != ANSWER for _, atom in proof[-1].clause):
             raise FaultyProof("the proof does not end in the empty clause")
+
+    def check_cases(self, cases: Sequence[Clause], inputs: Collection[Clause]) -> None:
+        """Each is ¬name ∨ component, and defines the name as "the component holds for all values of its variables".
+
+        So a name must be new, and have one meaning. Its negation may be defined too, as the opposite ground literal.
+        """
+        if not cases:
+            return
+        meanings = {case[0]: case[1:] for case in cases}
+        taken = {symbol for clause in (*inputs, *meanings.values()) for _, atom in clause for symbol in atom}
+        for (sign, name), component in meanings.items():
+            is_new = len(name) == 1 and name[0] > ANSWER and name[0] not in taken and len(meanings) == len(cases)
+            if (opposite := meanings.get((not sign, name))) is not None:
+                negation = [(not positive, atom) for positive, atom in component if min(atom) >= 0]
+                is_new = is_new and len(component) == len(opposite) == 1 and negation == [*opposite]
+            if not is_new:
+                raise FaultyProof("the name of a case is not new")
+
+    def is_split(self, step: Inference, parents: Sequence[Inference]) -> bool:
+        """Whether the first parent is made of the others' components, renamed apart, and the step has their names."""
+        covered, variables = list(step.clause), set[Flat]()
+        for case, renaming in zip(parents[1:], step.substitutions[1:], strict=True):
+            (sign, name), *component = case.clause
+            images = [renaming.get(variable, (variable,)) for variable in variables_of(case.clause)]
+            is_apart = len({*images}) == len(images) and variables.isdisjoint(images)
+            if case.rule != "Case" or (not sign, name) not in step.clause or not is_apart:
+                return False
+            if any(len(image) > 1 or image[0] >= 0 for image in images):
+                return False
+            variables.update(images)
+            covered += instance(tuple(component), renaming)
+        return not variables_of(step.clause) and self.mirrored(covered).issuperset(parents[0].clause)
 
     def follows(self, proof: Sequence[Inference], place: int) -> bool:
         """Whether the line at this place follows from its parents by the rule that it names."""
@@ -49,6 +82,8 @@ class Checker:
         values = [value for substitution in step.substitutions for value in substitution.values()]
         if not all(0 <= parent < place for parent in step.parents) or any(self.end(v, 0) != len(v) for v in values):
             return False
+        if step.rule == "Splitting":
+            return self.is_split(step, [proof[parent] for parent in step.parents])
         premises = [
             instance(proof[parent].clause, substitution)
             for parent, substitution in zip(step.parents, step.substitutions, strict=True)

@@ -79,7 +79,7 @@ def name_variables(
 ) -> tuple[dict[int, str], str]:
     """Names for the clause's variables, kept from its parents where they can be, and the substitution as text."""
     own = variables_of(step.clause)
-    if not step.parents:
+    if not step.parents or step.rule == "Splitting":
         return {variable: letter(number) for number, variable in enumerate(own)}, ""
     images: list[tuple[str, Flat]] = []
     taken: set[str] = set()

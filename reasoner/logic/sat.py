@@ -69,6 +69,10 @@ class SatSolver:
         except StopIteration as stop:
             return bool(stop.value)
 
+    def model(self) -> set[int]:
+        """The literals that are true."""
+        return set(self.solver.get_model() or ())
+
     def true_variables(self) -> set[int]:
         return {literal for literal in self.solver.get_model() or () if literal > 0}
 

@@ -6,6 +6,7 @@ Turns are measured in work rather than time, so the same problem gets the same a
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from math import inf
 
 from reasoner.core.errors import LimitReached
@@ -22,6 +23,7 @@ from reasoner.logic.introductions import Conversion, verify
 from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.schedules import schedule
+from reasoner.logic.splitting import Splitter
 from reasoner.logic.strategies import Strategy, symbol_table
 from reasoner.syntax.formulas import Atom, atoms, evaluate, is_propositional
 
@@ -34,6 +36,8 @@ MOST_GROUND_INSTANCES = 100_000
 WORK_PER_INSTANCE = 12 * WORK_PER_CLAUSE
 # What setting a search up counts as, for each clause.
 WORK_PER_INPUT = 2500
+# With no more clauses than an exercise has, each search that does not split gets this much work before any that does.
+COURSE_SIZE, PLAIN_FIRST = 30, 3 * TURN
 
 
 @dataclass(frozen=True)
@@ -129,14 +133,25 @@ class Problem:
         variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
         search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
         yield WORK_PER_INPUT * len(inputs)
+        splitter = None
+        if strategy.splitting and not self.asked:
+            splitter = Splitter(search, strategy, inputs, self.signature, self.limits)
         while search.work < most:
             self.memory[strategy] = search.memory
             if sum(self.memory.values()) > self.limits.memory * 2 // 3 and search.memory == max(self.memory.values()):
                 break
             before = search.work
             found = search.run(int(min(TURN, most)))
+            if found and splitter:
+                if not splitter.takes(found):
+                    yield self.checked(splitter.proof())
+                    break
+                yield search.work - before + splitter.work
+                splitter.work = 0
+                continue
             if found is None:
-                if search.complete and len(inputs) == len(self.useful):
+                # Only an assumption's bit is known to the search, so it cannot vouch for all that it has split.
+                if search.complete and len(inputs) == len(self.useful) and not (splitter and splitter.names):
                     yield Satisfied(None)
                 break
             if found:
@@ -192,7 +207,10 @@ class Problem:
     def searches(self, strategies: Sequence[Strategy] | None = None, with_models: bool = True) -> dict[Search, float]:
         """Each with its share of the work."""
         chosen = strategies or schedule(self.useful)
-        found = {self.saturate(strategy): 1.0 for strategy in chosen}
+        delay = PLAIN_FIRST if len(self.inputs) <= COURSE_SIZE else 0
+        found: dict[Search, float] = {
+            chain([delay] if strategy.splitting else [], self.saturate(strategy)): 1.0 for strategy in chosen
+        }
         if with_models:
             found[self.find_model()] = FINDER_SHARE
         signature = self.signature

@@ -1,16 +1,18 @@
 """How a search orders terms, selects literals and chooses clauses."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reasoner.logic._ordering import Selection
-from reasoner.logic._saturation import Preference
+from reasoner.logic._saturation import Preference, Splitting
 from reasoner.logic.clauses import ANSWER, EQUALITY, Input, Signature
 
 # What an ordinary symbol weighs. It is not 1, so that a goal's symbols can weigh less.
 SYMBOL_COST = 10
 PLAIN, GOAL_DIRECTED = 0, 1
+# Symbols that are further than this from the goal all count as this far.
+FURTHEST = 4
 
 
 class Queue(NamedTuple):
@@ -41,6 +43,8 @@ class Strategy(NamedTuple):
 
     `eliminates` removes x ≠ t from the inputs. Those of up to `extensionality` literals are tried on goals s = t.
     `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.
+    `distance_cost` makes a symbol that much dearer for each clause that lies between it and the goal.
+    With `splitting`, a component with a positive literal is assumed first, or with `denies_first` one without.
     """
 
     queues: tuple[Queue, ...]
@@ -56,15 +60,19 @@ class Strategy(NamedTuple):
     eliminates: bool = True
     extensionality: int = 0
     leeway: int = 0
+    splitting: int = Splitting.NEVER
+    denies_first: bool = False
+    distance_cost: int = 0
 
 
-NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT = (
+NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT, UNCONDITIONAL = (
     Preference.NONE,
     Preference.FROM_GOAL,
     Preference.POSITIVE,
     Preference.NEGATIVE,
     Preference.GROUND,
     Preference.UNIT,
+    Preference.UNCONDITIONAL,
 )
 LIGHTEST = (Queue(5), oldest())
 GUIDED = (Queue(6, costs=GOAL_DIRECTED), oldest())
@@ -98,6 +106,17 @@ def commuting_symbols(inputs: Sequence[Input]) -> set[int]:
     }
 
 
+def distances(inputs: Sequence[Input], uses: Mapping[int, int], in_goal: set[int]) -> dict[int, int]:
+    """For the symbols near the goal, how near. A clause leads from its rarest symbols to its others."""
+    found = dict.fromkeys(in_goal, 0)
+    groups = [{symbol for _, atom in item.clause for symbol in atom if symbol > ANSWER} for item in inputs]
+    links = [({s for s in group if uses[s] <= 2 * min(map(uses.__getitem__, group))}, group) for group in groups]
+    for distance in range(1, FURTHEST):
+        reached = [symbol for rarest, group in links if not rarest.isdisjoint(found) for symbol in group]
+        found = dict.fromkeys(reached, distance) | found
+    return found
+
+
 def symbol_table(
     strategy: Strategy, inputs: Sequence[Input], signature: Signature
 ) -> list[tuple[int, int, int, int, int, bool]]:
@@ -116,9 +135,12 @@ def symbol_table(
     ranks = {symbol: rank for rank, symbol in enumerate(sorted(range(len(arities)), key=keys[strategy.precedence]))}
     rarities = {number: rank for rank, number in enumerate(sorted({*uses.values(), 0}, reverse=True), 1)}
     commuting = commuting_symbols(inputs)
+    near = distances(inputs, uses, in_goal) if strategy.distance_cost else {}
     table = []
     for symbol, arity in enumerate(arities):
         weight = {"equal": 1, "arity": arity + 1, "rarity": rarities[uses[symbol]] if arity else 1}[strategy.weights]
         cost = strategy.goal_symbol_cost if symbol in in_goal or symbol == EQUALITY else SYMBOL_COST
+        if symbol != EQUALITY:
+            cost += strategy.distance_cost * near.get(symbol, FURTHEST)
         table.append((arity, min(weight, 1000), ranks[symbol], SYMBOL_COST, cost, symbol in commuting))
     return table

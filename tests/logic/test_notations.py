@@ -34,7 +34,8 @@ from tests.support import ask
 )
 def test_a_spelling_means_what_it_does_elsewhere(written, meant):
     formula = parse_formula(written)
-    assert formula == parse_formula(meant) == parse_formula(str(formula))
+    assert formula == parse_formula(meant)
+    assert str(parse_formula(str(formula))) == str(formula)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from reasoner.syntax.formulas import (
     FALSE,
     MAX_DEPTH,
     NIL,
+    ORDERS,
     TRUE,
     And,
     Atom,
@@ -72,7 +73,7 @@ def called(body: Term) -> Iterable[Indicator]:
 
 
 def indicators(formula: Formula) -> set[Indicator]:
-    return {(atom.name, len(atom.args)) for atom in atoms(formula)} - {(EQUALS, 2)}
+    return {(atom.name, len(atom.args)) for atom in atoms(formula)} - {(sign, 2) for sign in (EQUALS, *ORDERS)}
 
 
 class ProgramPremises:
