@@ -1,4 +1,4 @@
-"""A goal that needs 5 of 100,000 premises: the time to prove it, beside the time to load them."""
+"""A goal that needs 5 of 100,000 premises, and one that needs all of 10,000: processor time to load and to prove."""
 
 import time
 
@@ -20,14 +20,18 @@ def main() -> None:
         ("facts", facts(100_000) + RULE, "far(p500, p504)"),
         ("half and half", facts(50_000) + axioms(50_000) + RULE, "far(p500, p504)"),
         ("axioms", axioms(100_000) + "kind500(a).", "kind504(a)"),
+        ("chain of facts", facts(10_000) + "at(p0).\nat(Y) :- parent(X, Y), at(X).", "at(p10000)"),
     ]:
-        kb, start = KnowledgeBase(), time.perf_counter()
+        kb, start = KnowledgeBase(), time.process_time()
         kb.tell(text)
-        loaded = time.perf_counter()
-        result = kb.ask(f"prove {goal}")
-        seconds = time.perf_counter() - loaded
+        loaded = time.process_time()
+        result = kb.ask(f"prove {goal} with timeout = 60")
+        proved = time.process_time()
+        # A long chain's lines are written when they are first read.
         used = sum(line.rule == "Premise" for line in result.proof or ())
-        print(f"{name:14} load {loaded - start:6.2f} s   prove {seconds:6.2f} s   {result.status} from {used} premises")
+        written = time.process_time()
+        times = f"load {loaded - start:5.2f} s   prove {proved - loaded:5.2f} s   lines {written - proved:5.2f} s"
+        print(f"{name:14} {times}   {result.status} from {used} premises")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ python -m benchmarks.tuner RESULTS.pickle [--mptp FOLDER] [--count N] [--seconds
 
 It tunes on the shared TPTP problems, and on the half of `more_bushy.txt` that `benchmarks/prover.py` does not report
 on. Variants of the best strategies so far are tried on a few problems that are hard, and on all those if they do well.
-Then a set is picked that covers most. Runs are measured in work and kept in RESULTS, so a later call goes on from there.
+Then a set is picked that covers most. Runs are measured in work, and kept in RESULTS for a later call to go on from.
 """
 
 import argparse
@@ -125,11 +125,12 @@ def source(strategy):
 
     def text(value):
         if isinstance(value, Queue):
-            return (
-                f"Queue({value.turns}, {Preference(value.preference).name}, {('PLAIN', 'GOAL_DIRECTED')[value.costs]}, {value.positive}, {value.negative}, {value.heaviest})"
-                if value.positive
-                else f"oldest({value.turns}, {Preference(value.preference).name})"
+            order, costs = (
+                f"{value.turns}, {Preference(value.preference).name}",
+                ("PLAIN", "GOAL_DIRECTED")[value.costs],
             )
+            factors = f"{value.positive}, {value.negative}, {value.heaviest}"
+            return f"Queue({order}, {costs}, {factors})" if value.positive else f"oldest({order})"
         return f"{type(value).__name__}.{value.name}" if isinstance(value, Selection | Splitting) else repr(value)
 
     if strategy == COMPLETE:

@@ -244,6 +244,9 @@ class Script:
                 self.batch().keep(reader, self.singletons, True)
                 if isinstance(term, Compound) and term.name in self.verbs:
                     self.note_lone_fact(term.name, span)
+                elif re.match(r"(axiom|prove|decide|valid|satisfiable|models)\s+-\w", span.text) and self.verbs:
+                    hint = "for a formula, write `¬` or `~` in place of its first `-`"
+                    self.warnings.append(ReasonerWarning("this is Prolog, and adds a fact to (-)/2", span, hint))
         return end
 
     def note_lone_fact(self, verb: str, span: Span) -> None:

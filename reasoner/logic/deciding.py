@@ -27,7 +27,7 @@ from reasoner.syntax.formula_reader import parse_formula
 from reasoner.syntax.formulas import Formula, Not, check_depth, free_variables
 
 # Once one side is refuted, the other only tests whether the premises are consistent, and gets this much work for it.
-CONSISTENCY = 4 * POLISH
+CONSISTENCY = 2 * POLISH
 # Most questions are easy, so one strategy alone gets this much work before the others are even set up.
 GLANCE = TURN // 20
 UNTESTED = "the premises were not shown to be consistent, though no contradiction was found in them"
@@ -122,7 +122,9 @@ class Sides:
             for side, search in list(running.items()):
                 work = next(search, None)
                 other = self.asserted if side is self.denied else self.denied
-                most = POLISH if stage.scope == "some" else CONSISTENCY if other.is_refuted else float("inf")
+                # A model with a part of arithmetic may go at the next stage, so that must not wait for ever.
+                is_secondary = other.is_refuted or stage.scope == "numbers" and other.best is not None
+                most = POLISH if stage.scope == "some" else CONSISTENCY if is_secondary else float("inf")
                 if work is None or work > most:
                     del running[side]
                 if self.is_contradictory():

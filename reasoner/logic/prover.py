@@ -190,7 +190,7 @@ class Attempt:
             if (found := program.solve(goal)) is None:
                 return
             derivation = horn.Derivation(program, found)
-        self.best = Proof(status="proved", proof=derivation, szs="Theorem")
+        self.best = Proof(status="proved", proof=derivation, szs="Theorem" if self.has_goal else "Unsatisfiable")
         if self.asked:
             pairs = zip(self.asked, derivation.values, strict=True)
             self.answers.append({name.lstrip("?"): write_argument(value) for name, value in pairs})

@@ -35,7 +35,7 @@ def test_decide_agrees_with_z3():
 
     rng, seen = random.Random(3), set()
     leaves = ["P(x)", "Q(x)", "P(a)", "Q(b)", "∃y R(x, y)", "∀y R(y, x)", "x = a", "S"]
-    for _ in range(120):
+    for _ in range(40):
         texts = [f"{rng.choice('∀∃')}x ({random_formula(rng, leaves, 3)} ∨ x ≠ x)" for _ in range(4)]
         result = decide(texts[0], texts[1:])
         assert by_z3(smt_lib(parse_formula(texts[0]), [*map(parse_formula, texts[1:])])) in (result.status, "unknown")

@@ -34,6 +34,7 @@ from reasoner.syntax.terms import Compound
 NECK = declare(Cell, functor(known(":-"), 2))
 COLON = declare(Cell, functor(known(":"), 2))
 BAR = declare(Cell, functor(known("|"), 2))
+MINUS = declare(Cell, functor(known("-"), 2))
 COMMA = declare(Cell, functor(known(","), 2))
 GRAMMAR_RULE = declare(Cell, functor(known("-->"), 2))
 SINGLE_SIDED = declare(Cell, functor(known("=>"), 2))
@@ -99,7 +100,7 @@ class Batch(Holder):
                 shape = functor_of(area.cells, term)
                 if shape == DIRECTIVE or shape == QUESTION or tag(term) == LIS or term == END_OF_FILE:
                     return True
-                if keywords and (arity_of(shape) <= 1 or shape == BAR) and first_word(reader) in keywords:
+                if keywords and (arity_of(shape) <= 1 or shape in (BAR, MINUS)) and first_word(reader) in keywords:
                     return True
             self.keep(reader, singletons, checked)
             if not self.count & 0xFFF:
