@@ -60,7 +60,7 @@ class RuleReader:
     def rules(self, line: Node) -> list[Rule]:
         head = self.category(next(line.all("WORD")), line.first("brackets"), 0)
         leading = line.first("LEADING_WEIGHT")
-        rules = []
+        rules: list[Rule] = []
         for alternative in line.all("alternative"):
             written = self.weight_in(alternative)
             items = alternative.children[: -1 if written else None]

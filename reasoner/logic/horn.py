@@ -10,15 +10,28 @@ A rule's variables and constants have numbered *slots*, and a list of `values` f
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from reasoner.core.collector import collector_paused
 from reasoner.core.limits import Limits
-from reasoner.logic.checker import Checker, FaultyProof, Inference, instance
-from reasoner.logic.clauses import ANSWER, Flat, Input, Premise, Signature
-from reasoner.logic.proofs import Line, write_lines
-from reasoner.syntax.formulas import EQUALS, And, Atom, Exists, ForAll, Formula, Implies, Not
+from reasoner.logic.checker import FaultyProof
+from reasoner.logic.clauses import Premise, letter
+from reasoner.logic.proofs import Line
+from reasoner.syntax.formulas import (
+    EQUALS,
+    ORDERS,
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Not,
+    write_argument,
+    write_atom,
+)
 from reasoner.syntax.terms import Compound, String, Term, Variable, is_ground
 
 Predicate = tuple[str, int]
@@ -94,6 +107,11 @@ def as_rule(premise: Premise, asked: Sequence[str] | None = None) -> Rule | None
         patterns.append(Pattern((atom.name, len(numbers)), numbers))
     constants = [None if isinstance(term, Variable) else term for term in slots]
     return Rule(patterns[0] if asked is None else Pattern(GOAL, patterns[0].slots), patterns[1:], constants, premise)
+
+
+def instances(rule: Rule, values: Sequence[Any]) -> list[Fact]:
+    """The rule's head and then its body, with these values in its slots."""
+    return [(predicate, tuple([values[slot] for slot in slots])) for predicate, slots in (rule.head, *rule.body)]
 
 
 class Program:
@@ -212,7 +230,7 @@ class Derivation(Sequence[Line]):
             if fact not in wanted:
                 continue
             wanted.remove(fact)
-            head, *body = [(atom[0], tuple([values[slot] for slot in atom[1]])) for atom in (rule.head, *rule.body)]
+            head, *body = instances(rule, values)
             if head != fact or any(own not in (None, value) for own, value in zip(rule.constants, values, strict=True)):
                 raise FaultyProof("a derived fact is no instance of its rule")
             self.steps.append((fact, rule, values, body))
@@ -229,47 +247,58 @@ class Derivation(Sequence[Line]):
 
     @cached_property
     def lines(self) -> list[Line]:
-        """Each use of a rule resolves its body away, an atom at a time. The checker replays that too."""
-        signature = Signature()
-        signature.arities[ANSWER] = len(self.values)
-        proof: list[Inference] = []
+        """The rules, the facts and the negated goal. Then each use of a rule resolves its body away, atom by atom."""
+        lines: list[Line] = []
+        numbers: dict[object, int] = {}  # Of the line for each fact, and for each rule by its id.
+        term_text = cache(write_argument)
 
-        def flat(terms: Iterable[Term]) -> Flat:
-            symbols: list[int] = []
-            for term in terms:
-                signature.flatten(term, {}, symbols)
-            return tuple(symbols)
+        @cache
+        def written(fact: Fact) -> tuple[Atom, str]:
+            atom, (name, arity) = Atom(fact[0][0], fact[1]), fact[0]
+            if name.isidentifier() and arity:
+                return atom, f"{predicate_text(name)}({', '.join(map(term_text, fact[1]))})"
+            return atom, write_atom(atom)
 
-        def stated(premise: Premise, *literals: tuple[bool, Flat]) -> int:
-            proof.append(Inference(literals, "Input", source=Input(literals, premise)))
-            return len(proof) - 1
+        def denied(atom: Atom, text: str) -> str:
+            return write_atom(atom, False) if atom.name in ORDERS else "¬" + text
 
-        def literal(positive: bool, atom: Pattern, rule: Rule) -> tuple[bool, Flat]:
-            symbols = [ANSWER if atom.predicate == GOAL else signature.number(*atom.predicate, True)]
-            for slot in atom.slots:
-                symbols += [~slot] if rule.constants[slot] is None else flat([rule.constants[slot]])
-            return positive, tuple(symbols)
+        def add(body: list[Fact], head: Fact, *origin: Any, premise: Premise | None = None) -> int:
+            literals = [(False, *written(fact)) for fact in body]
+            if head[0] != GOAL:
+                literals.append((True, *written(head)))
+            texts = [text if sign else denied(atom, text) for sign, atom, text in literals]
+            shown = tuple([literal[:2] for literal in literals])
+            lines.append(Line(len(lines) + 1, " ∨ ".join(texts) or "□", *origin, shown, premise))  # type: ignore[call-arg]
+            return len(lines)
 
-        places: dict[object, int] = {}
-        for number, rule in self.rules.items():
-            negative = [literal(False, atom, rule) for atom in rule.body]
-            places[number] = stated(rule.premise, *negative, literal(True, rule.head, rule))
-        for (predicate, row), premise in reversed(self.stated.items()):
-            atom = signature.number(*predicate, True), *flat(row)
-            places[predicate, row] = stated(premise or Premise(Atom(predicate[0], row)), (True, atom))
-        inputs = [step.source for step in proof if step.source]
-        for fact, rule, values, body in self.steps:
-            place = places[id(rule)]
-            theta = {~slot: flat([value]) for slot, value in enumerate(values) if rule.constants[slot] is None}
-            clause = instance(proof[place].clause, theta)
-            if not body:
-                proof.append(Inference(clause, "Instance", (place,), (theta,)))
-            for count, support in enumerate(body, 1):
-                proof.append(Inference(clause[count:], "Resolution", (place, places[support]), (theta, {})))
-                place, theta = len(proof) - 1, {}
-            places[fact] = len(proof) - 1
-        Checker(signature.arities).check(proof, {item.clause for item in inputs}, Limits())
-        return write_lines(proof, signature, [item.premise for item in inputs])
+        def state(rule: Rule) -> None:
+            slots = dict.fromkeys(slot for atom in (*rule.body, rule.head) for slot in atom.slots)
+            variables = [slot for slot in slots if rule.constants[slot] is None]
+            names = letters[id(rule)] = {slot: letter(number) for number, slot in enumerate(variables)}
+            terms = [Variable(names[slot]) if slot in names else own for slot, own in enumerate(rule.constants)]
+            head, *body = instances(rule, terms)
+            reason = "Negated query" if rule.premise.from_goal else "Premise"
+            numbers[id(rule)] = add(body, head, reason, (), "", premise=rule.premise)
+
+        letters: dict[int, dict[int, str]] = {}
+        predicate_text = cache(lambda name: write_atom(Atom(name)))
+        *rules, goal = self.rules.values()
+        with collector_paused():
+            for rule in rules:
+                state(rule)
+            for fact, premise in reversed(self.stated.items()):
+                numbers[fact] = add([], fact, "Premise", (), "", premise=premise or Premise(written(fact)[0]))
+            state(goal)
+            for fact, rule, values, body in self.steps:
+                bindings = [f"{name}/{term_text(values[slot])}" for slot, name in letters[id(rule)].items()]
+                number, theta = numbers[id(rule)], f"{{{', '.join(bindings)}}}" if bindings else ""
+                if not body:
+                    number = add([], fact, "Instance", (number,), theta)
+                for count, support in enumerate(body, 1):
+                    parents = tuple(sorted((number, numbers[support])))
+                    number, theta = add(body[count:], fact, "Resolution", parents, theta), ""
+                numbers[fact] = number
+        return lines
 
     def __len__(self) -> int:
         return self.length

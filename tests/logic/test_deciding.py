@@ -8,9 +8,11 @@ from itertools import product
 import pytest
 
 from reasoner import KnowledgeBase, Limits, ReasonerError
-from reasoner.logic import counting, decide, models, parse_formula, prove
+from reasoner.logic import Premise, counting, decide, horn, models, parse_formula, prove
 from reasoner.logic.checker import FaultyProof
 from reasoner.logic.clausification import Clausifier
+from reasoner.logic.proofs import as_steps
+from reasoner.logic.prover import negation_of
 from reasoner.syntax.formulas import atoms, evaluate
 from tests.support import SHARED, ask, contains, json_lines, needs_shared
 
@@ -121,6 +123,16 @@ def test_a_long_chain_has_a_whole_proof():
     assert len(result.proof) == len(list(result.proof)) > 1400 and result.proof[-1].clause == "□"
     assert pickle.loads(pickle.dumps(result)).to_json() == result.to_json()
     assert kb.ask("decide ¬path(n0, n700)").status == "refuted"
+
+
+def test_a_proof_through_definite_clauses_passes_the_tutors_check():
+    texts = ["edge(a, b)", "edge(b, f(c))", "same(x, x)", "edge(x, y) ∧ same(y, y) → path(x, y)", "ready"]
+    texts.append("path(x, y) ∧ ready ∧ path(y, z) → path(x, z)")
+    goal = horn.as_rule(negation_of(parse_formula("path(a, f(c))")), ())
+    program = horn.Program([Premise(parse_formula(text)) for text in texts], Limits())
+    steps = as_steps(horn.Derivation(program, program.solve(goal))).steps
+    work = "\n".join(f"{step.label} {step.text} [{step.reason}]" for step in steps)
+    assert ask(f"check prove {', '.join(texts)} ⊢ path(a, f(c)) against {{\n{work}\n}}").status == "yes"
 
 
 def test_a_skolem_term_is_shown_with_the_proof():
