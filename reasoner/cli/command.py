@@ -49,6 +49,14 @@ def search_paths(context: click.Context, parameter: click.Parameter, texts: tupl
     return [(alias, os.path.abspath(folder)) for alias, folder in pairs]
 
 
+def as_typed(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> tuple[str, ...]:
+    """In an ASCII locale Python leaves an argument's other bytes undecoded. They are taken as UTF-8."""
+    try:
+        return tuple(text.encode("utf-8", "surrogateescape").decode("utf-8") for text in texts)
+    except UnicodeError:
+        raise click.BadParameter("this text is not in the locale's encoding, nor in UTF-8") from None
+
+
 class Command(click.Command):
     """What follows `--` is for the program, and is not read as files or options."""
 
@@ -65,7 +73,13 @@ class Command(click.Command):
 @click.command(cls=Command, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("files", nargs=-1)
 @click.option(
-    "-e", "--execute", "statements", multiple=True, metavar="TEXT", help="Run these statements after the files."
+    "-e",
+    "--execute",
+    "statements",
+    multiple=True,
+    callback=as_typed,
+    metavar="TEXT",
+    help="Run these statements after the files.",
 )
 @click.option("-i", "--interactive", is_flag=True, help="Open the prompt afterwards.")
 @click.option(
@@ -97,6 +111,11 @@ def main(**given: Any) -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        # There a pipe or a file would be in the old code page, which has no ∀ or →.
+        for stream in sys.stdin, sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
     status = 0
     try:
         with ExitStack() as stack:

@@ -88,7 +88,12 @@ def read_bytes(path: Path, unpack: bool = True) -> bytes:
     except ReasonerError:
         raise
     except Exception as error:  # Each decompressor has errors of its own.
-        raise ReasonerError(f"cannot read {name}: {reason_for(error)}") from None
+        raise ReasonerError(f"cannot read {name}: {reason_for(error)}", hint=backslash_hint(name)) from None
+
+
+def backslash_hint(name: str) -> str | None:
+    """The Windows path "data\\table.csv", typed with one backslash, has a tab in it."""
+    return None if name.isprintable() else "in quotes `\\t` and `\\n` are escapes: write `/` between folders"
 
 
 def decode(data: bytes, file: InputFile) -> str:
@@ -134,6 +139,20 @@ def bad_byte(data: bytes, offset: int, encoding: str, file: InputFile) -> ReadEr
     return ReadError(f"the byte 0x{data[offset]:02X} is not {encoding}", span, hint)
 
 
+def is_inside(path: str, folder: str) -> bool:
+    """Whether the path is the folder or below it. Both are absolute, with their links resolved."""
+    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
+
+
+def shortest_name(path: str) -> str:
+    """The path from here or from the top, whichever is shorter. There is none from here to another drive."""
+    whole = os.path.abspath(path)
+    try:
+        return min(os.path.relpath(whole), whole, key=len)
+    except ValueError:
+        return whole
+
+
 def write_file(path: str, data: bytes) -> None:
     """Whoever reads `path` finds the old contents or the new, never a part."""
     if "\0" in path or (os.path.exists(path) and not os.path.isfile(path)):
@@ -141,16 +160,18 @@ def write_file(path: str, data: bytes) -> None:
     target = os.path.realpath(path)
     draft = f"{target}.{os.urandom(4).hex()}.part"
     try:
-        with open(draft, "xb") as file:
-            try:
+        file = open(draft, "xb")
+        try:
+            # It is closed first: Windows will not move or remove a file that is open.
+            with file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-                if os.path.exists(target):
-                    os.chmod(draft, os.stat(target).st_mode)
-                os.replace(draft, target)
-            except BaseException:
-                os.remove(draft)
-                raise
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode)
+            os.replace(draft, target)
+        except BaseException:
+            os.remove(draft)
+            raise
     except OSError as error:
-        raise ReasonerError(f"cannot write {path}: {reason_for(error)}") from None
+        raise ReasonerError(f"cannot write {path}: {reason_for(error)}", hint=backslash_hint(path)) from None
