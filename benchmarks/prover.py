@@ -4,7 +4,7 @@ python -m benchmarks.prover [--mptp FOLDER [--count N]] [reasoner] [eprover] [SP
 
 By default these are the shared TPTP problems, on which the strategies were tuned. With a checkout of
 github.com/JUrban/MPTP2078, they are those of `more_bushy.txt` that are held out from tuning. A prover that is not on
-the PATH is left out.
+the PATH is left out. Some of that collection's files lack premises, so a right answer there can differ from its status.
 """
 
 import argparse

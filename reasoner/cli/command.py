@@ -3,7 +3,6 @@
 import gc
 import io
 import os
-import re
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
@@ -13,9 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from reasoner.cli.printer import Medium, Printer
+from reasoner.cli.sizes import memory_size
 from reasoner.core.errors import InternalError, ReasonerError, listed
 from reasoner.core.files import reason_for
-from reasoner.core.limits import DEFAULT_MEMORY
 from reasoner.core.sources import Source
 from reasoner.knowledge.commands.loading import load_file
 from reasoner.knowledge.contents import Knowledge
@@ -30,16 +29,6 @@ if TYPE_CHECKING:
 
 # The shell's exit status for Ctrl-C.
 INTERRUPTED = 130
-
-
-def memory_size(context: click.Context, parameter: click.Parameter, text: str | None) -> int:
-    if text is None:
-        return DEFAULT_MEMORY
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([kmgt]?)i?b?", text.strip().lower())
-    size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
-    if size < 1 << 20:
-        raise click.BadParameter("give a size of at least 1M, such as 500M or 4G")
-    return size
 
 
 def search_paths(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, str]]:

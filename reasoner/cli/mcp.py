@@ -14,7 +14,7 @@ import click
 
 from reasoner import __version__
 from reasoner.cli.batch.worker import MOST_WARNINGS, cap_memory
-from reasoner.cli.command import memory_size
+from reasoner.cli.sizes import memory_size
 from reasoner.cli.transcript import Transcript
 from reasoner.core.errors import InternalError, LimitReached, ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
