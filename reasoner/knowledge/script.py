@@ -244,6 +244,9 @@ class Script:
                 self.batch().keep(reader, self.singletons, True)
                 if isinstance(term, Compound) and term.name in self.verbs:
                     self.note_lone_fact(term.name, span)
+                elif re.match(r"(axiom|prove|decide|valid|satisfiable|models)\s+-\w", span.text) and self.verbs:
+                    hint = "for a formula, write `¬` or `~` in place of its first `-`"
+                    self.warnings.append(ReasonerWarning("this is Prolog, and adds a fact to (-)/2", span, hint))
         return end
 
     def note_lone_fact(self, verb: str, span: Span) -> None:
@@ -372,6 +375,9 @@ class Script:
                 named = option_nodes(node).get("format")
                 format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
                 self.preview(name_of(node.children[0]))
+        row, _, subject = readings[0]
+        if row.more and len(readings) == 1 and subject and source is self.source and not self.conversational:
+            end = function(row.more)(subject, source, end, self.notation)
         return end
 
     def readings(self, trees: list[tuple[Verb, Node]], manner: Manner) -> list[Reading]:

@@ -4,8 +4,10 @@ Turns are measured in work rather than time, so the same problem gets the same a
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
+from math import inf
 
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
@@ -14,14 +16,16 @@ from reasoner.logic.checker import Checker, FaultyProof, Inference
 from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Premise, Signature, variables_of
 from reasoner.logic.clausification import Clausifier
 from reasoner.logic.extraction import extract
-from reasoner.logic.finder import Finder
+from reasoner.logic.finder import Finder, model_of_one
 from reasoner.logic.grounding import Grounding
-from reasoner.logic.models import Model
+from reasoner.logic.interpretations import Model
+from reasoner.logic.introductions import Conversion, verify
 from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.schedules import schedule
+from reasoner.logic.splitting import Splitter
 from reasoner.logic.strategies import Strategy, symbol_table
-from reasoner.syntax.formulas import Atom, atoms, evaluate
+from reasoner.syntax.formulas import Atom, atoms, evaluate, is_propositional
 
 # A search's work at a turn. It is counted and not timed, so an answer does not depend on the machine's speed.
 TURN = 2_000_000
@@ -32,6 +36,8 @@ MOST_GROUND_INSTANCES = 100_000
 WORK_PER_INSTANCE = 12 * WORK_PER_CLAUSE
 # What setting a search up counts as, for each clause.
 WORK_PER_INPUT = 2500
+# With no more clauses than an exercise has, each search that does not split gets this much work before any that does.
+COURSE_SIZE, PLAIN_FIRST = 30, 3 * TURN
 
 
 @dataclass(frozen=True)
@@ -61,20 +67,35 @@ Search = Iterator[int | Outcome]
 
 @dataclass
 class Problem:
-    """Premises, among them the negated goal, whose free variables `asked` are to get values."""
+    """Premises, among them the negated goal, whose free variables `asked` are to get values.
+
+    `inputs` are the clauses of the first `done` premises, if those have been made already.
+    """
 
     premises: Sequence[Premise]
     limits: Limits
     asked: tuple[str, ...] = ()
     signature: Signature = field(default_factory=Signature)
 
+    inputs: list[Input] = field(default_factory=list)
+    done: int = 0
+
     def __post_init__(self) -> None:
         self.signature.arities[ANSWER] = len(self.asked)
         clausify = Clausifier(self.signature, self.limits).clausify
-        self.inputs = [item for p in self.premises for item in clausify(p, self.asked if p.from_goal else ())]
+        for premise in self.premises[self.done :]:
+            self.inputs += clausify(premise, self.asked if premise.from_goal else ())
         self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
         self.memory: dict[Strategy, int] = {}
         self.is_ground = min(self.symbols, default=2) > ANSWER
+
+    def extended(self, premise: Premise) -> "Problem":
+        """A problem with one more premise, which shares this one's clauses and symbols."""
+        return replace(self, premises=[*self.premises, premise], inputs=list(self.inputs), done=len(self.premises))
+
+    @property
+    def is_propositional(self) -> bool:
+        return self.is_ground and all(is_propositional(premise.formula) for premise in self.premises)
 
     @cached_property
     def relevance(self) -> Relevance:
@@ -94,10 +115,15 @@ class Problem:
 
     def checked(self, proof: list[Inference]) -> Refuted:
         Checker(self.signature.arities).check(proof, {item.clause for item in self.inputs}, self.limits)
+        used: dict[int, tuple[Conversion, list[Clause]]] = {}
+        for step in proof:
+            if step.source and (conversion := step.source.conversion):
+                used.setdefault(id(conversion), (conversion, []))[1].append(step.clause)
+        verify(used, self.signature, self.limits)
         return Refuted(proof)
 
-    def saturate(self, strategy: Strategy) -> Search:
-        """When the searches together have too much memory, the one with most ends."""
+    def saturate(self, strategy: Strategy, most: float = inf) -> Search:
+        """It ends after `most` work. When the searches together have too much memory, the one with most ends too."""
         inputs = self.useful
         if strategy.tolerance:
             chosen = {id(premise) for layer in self.relevance.layers(strategy.tolerance) for premise in layer}
@@ -107,14 +133,25 @@ class Problem:
         variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
         search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
         yield WORK_PER_INPUT * len(inputs)
-        while True:
+        splitter = None
+        if strategy.splitting and not self.asked:
+            splitter = Splitter(search, strategy, inputs, self.signature, self.limits)
+        while search.work < most:
             self.memory[strategy] = search.memory
             if sum(self.memory.values()) > self.limits.memory * 2 // 3 and search.memory == max(self.memory.values()):
                 break
             before = search.work
-            found = search.run(TURN)
+            found = search.run(int(min(TURN, most)))
+            if found and splitter:
+                if not splitter.takes(found):
+                    yield self.checked(splitter.proof())
+                    break
+                yield search.work - before + splitter.work
+                splitter.work = 0
+                continue
             if found is None:
-                if search.complete and len(inputs) == len(self.useful):
+                # Only an assumption's bit is known to the search, so it cannot vouch for all that it has split.
+                if search.complete and len(inputs) == len(self.useful) and not (splitter and splitter.names):
                     yield Satisfied(None)
                 break
             if found:
@@ -126,9 +163,17 @@ class Problem:
         clauses: list[Clause] = [tuple(x for x in item.clause if x[1][0] != ANSWER) for item in self.inputs]
         model = yield from Finder(clauses, self.signature, self.limits).search(TURN)
         if model:
-            if not all(model.satisfies(premise.formula, self.limits) for premise in self.premises):
-                raise FaultyProof("the model that was found does not satisfy the formulas")
-            yield Satisfied(model)
+            yield self.evaluated(model)
+
+    def find_model_of_one(self) -> Satisfied | None:
+        """For a problem that asks for no values."""
+        model = model_of_one([item.clause for item in self.inputs], self.signature)
+        return self.evaluated(model) if model else None
+
+    def evaluated(self, model: Model) -> Satisfied:
+        if not all(model.satisfies(premise.formula, self.limits) for premise in self.premises):
+            raise FaultyProof("the model that was found does not satisfy the formulas")
+        return Satisfied(model)
 
     def instantiate(self) -> Search:
         """For clauses with no function but constants. The SAT solver does well where there are many cases."""
@@ -162,7 +207,10 @@ class Problem:
     def searches(self, strategies: Sequence[Strategy] | None = None, with_models: bool = True) -> dict[Search, float]:
         """Each with its share of the work."""
         chosen = strategies or schedule(self.useful)
-        found = {self.saturate(strategy): 1.0 for strategy in chosen}
+        delay = PLAIN_FIRST if len(self.inputs) <= COURSE_SIZE else 0
+        found: dict[Search, float] = {
+            chain([delay] if strategy.splitting else [], self.saturate(strategy)): 1.0 for strategy in chosen
+        }
         if with_models:
             found[self.find_model()] = FINDER_SHARE
         signature = self.signature

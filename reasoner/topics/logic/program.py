@@ -15,6 +15,7 @@ from reasoner.syntax.formulas import (
     FALSE,
     MAX_DEPTH,
     NIL,
+    ORDERS,
     TRUE,
     And,
     Atom,
@@ -74,7 +75,7 @@ def called(body: Term) -> Iterable[Indicator]:
 
 
 def indicators(formula: Formula) -> set[Indicator]:
-    return {(atom.name, len(atom.args)) for atom in atoms(formula)} - {(EQUALS, 2)}
+    return {(atom.name, len(atom.args)) for atom in atoms(formula)} - {(sign, 2) for sign in (EQUALS, *ORDERS)}
 
 
 class ProgramPremises:
@@ -117,9 +118,8 @@ class ProgramPremises:
         for head, body in clauses:
             self.limits.poll()
             try:
-                premises.append(
-                    Premise(as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1)))
-                )
+                formula = as_atom(head) if body == "true" else Implies(self.body(body, 1), as_atom(head, 1))
+                premises.append(Premise(formula, is_symbolic=True))
             except Impure as impure:
                 self.left_out.setdefault(indicator, f"has a clause that uses {impure}")
         return premises
@@ -177,6 +177,11 @@ class Table:
 
     def __init__(self, program: ProgramPremises, indicator: Indicator) -> None:
         self.program, self.indicator = program, indicator
+        self.size = program.predicates.clause_count(*indicator)
+
+    def rows(self) -> list[tuple[Term, ...]]:
+        heads = (head for head, _ in self.program.predicates.clauses(*self.indicator))
+        return [head.args for head in heads if isinstance(head, Compound) and NIL not in head.args]
 
     def about(self, constant: Term) -> list[Premise]:
         name, arity = self.indicator
@@ -190,7 +195,7 @@ class Table:
                 row = [values.get(part.name, part) if isinstance(part, Variable) else part for part in args]
                 with suppress(Impure):
                     if not free_variables(fact := as_atom(Compound(name, *row))):
-                        found.append(Premise(fact))
+                        found.append(Premise(fact, is_symbolic=True))
         return found
 
     def everything(self) -> list[Premise]:
