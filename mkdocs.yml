@@ -18,5 +18,5 @@ nav:
       [prolog.md, clpfd.md, logic.md, grammars.md, probability.md, chances.md, search.md, planning.md, games.md,
        constraints.md, learning.md, decisions.md, agents.md]
   - Teaching: [checking.md, pictures.md, batches.md]
-  - In a program: [python.md, relations.md, extending.md]
+  - In a program: [python.md, relations.md, mcp.md, extending.md]
   - Reference: [options.md, performance.md, CHANGELOG.md, architecture.md, CONTRIBUTING.md]

@@ -15,6 +15,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import product
+from typing import Any
 
 from reasoner.chances.circuits import Weights
 from reasoner.chances.program import TRUE, Body, GroundProgram
@@ -122,7 +123,7 @@ class ProgramNetwork(Model):
         if len(layer) == 1:
             return [layer]
         outcomes = self.program.outcomes
-        links: dict[object, list[object]] = {}
+        links: dict[Any, list[Any]] = {}
         for atom in layer:
             parts = {abs(literal) for body in self.bodies[atom] for literal in body}
             chances = set(self.chances_of(parts))
