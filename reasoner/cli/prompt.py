@@ -28,7 +28,7 @@ from reasoner.knowledge.table import find_outside_topics, keywords, rows
 from reasoner.knowledge.topic import Verb, function
 from reasoner.prolog.builtins.streams import write_now
 from reasoner.prolog.machine._query import Query as OpenQuery
-from reasoner.prolog.results import answer_text
+from reasoner.prolog.results import answer_text, failure_notes
 from reasoner.render.text import harmless
 from reasoner.syntax.text import with_full_stop
 
@@ -124,16 +124,22 @@ class Prompt:
         """Show a query's answers one at a time."""
         engine = self.runner.knowledge.prolog
         with closing(engine.open(statement.goal, {}, limits)) as query:
+            query.gives_undefined, answered = True, False
             while self.advance(query):
                 self.printer.finish_line()
-                write_now(sys.stdout, harmless(answer_text(*query.texts())))
+                is_undefined, answered = engine.program.wavering and query.conditions(), True
+                text = answer_text(*query.texts())
+                if is_undefined:
+                    text = "undefined" if text == "true" else f"undefined: {text}"
+                write_now(sys.stdout, harmless(text))
                 with limits.paused():
                     more = not query.finished and wants_more()
                 write_now(sys.stdout, " ;\n" if more else ".\n")
                 if not more:
                     return
+            notes = () if answered else failure_notes(query)
         self.printer.finish_line()
-        write_now(sys.stdout, "false.\n")
+        write_now(sys.stdout, "false.\n" + "".join(harmless(f"note: {note}\n") for note in notes))
 
     def advance(self, query: OpenQuery) -> bool:
         with self.runner.watch("query"):

@@ -218,7 +218,7 @@ class Script:
         """Take the term just read as a query, a directive or a clause. Returns where the next begins."""
         reader = self.reader
         start, end = reader.start, reader.position
-        term = reader.term()
+        term = reader.goal()
         may_be_bare = not self.is_prolog and (isinstance(term, str) or getattr(term, "name", "") == "|")
         opening = opening_at(self.source, start) if may_be_bare else None
         if opening and opening.is_bare_question and (other_end := self.other_statement(start, start)) is not None:
@@ -235,7 +235,7 @@ class Script:
                     Query(span, goal) if self.conversational and goal is term else Directive(span, goal)
                 )
                 self.obey_syntax(goal)
-            case "help" | Compound("help", (_,)) if self.conversational and not self.engine.has(("user", "help", 0)):
+            case "help" | Compound("help", (str(),)) if self.conversational and not self.engine.has(("user", "help", 0)):
                 return self.other_statement(start, start)
             case _ if self.conversational and not (isinstance(term, Compound) and term.name in (":-", "-->", "=>")):
                 self.statements.append(Query(span, term))
@@ -304,7 +304,7 @@ class Script:
             raise ReadError("expected a question after this", Span(self.source, start, position))
         end = node.end if node else reader.position
         span = Span(self.source, start, self.source.text.rindex(".", start, end) + 1)
-        self.statements.append(Query(span, reader.term(), manner, node))
+        self.statements.append(Query(span, reader.goal(), manner, node))
         return end
 
     def ended_at(self, end: int) -> Source:

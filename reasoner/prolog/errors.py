@@ -163,6 +163,8 @@ def describe(ball: Term, notation: Notation | None) -> str:
             text, where = f"no rule matches {show(culprit)}", ""
         case Compound("existence_error", (kind, culprit)):
             text = f"existence error: there is no {'file' if kind == 'source_sink' else words(kind)} {show(culprit)}"
+        case Compound("existence_error", (kind, culprit, within)):
+            text = f"existence error: there is no {words(kind)} {show(culprit)} in {show(within)}"
         case Compound("permission_error", ("decide_on", "incomplete_table", culprit)):
             text, where = f"{show(culprit)} depends on itself through a cut, condition, aggregate or Python call", ""
             detail = ": but for negation, a tabled program must be stratified"

@@ -31,13 +31,13 @@ SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
 CLPFD_FILES = ("domains", "reification", "globals", "labeling", "residuals", "exact")
 # The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
 CORE_LIBRARIES = frozenset(
-    """attributes cleanup ctypes depth expansion files loading messages numbers references streams terms
+    """attributes cleanup ctypes depth dicts expansion files loading messages numbers references streams terms
     utilities""".split()
 )
 # Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
 EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast", "clpfd")
 EVERYDAY_WORDS = frozenset(
-    "sleep alarm rational public volatile export require option instance spy shell prompt field is_none".split()
+    "sleep alarm rational public volatile export require option instance spy shell prompt field is_none help".split()
 )
 
 

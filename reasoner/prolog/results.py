@@ -13,6 +13,7 @@ from reasoner.core.views import Text, View
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.errors import PrologError
 from reasoner.prolog.explanation import PROOFS_SHOWN, Explanation
+from reasoner.prolog.machine._query import Query
 from reasoner.prolog.search_tree import SearchTree
 from reasoner.prolog.wellfounded import Condition, loop_behind
 from reasoner.syntax.terms import Term
@@ -58,6 +59,17 @@ def answer_text(answer: dict[str, str], constraints: list[str]) -> str:
     return ", ".join([*(f"{name} = {text}" for name, text in answer.items()), *constraints]) or "true"
 
 
+def failure_notes(query: Query) -> tuple[str, ...]:
+    """For a query that has failed: whether the occurs check had a part in that, since most Prologs make none."""
+    if (places := query.refusal()) is None:
+        return ()
+    where = f" (in {places[0]})" if places else ""
+    return (
+        f"the occurs check refused to make a term that contains itself{where}; "
+        "`:- set_prolog_flag(occurs_check, false).` allows that, as SWI-Prolog does",
+    )
+
+
 def answer_query(
     engine: Engine,
     goal: Term,
@@ -73,6 +85,7 @@ def answer_query(
     constraints: list[list[str]] = []
     size = 0
     more = reason = None
+    notes: Sequence[str] = ()
     try:
         with closing(engine.open(goal, values or {}, limits, entry)) as query:
             query.gives_undefined = True
@@ -89,6 +102,8 @@ def answer_query(
                 constraints.append(goals)
                 size += 300 + sum(80 + len(text) for text in answer.values())
                 limits.require(size, "the list of answers")
+            if not (answers or doubts):
+                notes = failure_notes(query)
     except LimitReached as limit:
         reason = limit.message
     except ReasonerError as error:
@@ -104,7 +119,7 @@ def answer_query(
     status = "unknown" if reason else "yes" if answers else "no"
     pending = constraints if any(constraints) else None
     return QueryResult(
-        status=status, answers=answers, constraints=pending, more=more, reason=reason, undefined=undefined
+        status=status, answers=answers, constraints=pending, more=more, reason=reason, undefined=undefined, notes=notes
     )
 
 

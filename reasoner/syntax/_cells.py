@@ -9,6 +9,7 @@ cell STR → 0, in:
 import cython
 from cython import bint, cast, cfunc, declare, sizeof
 from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.core.native._memory import Vector, push, release, reserve, resized
 from cython.cimports.reasoner.core.native._types import Bytes, Ints, Long, Size
@@ -213,10 +214,18 @@ class Area:
         return pointer(start, LIS)
 
     def characters(self, text: str, codes: bint) -> Cell:
-        items = self.sequence(len(text), NIL)
-        for index in range(len(text)):
-            item = small(ord(text[index])) if codes else self.atoms.character(text[index])
-            self.cells[place(items) + 2 * index] = item
+        length, kind, data = len(text), PyUnicode_KIND(text), PyUnicode_DATA(text)
+        if length == 0:
+            return NIL
+        reserve(self, 2 * length)
+        items = pointer(self.size, LIS)
+        cells = self.cells + self.size
+        for index in range(length):
+            code = PyUnicode_READ(kind, data, index)
+            cells[2 * index] = small(cast(Long, code)) if codes else self.atoms.character(code)
+            cells[2 * index + 1] = items + pointer(2 * index + 2, REF)
+        cells[2 * length - 1] = NIL
+        self.size += 2 * length
         return items
 
     def number(self, c: Cell):

@@ -24,6 +24,7 @@ cdef class Reader(Driver):
     cdef bint commas
     cdef Size counted, newlines
     cdef readonly Size start
+    cdef readonly bint has_dots     # whether the clause uses functional notation on dicts
     cdef Cell root
     cpdef bint advance(self, Size start) except -1
     cpdef Size line(self) noexcept

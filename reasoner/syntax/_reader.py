@@ -15,7 +15,8 @@ from cython import bint, cast, cfunc, declare, sizeof
 from cython.cimports.reasoner.core.native._memory import push, reserve
 from cython.cimports.reasoner.core.native._types import Long, Size
 from cython.cimports.reasoner.syntax._cells import (
-    FLOAT, HEADER, NIL, STRING_BIT, Area, Atoms, Cell, arguments, float_word, known, place, small, text_of,
+    FLOAT, HEADER, INT, NIL, REF, STR, STRING_BIT, Area, Atoms, Cell, arguments, float_word, functor_of, known,
+    name_of, place, small, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._driver import Driver, Events, event_count, events_of
 from cython.cimports.reasoner.syntax._objects import to_object
@@ -58,11 +59,15 @@ END = declare(Size, terminal("END"))
 OPERATOR = declare(Size, -1)
 ARGUMENTS = declare(Size, -2)
 LIST_TAIL = declare(Size, -3)
+PAIRS = declare(Size, -4)
 # In place of a term: an operand comes next.
 WANTED = declare(Cell, HEADER)
 
 BRACES = declare(Cell, known("{}"))
 MINUS = declare(Cell, known("-"))
+DICT = declare(Cell, known("$dict"))
+DOTTED = declare(Cell, known("$dot"))
+NO_ARGUMENTS = declare(Cell, known("()"))
 STANDARD_ESCAPE = r"""\\([abfnrtv\\'"`\n]|[0-7]+\\|x[0-9a-fA-F]+\\)"""
 STANDARD_TOKEN = (
     rf"""\d+(\.\d+([eE][-+]?\d+)?)?|0[xob]\w+|0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""
@@ -114,6 +119,103 @@ def is_in_arguments(reader: Reader) -> bint:
     return context.kind == ARGUMENTS
 
 
+@cfunc
+def opens_dict(reader: Reader, token: Events) -> bint:
+    """Whether this name or variable is the tag of a dict."""
+    return token[1].symbol == OPEN_BRACE and token[1].start == token.end and not reader.iso
+
+
+@cfunc
+def open_dict(reader: Reader, label: Cell) -> Cell:
+    """Begin a dict, at its brace. Its operands are the tag, and then each key and its value."""
+    reader.index += 1
+    if events_of(reader)[reader.index].symbol == CLOSE_BRACE:
+        reader.index += 1
+        return reader.area.wrap(DICT, label)
+    reader.open(PAIRS, DICT, 0, 1200, False)
+    push(reader.operands, label)
+    return take_key(reader)
+
+
+@cfunc
+def take_key(reader: Reader) -> Cell:
+    """Read a dict's key and its colon."""
+    token = events_of(reader) + reader.index
+    negative: bint = token.symbol == SYMBOLS and reader.spelling(token) == "-" and token[1].symbol == INTEGER
+    token += negative
+    key: Cell = WANTED
+    if is_name(token):
+        key = reader.area.atoms.intern(reader.spelling(token))
+    elif token.symbol == INTEGER and tag(reader.number(token, negative)) == INT:
+        key = reader.number(token, negative)
+    if key == WANTED or token[1].symbol != SYMBOLS or reader.spelling(token + 1) != ":":
+        raise ReadError("expected `key: value` in this dict", reader.span_of(token), "a key is a name or an integer")
+    reader.index += 2 + negative
+    push(reader.operands, key)
+    return WANTED
+
+
+@cfunc
+def order_pairs(reader: Reader, first: Size) -> cython.int:
+    """Sort the keys and values from this operand on by key, in the standard order."""
+    cells = reader.operands.cells
+    pairs: dict = {}
+    for index in range(first, reader.operands.size, 2):
+        key = (0, reader.area.number(cells[index])) if tag(cells[index]) == INT else None
+        key = key or (1, text_of(reader.area.atoms, cells[index]))
+        if key in pairs:
+            closing = reader.span_of(events_of(reader) + reader.index - 1)
+            raise ReadError(f"this dict has the key `{key[1]}` twice", closing)
+        pairs[key] = cells[index], cells[index + 1]
+    for key in sorted(pairs):
+        cells[first], cells[first + 1] = pairs[key]
+        first += 2
+    return 0
+
+
+@cfunc
+def is_dotted(reader: Reader, term: Cell, token: Events) -> bint:
+    """Whether this token is the dot of `Dict.key`. After a term that can be no dict, it is more likely a full stop."""
+    if token.symbol != SYMBOLS or token.end != token.start + 1 or reader.text[token.start] != ".":
+        return False
+    if reader.iso or "." in reader.infix or token[-1].end != token.start or token[1].start != token.end:
+        return False
+    if token[1].symbol not in (NAME, QUOTED, VARIABLE, INTEGER):
+        return False
+    return tag(term) == REF or (tag(term) == STR and name_of(functor_of(reader.area.cells, term)) in (DICT, DOTTED))
+
+
+@cfunc
+def after_dot(reader: Reader, term: Cell, token: Events) -> Cell:
+    """Read the key or function that begins at this token."""
+    reader.has_dots = True
+    reader.index += 2
+    key: Cell
+    if token.symbol == VARIABLE:
+        key = reader.variable(token)
+    elif token.symbol == INTEGER:
+        key = reader.number(token, False)
+    else:
+        key = reader.area.atoms.intern(reader.spelling(token))
+        if has_arguments(token) and token[2].symbol == CLOSE:
+            reader.index += 2
+            key = reader.area.wrap(NO_ARGUMENTS, key)
+        elif has_arguments(token):
+            reader.open(OPERATOR, DOTTED, 0, 0, reader.commas)
+            push(reader.operands, term)
+            return reader.after_name(key, token)
+    return reader.area.pair(DOTTED, term, key)
+
+
+@cfunc
+def evaluated(reader: Reader, is_goal: bint):
+    if not reader.has_dots:
+        return reader.term()
+    from reasoner.syntax.dots import without_dots
+
+    return without_dots(reader.term(), is_goal)
+
+
 class Reader(Driver):
     """Reads the clauses of one text.
 
@@ -138,7 +240,7 @@ class Reader(Driver):
             return False
         self.run(self.start, False)
         self.area.size = self.operands.size = self.contexts.size = self.anonymous.size = self.index = 0
-        self.iso = self.notation.iso
+        self.iso, self.has_dots = self.notation.iso, False
         if self.iso:
             check_standard(self)
         self.variables.clear()
@@ -155,6 +257,14 @@ class Reader(Driver):
         for index in range(self.anonymous.size):
             names[self.anonymous.cells[index]] = Variable()
         return to_object(self.area, self.root, names, 1 << 62)
+
+    def goal(self):
+        """As `term`, for a query or directive that is to be run: its functional notation has become calls."""
+        return evaluated(self, True)
+
+    def clause(self):
+        """The same, for a fact or rule."""
+        return evaluated(self, False)
 
     @property
     def full_stop(self) -> int:
@@ -186,7 +296,7 @@ class Reader(Driver):
         if is_name(token):
             return self.after_name(self.area.atoms.intern(self.spelling(token)), token)
         if token.symbol == VARIABLE:
-            return self.variable(token)
+            return open_dict(self, self.variable(token)) if opens_dict(self, token) else self.variable(token)
         if is_numeral(token):
             return self.number(token, False)
         if token.symbol == OPEN:
@@ -215,6 +325,8 @@ class Reader(Driver):
                 self.index += 1
                 return self.number(token + 1, True)
         operator = self.prefix.get(text_of(self.area.atoms, name))
+        if opens_dict(self, token) and (token.symbol == QUOTED or (token.symbol == NAME and operator is None)):
+            return open_dict(self, name)
         if operator is None or (token.symbol == QUOTED and not self.iso) or not self.starts_operand(token + 1):
             if self.iso and token.symbol != CLOSE_LIST and token.symbol != CLOSE_BRACE:
                 check_bracketed(self, name, token)
@@ -244,6 +356,8 @@ class Reader(Driver):
         if not (is_name(token) or (self.commas and (token.symbol == COMMA or token.symbol == BAR))):
             if token.symbol != BAR or self.iso or not is_in_arguments(self):
                 return self.close(term)
+        if is_dotted(self, term, token):
+            return after_dot(self, term, token + 1)
         text = self.spelling(token)
         infix = self.infix.get(text) if token.symbol != QUOTED or text not in (",", "|") else None
         postfix = self.postfix.get(text)
@@ -271,6 +385,10 @@ class Reader(Driver):
                 self.index += 1
                 push(self.operands, term)
                 return WANTED
+            if symbol == COMMA and kind == PAIRS:
+                self.index += 1
+                push(self.operands, term)
+                return take_key(self)
             if symbol not in (END, CLOSE, CLOSE_LIST, CLOSE_BRACE):
                 self.stuck(kind)
             self.index += 1
@@ -282,6 +400,8 @@ class Reader(Driver):
                 self.area.cells[place(term) + 2 * (index - context.first)] = self.operands.cells[index]
         elif kind != OPEN and kind != END:
             push(self.operands, term)
+            if kind == PAIRS:
+                order_pairs(self, context.first + 1)
             term = self.assemble(context.name, context.first)
         self.operands.size = context.first
         self.limit, self.priority, self.commas = context.limit, context.priority, context.commas
@@ -307,6 +427,7 @@ class Reader(Driver):
             ARGUMENTS: {"COMMA": ",", "CLOSE": ")"},
             OPEN_LIST: {"COMMA": ",", "BAR": "|", "CLOSE_LIST": "]"},
             LIST_TAIL: {"CLOSE_LIST": "]"},
+            PAIRS: {"COMMA": ",", "CLOSE_BRACE": "}"},
         }
         raise UnexpectedToken(self.span_of(token), self.token_at(token.start)[0], expected[kind])
 

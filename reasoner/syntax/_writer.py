@@ -14,7 +14,8 @@ from cython.cimports.reasoner.core.native._memory import pop, push, release, res
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.syntax._cells import (
     ATOM, BIG, BOX, INT, LIS, NIL, REF, Area, Atoms, Cell, argument, arguments, arity_of, box_float, box_kind, deref,
-    functor, functor_of, is_compound, is_float, is_number, is_string, known, name_of, place, small_value, tag, text_of,
+    functor, functor_of, has_functor, is_atom, is_compound, is_float, is_number, is_string, known, name_of, place,
+    small_value, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import from_object, is_constant, too_large
 
@@ -26,6 +27,7 @@ NUMBERED = declare(Cell, functor(known("$VAR"), 1))
 COMMA = declare(Cell, known(","))
 BAR = declare(Cell, known("|"))
 DOT = declare(Cell, known("."))
+DICT = declare(Cell, known("$dict"))
 
 # What waits on the stack with a cell. A task from 0 to 1200 is an argument of that priority.
 OPERAND = declare(Size, 2048)
@@ -134,6 +136,38 @@ def open_to_the_right(writer: Writer, term: Cell) -> Size:
         return writer.infix[name][2]
     is_prefixed: bint = arity_of(shape) == 1 and name in writer.prefix and name not in writer.postfix
     return writer.prefix[name][2] if is_prefixed else 0
+
+
+@cfunc
+def is_dict(writer: Writer, term: Cell) -> bint:
+    """Whether a term named '$dict' would read back from the form `Tag{key:value}`."""
+    cells, atoms = writer.area.cells, writer.area.atoms
+    arity, label = arity_of(functor_of(cells, term)), argument(cells, term, 0)
+    for index in range(1, arity, 2):
+        key = argument(cells, term, index)
+        if not (tag(key) == INT or (is_atom(key) and key != NIL)):
+            return False
+    if is_atom(label):
+        name = text_of(atoms, label)
+        if label == NIL or not (needs_quotes(name) or (class_of(name[0]) == SMALL and name not in writer.prefix)):
+            return False
+    elif tag(label) != REF and not (writer.numbervars and has_functor(cells, label, NUMBERED)):
+        return False
+    return arity & 1 and not atoms.iso
+
+
+@cfunc
+def write_dict(writer: Writer, term: Cell) -> cython.int:
+    parts = arguments(writer.area.cells, term)
+    writer.later(PUNCTUATION, ord("}"))
+    for index in range(arity_of(functor_of(writer.area.cells, term)) - 2, 0, -2):
+        writer.later(599, parts[index + 1])
+        writer.later(PUNCTUATION, ord(":"))
+        writer.later(999, parts[index])
+        if index > 1:
+            writer.later(SEPARATOR, 0)
+    writer.later(PUNCTUATION, ord("{"))
+    return writer.later(999, parts[0])
 
 
 class Writer:
@@ -256,6 +290,8 @@ class Writer:
         if shape == NUMBERED and self.numbervars and tag(first) == INT and first > 0:
             number = small_value(first)
             return self.emit(f"{chr(65 + number % 26)}{number // 26 or ''}")
+        if name_of(shape) == DICT and is_dict(self, term):
+            return write_dict(self, term)
         if shape == BRACES and not self.ignore_ops:
             self.later(PUNCTUATION, ord("}"))
             self.later(1200, first)

@@ -99,3 +99,12 @@ def test_a_trace_is_stepped_with_keys(terminal):
     terminal.type("catch(p(1), _, true).\r", "true).\n    Call: (3) s(1) ?")
     terminal.type("a", "^\n?-")
     assert "the trace was aborted" in terminal.text()
+
+
+def test_help_notes_and_undefined_answers(terminal):
+    terminal.type("help(last/2).\r", "the last element of a list.\ntrue.\n?-")
+    terminal.type("X = f(X).\r", "does\n?-")
+    assert "false.\nnote: the occurs check refused" in terminal.text()
+    terminal.type(":- table odd/1.\r", "odd/1.\n?-")
+    terminal.type("odd(1) :- \\+ odd(1).\r", "odd(1).\n?-")
+    terminal.type("odd(X).\r", "undefined: X = 1.\n?-")

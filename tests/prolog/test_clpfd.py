@@ -65,6 +65,7 @@ X in 1..5, catch(( X #> 3, throw(ball(X)) ), ball(Y), true), fd_dom(X, 1..5), fd
 X in 1..3, forall(indomain(X), X < 4), var(X)
 X in 1..5, Y #= X * X + 1, copy_term(X-Y, A-B), A = 3, B == 10, var(X), X = 2, Y == 5
 X in 1..5, X #< Y, copy_term(Y, B), \+ B = 1, B = 2
+X in 1..3, copy_term(X, A, Goals), Goals == [clpfd:(A in 1..3)]
 findall(X-Y, ( member(N, [3, 4]), [X, Y] ins 0..N, X + Y #= N ), [A-B, C-D]), A = 1, B == 2, D = 1, C == 3
 findall(X, X in 1..3, [A]), findall(Y, Y in 3..5, [B]), A = B, A == 3
 findall(L, ( length(L, 3), L ins 1..3, all_distinct(L) ), [M]), aggregate_all(count, label(M), 6)

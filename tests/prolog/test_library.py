@@ -47,6 +47,9 @@ BY_THE_MANUAL = {
     'phrase(( csym(A), csyms(B), " " ), `a_1 `)': "[97,[95,49]]\n",
     'text_concat(ab, cd, A), text_concat("ab", cd, S)': '[abcd,"abcd"]\n',
     "ord_insert([a, c], b, S)": "[[a,b,c]]\n",
+    'number_string(N, " 42 ")': "[42]\n",
+    "get_dict(a, t{a: 1}, Old, 5, New)": "[1,t{a:5}]\n",
+    r"dict_same_keys(t{a: 1}, D), is_dict(D, u), \+ dict_same_keys(t{a: 1}, t{b: 1})": "[u{a:A}]\n",
     "mode(append(+, +, -)), statistics": "[]\n",
     "abolish(t/1), assertz(only(1)), listing": ":- dynamic only/1.\n\nonly(1).\n\n[]\n",
     "begin_tests(a), end_tests(a), begin_tests(b, [setup(write(s))]), end_tests(b), run_tests(b), run_tests": "ss[]\n",
@@ -86,7 +89,7 @@ def test_every_export_of_the_library_is_in_some_goal():
     symbols = {symbol for goal in [*GOALS, *BY_THE_MANUAL] for symbol in flatten(Compound("goal", read_term(goal)))}
     shapes = {symbol if isinstance(symbol, tuple) else (symbol, 0) for symbol in symbols}
     for library, exports in library_exports().items():
-        if library == "clpfd":  # Its goals are in test_clpfd.py.
+        if library in ("clpfd", "help"):  # Each has its own file of tests.
             continue
         written = [(name, arity - 2 * library.startswith("dcg/")) for name, arity in exports if name[0] != "$"]
         assert [export for export in written if export not in shapes] == []

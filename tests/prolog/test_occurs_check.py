@@ -58,3 +58,25 @@ def test_the_check_agrees_with_a_naive_one(stress):
             goals.append(f"( {'not(not(' + goal + '))' if undone else goal} -> R{step} = 1 ; R{step} = 0 )")
         kb.tell(f"t{seed}([{', '.join(f'R{step}' for step in range(14))}]) :- {', '.join(goals)}.")
         assert next(kb.query(f"t{seed}(R)"))["R"] == expected, seed
+
+
+@pytest.mark.parametrize(
+    "query, place",
+    [
+        ("empty([a|T]-T)", " (in empty/1, <text>:1)"),
+        ("wrap(X)", " (in wrap/1, <text>:2)"),
+        ("inside(X)", " (in inside/1, <text>:3)"),
+        ("X = f(X)", ""),
+    ],
+)
+def test_a_failure_says_where_the_check_refused(query, place):
+    kb = KnowledgeBase()
+    kb.tell("empty(L-L).\nwrap(X) :- atom(a), X = f(X), atom(b).\ninside(X) :- member(X, [g(X)]), write(X).")
+    (note,) = kb.ask(query).notes
+    assert note.startswith(f"the occurs check refused to make a term that contains itself{place};")
+    assert not kb.ask("fail").notes
+
+
+@pytest.mark.parametrize("query", ["X = f(X) ; true", "unify_with_occurs_check(X, f(X))", "dif(X, f(X)), a = b"])
+def test_no_note_when_the_check_is_not_in_question(query):
+    assert not KnowledgeBase().ask(query).notes

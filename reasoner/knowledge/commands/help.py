@@ -12,6 +12,7 @@ from reasoner.knowledge.options import parameters
 from reasoner.knowledge.question import Question
 from reasoner.knowledge.table import find_outside_topics, rows
 from reasoner.knowledge.topic import ModelKind, Verb, function
+from reasoner.prolog.manual import pages_on
 from reasoner.syntax.values import name_of
 
 PROLOG = (
@@ -22,6 +23,7 @@ PROLOG = (
     ("[file].", "loads file.pl or file.kb"),
     ("reload.", "loads the files that have changed"),
     ("listing.", "prints the program; listing(name) prints a part"),
+    ("apropos(word).", "searches Prolog's library; help(append/3) describes a predicate"),
     ("halt.", "leaves, as Ctrl-D does; Ctrl-C stops a query"),
 )
 
@@ -68,6 +70,7 @@ def show_help(question: Question) -> Help:
             if isinstance(row, Verb):
                 pages.append(option_table(function(row.run)))
     pages += [Text(f"{form} {summary}.") for form, summary in PROLOG if form.split()[0] == name_of(topic)]
+    pages += map(Text, pages_on(question.knowledge.prolog, name_of(topic)))
     if not pages:
         hint = did_you_mean(name_of(topic), {row.name for row in known})
         raise ReasonerError(f"there is no statement called `{name_of(topic)}`", topic.span, hint)

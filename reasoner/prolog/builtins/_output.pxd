@@ -11,6 +11,12 @@ cdef class Output:
     cpdef int write(self, str text) except -1
     cpdef int flush(self) except -1
 
+cdef class Channel:
+    cdef public str text
+    cdef public Size position
+    cdef public bint binary
+    cdef public Output output
+
 cdef enum:
     QUOTED = 1
     IGNORE_OPS = 2

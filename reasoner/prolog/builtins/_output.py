@@ -49,6 +49,13 @@ class Output:
         return 0
 
 
+class Channel:
+    """The part of a stream that kernels use for each character. Only an open input stream has any `text`."""
+
+    def __cinit__(self):
+        self.text = ""
+
+
 def current_output(m: Machine) -> Output:
     output: Output = m.program.output
     m.program.may_have_written = True

@@ -11,4 +11,10 @@ class Output:
     def write(self, text: str) -> int: ...
     def flush(self) -> int: ...
 
+class Channel:
+    text: str
+    position: int
+    binary: bool
+    output: Output
+
 def install(program: Program) -> None: ...

@@ -1,10 +1,10 @@
 """The stream built-ins that a program calls once for each character or term. Anything unusual is left to Python."""
 
 import cython
-from cython import bint, cfunc, declare
+from cython import bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.builtins._format import format_to
-from cython.cimports.reasoner.prolog.builtins._output import Output
+from cython.cimports.reasoner.prolog.builtins._output import Channel, Output
 from cython.cimports.reasoner.prolog.builtins._text import AS_STRING, any_text, text_term
 from cython.cimports.reasoner.prolog.runtime._copying import restore
 from cython.cimports.reasoner.prolog.runtime._errors import register
@@ -12,7 +12,7 @@ from cython.cimports.reasoner.prolog.runtime._state import DEFER, Machine, charg
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
 from cython.cimports.reasoner.prolog.store._program import INLINE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    BOX, HANDLE, NIL, REF, Cell, Cells, box_kind, is_atom, known, place, small, tag, text_of,
+    BOX, HANDLE, INT, NIL, REF, Cell, Cells, box_kind, is_atom, known, place, small, small_value, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import to_object
 from cython.cimports.reasoner.syntax._reader import Reader
@@ -43,15 +43,52 @@ def open_stream(m: Machine, term: Cell):
 
 
 @cfunc
+def with_text_waiting(m: Machine, term: Cell, binary: bint) -> Channel:
+    """The stream, or for `[]` the current input, if it is of this kind and has something to read. Otherwise None."""
+    if tag(term) == BOX and box_kind(m.cells, term) == HANDLE:
+        found = m.number(term)
+    else:
+        found = m.program.host.streams.reading if term == NIL else open_stream(m, term)
+    if not isinstance(found, Channel):
+        return None
+    stream = cast(Channel, found)
+    return stream if stream.binary == binary and stream.position < len(stream.text) else None
+
+
+@cfunc
+def read_line(m: Machine, a: Cells) -> cython.int:
+    """read_line_to_string/2, for a line that is already there."""
+    stream = with_text_waiting(m, a[0], False)
+    if stream is None:
+        return DEFER
+    start: Size = stream.position
+    end: Size = stream.text.find("\n", start)
+    end = len(stream.text) if end < 0 else end
+    stream.position = min(end + 1, len(stream.text))
+    if end > start and stream.text[end - 1] == "\r":
+        end -= 1
+    return unify_constant(m, a[1], text_term(m, stream.text[start:end], AS_STRING))
+
+
+@cfunc
+def current_output(m: Machine, a: Cells) -> cython.int:
+    if tag(a[0]) != REF:
+        return DEFER
+    heed_garbage(m)
+    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(m.program.host.streams.writing, 0)))
+
+
+@cfunc
 def get(m: Machine, a: Cells) -> cython.int:
     """'$get'(Stream, Kind, Consumes, Item), for a character that is already there."""
-    stream = m.program.host.streams.reading if a[0] == NIL else open_stream(m, a[0])
-    if stream is None or stream.mode != "read" or stream.binary is (a[1] == CHAR or a[1] == CODE):
+    stream = with_text_waiting(m, a[0], a[1] != CHAR and a[1] != CODE)
+    if stream is None:
         return DEFER
     text: str = stream.text
     position: Size = stream.position
     is_character: bint = a[1] == CHAR and is_atom(a[3]) and (a[3] == END_OF_FILE or len(text_of(m.atoms, a[3])) == 1)
-    if position >= len(text) or not (tag(a[3]) == REF or is_character):
+    is_code: bint = a[1] == CODE and tag(a[3]) == INT and -1 <= small_value(a[3]) <= 0x10FFFF
+    if not (tag(a[3]) == REF or is_character or is_code):
         return DEFER
     if a[2] == TRUE:
         stream.position = position + 1
@@ -143,6 +180,8 @@ def parse(m: Machine, a: Cells) -> cython.int:
 
 def install(program: Program):
     register(program, "$get", 4, get, 0)
+    register(program, "read_line_to_string", 2, read_line, 0)
+    register(program, "current_output", 1, current_output, 0)
     register(program, "$put", 2, put, INLINE)
     register(program, "$format_to", 3, format_stream, 0)
     register(program, "$capture", 1, capture, 0)

@@ -9,6 +9,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.core.native._memory import push, reserve
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.runtime._arithmetic import MINUS, PLUS, binary
+from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import (
     record, record_with_attributes, restore, same_record, variables_of,
 )  # fmt: skip
@@ -33,28 +34,35 @@ PAIR = declare(Cell, functor(known("-"), 2))
 BEFORE = declare(Cell, known("<"))
 SAME = declare(Cell, known("="))
 VAR = declare(Cell, known("$VAR"))
+ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 AFTER = declare(Cell, known(">"))
 # Up to this many new entries of the trail are searched one by one.
 SHORT_TRAIL = declare(Size, 32)
 
 
 @cfunc
-def unifies_briefly(m: Machine, left: Cell, right: Cell) -> bint:
-    """Whether they unify. Nothing stays bound."""
+def unifies_briefly(m: Machine, left: Cell, right: Cell) -> cython.int:
+    """Whether they unify, or DEFER if that depends on goals that would be woken. Nothing stays bound."""
     boundary, m.HB = m.HB, cast(Cell, 1) << 62
     top = m.TR
     try:
-        return unify(m, left, right)
+        if not unify(m, left, right):
+            return 0
+        for index in range(top, m.TR if m.has_attributes else top):
+            if is_attributed(m.cells, place(m.trail[index]), ATTRIBUTED):
+                return DEFER
+        return 1
     finally:
         undo(m, top)
-        m.HB = boundary
+        m.HB, m.refused = boundary, False
 
 
 @cfunc
 def not_unifiable(m: Machine, a: Cells) -> cython.int:
     if not (points(a[0]) or points(a[1])):
         return a[0] != a[1]
-    return 1 if not unifies_briefly(m, a[0], a[1]) else DEFER if m.has_attributes else 0
+    outcome = unifies_briefly(m, a[0], a[1])
+    return DEFER if outcome == DEFER else not outcome
 
 
 @cfunc
@@ -66,7 +74,7 @@ def unify_with_occurs_check(m: Machine, a: Cells) -> cython.int:
     try:
         return unify(m, a[0], a[1])
     finally:
-        m.program.occurs_check = setting
+        m.program.occurs_check, m.refused = setting, False
 
 
 @cfunc
@@ -82,7 +90,7 @@ def unifiable(m: Machine, a: Cells) -> cython.int:
             bindings = m.pair(CONS, m.pair(SAME, m.trail[index], m.cells[place(m.trail[index])]), bindings)
     finally:
         undo(m, top)
-        m.HB = boundary
+        m.HB, m.refused = boundary, False
     return unify(m, a[2], bindings)
 
 
@@ -427,8 +435,6 @@ def list_after(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def memberchk(m: Machine, a: Cells) -> cython.int:
-    if m.has_attributes:
-        return DEFER
     items, key = a[1], key_of(m.cells, a[0])
     steps: Size = 0
     heap, wanted, most = m.cells, a[0], m.size
@@ -438,13 +444,14 @@ def memberchk(m: Machine, a: Cells) -> cython.int:
         if item == wanted:
             return 1
         if not key or (points(item) and (tag(item) == REF or key_of(heap, item) == key)):
-            if may_match(m, item, wanted) and unifies_briefly(m, item, wanted):
-                return unify(m, item, wanted)
+            outcome: cython.int = unifies_briefly(m, item, wanted) if may_match(m, item, wanted) else 0
+            if outcome:
+                return DEFER if outcome == DEFER else unify(m, item, wanted)
         items = deref(heap, cells[1])
         steps += 1
     charge(m, steps >> 2)
     if tag(items) == REF:
-        return unify(m, items, m.pair(CONS, a[0], m.variable()))
+        return DEFER if m.has_attributes else unify(m, items, m.pair(CONS, a[0], m.variable()))
     return 0 if items == NIL else type_error(m, "list", a[1])
 
 

@@ -108,14 +108,18 @@ def unify_text(m: Machine, term: Cell, text: str, form: cython.int) -> bint:
 def number_in(m: Machine, text: str) -> Cell:
     """The number that the text spells, or NIL."""
     points_seen: Size = 0
+    whole: Size = 0
     for index in range(len(text) if len(text) < 19 else 0):
         inner: bint = 0 < index < len(text) - 1 and text[index - 1] != "-"
         if text[index] == "." and inner and not points_seen:
             points_seen = 1
         elif not ("0" <= text[index] <= "9" or (text[index] == "-" and index == 0 and len(text) > 1)):
             break
-        elif index == len(text) - 1:
-            return m.box(FLOAT, float_word(float(text))) if points_seen else small(int(text))
+        elif text[index] != "-":
+            whole = 10 * whole + ord(text[index]) - ord("0")
+            if index == len(text) - 1:
+                sign: Size = -1 if text[0] == "-" else 1
+                return m.box(FLOAT, float_word(float(text))) if points_seen else small(sign * whole)
     if not text or text[0].isalpha():
         return NIL
     number = read_number(text, m.atoms.iso)
@@ -186,6 +190,30 @@ def atom_number(m: Machine, a: Cells) -> cython.int:
     text = text_of(m.atoms, a[0])
     number = NIL if text[:1].isspace() else number_in(m, text)
     return number != NIL and unify(m, a[1], number)
+
+
+@cfunc
+def number_string(m: Machine, a: Cells) -> cython.int:
+    """White space may stand round the number. Text that is no number fails."""
+    if tag(a[1]) == REF:
+        return unify_text(m, a[1], any_text(m, a[0]), AS_STRING)
+    text: str = any_text(m, a[1]).strip(" \t\n")
+    number = NIL if text[:1].isspace() else number_in(m, text)
+    return number != NIL and unify(m, a[0], number)
+
+
+@cfunc
+def string_length(m: Machine, a: Cells) -> cython.int:
+    if tag(a[1]) != REF:
+        need_integer(m, a[1])
+    return unify_constant(m, a[1], small(len(any_text(m, a[0]))))
+
+
+@cfunc
+def string_code(m: Machine, a: Cells) -> cython.int:
+    text = text_of(m.atoms, a[1]) if tag(a[1]) == ATOM else any_text(m, a[1])
+    index = need_count(m, a[0])
+    return 0 < index <= len(text) and unify_constant(m, a[2], small(ord(text[index - 1])))
 
 
 @cfunc
@@ -367,6 +395,9 @@ def install(program: Program):
     register(program, "number_codes", 2, number_codes, INLINE)
     register(program, "number_chars", 2, number_chars, INLINE)
     register(program, "atom_number", 2, atom_number, INLINE)
+    register(program, "number_string", 2, number_string, INLINE)
+    register(program, "string_length", 2, string_length, INLINE)
+    register(program, "string_code", 3, string_code, INLINE)
     register(program, "char_code", 2, char_code, INLINE)
     register(program, "atom_concat", 3, atom_concat, 0)
     register(program, "string_concat", 3, string_concat, 0)

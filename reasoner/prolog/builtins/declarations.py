@@ -159,7 +159,7 @@ def abolish(engine: "Engine", indicator: Term) -> Answers:
     return True
 
 
-@native("$predicates")
+@native("$$predicates")
 def predicates(engine: "Engine", module: Term, name: Term, arity: Term) -> Answers:
     """The program's predicates that have clauses or were declared dynamic."""
     if not isinstance(module, str):

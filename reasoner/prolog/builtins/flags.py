@@ -85,7 +85,7 @@ def set_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
     return True
 
 
-@native("current_prolog_flag")
+@native("$current_prolog_flag")
 def current_flag(engine: "Engine", flag: Term, value: Term) -> Answers:
     engine.flags["double_quotes"] = engine.notation.double_quotes
     if flag == "unknown":

@@ -59,7 +59,7 @@ def at_end(engine: "Engine", source: Term) -> Answers:
     return not directed(engine, source, "input").available()
 
 
-@native("read_line_to_string")
+@native("$read_line_to_string")
 def read_line(engine: "Engine", source: Term, line: Term) -> Answers:
     stream = readable(engine, source)
     if not stream.available():

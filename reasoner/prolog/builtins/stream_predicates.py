@@ -141,7 +141,7 @@ def current_input(engine: "Engine", stream: Term) -> Answers:
     return current(engine, stream, engine.streams.reading)
 
 
-@native("current_output")
+@native("$current_output")
 def current_output(engine: "Engine", stream: Term) -> Answers:
     return current(engine, stream, engine.streams.writing)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import IO, TYPE_CHECKING, Any
 
 from reasoner.core.limits import Limits
-from reasoner.prolog.builtins._output import Output
+from reasoner.prolog.builtins._output import Channel, Output
 from reasoner.prolog.errors import domain_error, iso_error
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.terms import Handle, Term
@@ -18,19 +18,17 @@ if TYPE_CHECKING:
 STREAM_BYTES = 600
 
 
-class Stream:
+class Stream(Channel):
     """A source or sink of characters or bytes.
 
     An input stream holds `text`, which `refill` may extend, and its `position`. Bytes are characters below 256.
     """
 
-    position = 0
     weight = 0  # The bytes of the text that it holds.
     reader: Reader | None = None
     refill: Callable[[], str] | None = None
     file: IO[Any] | None = None
     path: str | None = None
-    binary = False
     reposition = False
     eof_action = "error"
     past_end = False
@@ -54,7 +52,7 @@ class Stream:
 class Capture(Stream):
     """Output that is kept in memory."""
 
-    mode, text = "write", ""
+    mode = "write"
 
     def __init__(self, limits: Limits, previous: Stream, owner: int) -> None:
         """`previous` was the current output, and `owner` stands for the query that is capturing."""

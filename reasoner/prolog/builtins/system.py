@@ -235,6 +235,20 @@ def digest(engine: "Engine", method: Term, text: Term, encoding: Term, digits: T
     return method, text, encoding, hashlib.new(str(method), data, usedforsecurity=False).hexdigest()
 
 
+@native("$help")
+def help_on(engine: "Engine", name: Term, arity: Term, text: Term) -> Answers:
+    from reasoner.prolog.manual import help_text
+
+    return name, arity, String(help_text(engine, need_text(name), arity if isinstance(arity, int) else None))
+
+
+@native("$apropos")
+def apropos(engine: "Engine", words: Term, text: Term) -> Answers:
+    from reasoner.prolog.manual import apropos_text
+
+    return words, String(apropos_text(engine, need_text(words)))
+
+
 @native("make")
 def make(engine: "Engine") -> Answers:
     engine.reload()

@@ -19,8 +19,8 @@ from cython.cimports.reasoner.prolog.store._program import (
     DEFINED, DYNAMIC, INLINE, NATIVE, PRIVATE, PROTECTED, Program, new_clause, shared,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
-    HEADER, REF, STR, Area, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, has_functor,
-    is_atom, is_callable, known, moved, place, pointer, points, small, tag, text_of,
+    HEADER, INT, NIL, REF, STR, Area, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of,
+    has_functor, is_atom, is_callable, known, moved, place, pointer, points, small, small_value, tag, text_of,
 )  # fmt: skip
 
 COLON = declare(Cell, functor(known(":"), 2))
@@ -279,7 +279,19 @@ def described(m: Machine, a: Cells) -> cython.int:
     return found and unify_constant(m, a[4], small(predicate.count))
 
 
+@cfunc
+def predicates(m: Machine, a: Cells) -> cython.int:
+    """'$predicates'(Module, Name, Arity), for a name in `user` that is not imported."""
+    if a[0] != USER or not is_atom(a[1]) or a[1] == NIL or tag(a[2]) != INT or not 0 <= small_value(a[2]) <= MAX_ARITY:
+        return DEFER
+    predicate = m.program.find(USER, functor(a[1], small_value(a[2])))
+    if predicate != NULL and predicate.flags & DEFINED:
+        return 1
+    return 0 if predicate == NULL or predicate.target == NULL else DEFER
+
+
 def install(program: Program):
+    register(program, "$predicates", 3, predicates, 0)
     register(program, "$described", 5, described, 0)
     register(program, "assertz", 1, assertz, 0)
     register(program, "assert", 1, assertz, 0)

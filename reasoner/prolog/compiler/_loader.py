@@ -110,7 +110,7 @@ class Batch(Holder):
     def keep(self, reader: Reader, singletons: list, checked: bint) -> cython.int:
         """Keep the clause that the reader holds."""
         area = reader.area
-        term = reader.root
+        term = from_object(area, reader.clause(), {}) if reader.has_dots else reader.root
         fault = self.fault(area, term) if checked else None
         if fault is not None:
             hint = "a rule is written `Head :- Body`" if has_colon(area, term) else None

@@ -3,6 +3,7 @@
 :- meta_predicate((aggregate_all(?, 0, -), aggregate_all(?, ?, 0, -), aggregate(?, ^, -), aggregate(?, ?, ^, -),
     foreach(0, 0))).
 
+%! aggregate_all(+Kind, :Goal, -Result): sums up all solutions by count, sum(X), max(X), min(X), max(X, Witness), bag(X) or set(X).
 aggregate_all(Kind, _, _) :- var(Kind), !, instantiation_error(Kind).
 aggregate_all(count, Goal, Count) :- '$count_planned'(Goal, Found), !, Count = Found.
 aggregate_all(count, Goal, Count) :- !,
@@ -13,6 +14,7 @@ aggregate_all(Kind, Distinct, Goal, Result) :-
     item(Kind, Item), findall(Distinct-Item, Goal, Found), sort(Found, Pairs), pairs_values(Pairs, Items),
     summary(Kind, Items, Result).
 
+%! aggregate(+Kind, :Goal, -Result): as aggregate_all/3, but in groups as bagof/3 makes them.
 aggregate(Kind, Goal, Result) :- item(Kind, Item), bagof(Item, Goal, Items), summary(Kind, Items, Result).
 
 aggregate(Kind, Distinct, Goal, Result) :-
@@ -59,6 +61,7 @@ best([Key-Witness|Items], Wanted, SoFar, Old, X, Best) :-
     evaluated(Key, Value), compare(Order, Value, SoFar),
     ( Order == Wanted -> best(Items, Wanted, Value, Witness, X, Best) ; best(Items, Wanted, SoFar, Old, X, Best) ).
 
+%! foreach(:Generator, :Goal): the conjunction of Goal for each solution of Generator. Unlike forall/2 it may bind variables.
 foreach(Generator, Goal) :-
     term_variables(Generator, Own), term_variables(Own-Goal, All), append(Own, Shared, All),
     findall(Shared-Goal, Generator, Instances), maplist(instance(Shared), Instances).

@@ -6,19 +6,22 @@
 
 :- meta_predicate((map_assoc(1, ?), map_assoc(2, ?, ?))).
 
+%! empty_assoc(?Assoc): the association list, or map, that has no keys.
 empty_assoc(t).
 
 is_assoc(Tree) :- nonvar(Tree), ( Tree == t -> true ; Tree = t(_, _, _, _, _) ).
 
 need_assoc(Tree) :- ( is_assoc(Tree) -> true ; var(Tree) -> instantiation_error(Tree) ; type_error(assoc, Tree) ).
 
-get_assoc(Key, Tree, Value) :- need_assoc(Tree), lookup(Tree, Key, Value).
+%! get_assoc(+Key, +Assoc, -Value): looks a key up, and fails if it is missing.
+get_assoc(Key, Tree, Value) :- ( nonvar(Tree), Tree = t(_, _, _, _, _) -> lookup(Tree, Key, Value) ; need_assoc(Tree), fail ).
 
 lookup(t(K, V, _, Left, Right), Key, Value) :-
-    ( Key == K -> Value = V ; Key @< K -> lookup(Left, Key, Value) ; lookup(Right, Key, Value) ).
+    ( Key @< K -> lookup(Left, Key, Value) ; Key == K -> Value = V ; lookup(Right, Key, Value) ).
 
 get_assoc(Key, Tree, Old, NewTree, New) :- get_assoc(Key, Tree, Old), put_assoc(Key, Tree, New, NewTree).
 
+%! put_assoc(+Key, +Assoc, +Value, -New): New is Assoc with this value for the key.
 put_assoc(Key, Tree, Value, New) :- need_assoc(Tree), insert(Tree, Key, Value, New, _).
 
 % Grew says whether the height changed; above the first node where it did not, nothing needs balancing.
@@ -53,6 +56,7 @@ balanced(K, V, Left, Right, Tree) :-
     ;   Height is max(A, B) + 1, Tree = t(K, V, Height, Left, Right)
     ).
 
+%! del_assoc(+Key, +Assoc, ?Value, -New): New is Assoc without the key.
 del_assoc(Key, t(K, V, _, Left, Right), Value, New) :-
     (   Key @< K -> del_assoc(Key, Left, Value, Sub), balanced(K, V, Sub, Right, New)
     ;   Key @> K -> del_assoc(Key, Right, Value, Sub), balanced(K, V, Left, Sub, New)
@@ -69,24 +73,38 @@ del_max_assoc(Tree, Key, Value, New) :- max_assoc(Tree, Key, Value), del_assoc(K
 min_assoc(t(K, V, _, Left, _), Key, Value) :- ( Left == t -> Key = K, Value = V ; min_assoc(Left, Key, Value) ).
 max_assoc(t(K, V, _, _, Right), Key, Value) :- ( Right == t -> Key = K, Value = V ; max_assoc(Right, Key, Value) ).
 
+%! list_to_assoc(+Pairs, -Assoc): makes a map from Key-Value pairs whose keys differ.
 list_to_assoc(Pairs, Tree) :-
     must_be(list(pair), Pairs), sort(1, @<, Pairs, Sorted),
     ( same_length(Pairs, Sorted) -> ord_list_to_assoc(Sorted, Tree) ; domain_error(unique_key_pairs, Pairs) ).
 
 ord_list_to_assoc(Pairs, Tree) :- length(Pairs, Count), tree_of(Count, Pairs, [], Tree).
 
-tree_of(0, Pairs, Pairs, t) :- !.
 tree_of(Count, Pairs, Rest, Tree) :-
-    Before is Count // 2, After is Count - Before - 1,
-    tree_of(Before, Pairs, [K-V|More], Left), tree_of(After, More, Rest, Right), node(K, V, Left, Right, Tree).
+    (   Count =:= 0 -> Rest = Pairs, Tree = t
+    ;   Count =:= 1 -> Pairs = [K-V|Rest], Tree = t(K, V, 1, t, t)
+    ;   Before is Count >> 1, After is Count - Before - 1, Height is msb(Count) + 1,
+        tree_of(Before, Pairs, [K-V|More], Left), tree_of(After, More, Rest, Right), Tree = t(K, V, Height, Left, Right)
+    ).
 
+%! assoc_to_list(+Assoc, -Pairs): its Key-Value pairs, in order.
 assoc_to_list(Tree, Pairs) :- need_assoc(Tree), pairs_in(Tree, Pairs, []).
 
 pairs_in(t, Pairs, Pairs).
 pairs_in(t(K, V, _, Left, Right), Pairs, Tail) :- pairs_in(Left, Pairs, [K-V|More]), pairs_in(Right, More, Tail).
 
-assoc_to_keys(Tree, Keys) :- assoc_to_list(Tree, Pairs), pairs_keys(Pairs, Keys).
-assoc_to_values(Tree, Values) :- assoc_to_list(Tree, Pairs), pairs_values(Pairs, Values).
+%! assoc_to_keys(+Assoc, -Keys): its keys, in order.
+assoc_to_keys(Tree, Keys) :- need_assoc(Tree), column(Tree, 1, Keys, []).
+
+%! assoc_to_values(+Assoc, -Values): its values, in the order of their keys.
+assoc_to_values(Tree, Values) :- need_assoc(Tree), column(Tree, 2, Values, []).
+
+% The same argument of every node, in order.
+column(Tree, Place, Items, Tail) :-
+    (   Tree = t(_, _, _, Left, Right)
+    ->  arg(Place, Tree, Item), column(Left, Place, Items, [Item|More]), column(Right, Place, More, Tail)
+    ;   Items = Tail
+    ).
 
 gen_assoc(Key, Tree, Value) :- ( ground(Key) -> get_assoc(Key, Tree, Value) ; assoc_to_list(Tree, Pairs), member(Key-Value, Pairs) ).
 

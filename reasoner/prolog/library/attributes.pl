@@ -5,10 +5,12 @@
 
 attvar(X) :- get_attrs(X, _).
 
+%! get_attr(+Variable, +Module, -Value): reads a variable's attribute.
 get_attr(X, Module, Value) :- get_attrs(X, Attributes), attribute(Attributes, Module, Value).
 
 attribute(att(Own, Found, Rest), Module, Value) :- ( Own == Module -> Value = Found ; attribute(Rest, Module, Value) ).
 
+%! put_attr(+Variable, +Module, +Value): gives a variable an attribute. Binding it calls Module:attr_unify_hook/2.
 put_attr(X, Module, Value) :-
     must_be(atom, Module),
     ( get_attrs(X, Old) -> true ; Old = [] ),
@@ -44,16 +46,24 @@ reached([X|Xs], Variables) :-
 
 unmark(X) :- get_attrs(X, att(_, _, Attributes)), put_attrs(X, Attributes).
 
-copy_term(Term, Copy, Goals) :- '$constraints'(Term, Found), copy_term_nat(Term-Found, Copy-Goals).
+%! copy_term(+Term, -Copy, -Goals): a copy without constraints, and the goals that would put them back.
+copy_term(Term, Copy, Goals) :- residual_goals(Term, Found), copy_term_nat(Term-Found, Copy-Goals).
 
-'$constraints'(Term, Goals) :- term_attvars(Term, Variables), foldl(goals_of, Variables, All, []), list_to_set(All, Goals).
+residual_goals(Term, Goals) :- term_attvars(Term, Variables), foldl(goals_of, Variables, All, []), list_to_set(All, Goals).
+
+% The same goals as an answer shows them.
+'$constraints'(Term, Goals) :- residual_goals(Term, Found), maplist(unprefixed, Found, Goals).
+
+unprefixed(Goal, Plain) :- ( Goal = clpfd:Inner -> Plain = Inner ; Plain = Goal ).
+
+prefixed(Goal, [clpfd:Goal|Goals], Goals).
 
 goals_of(X, Goals, Tail) :- ( get_attrs(X, Attributes) -> attribute_goals(Attributes, X, Goals, Tail) ; Goals = Tail ).
 
 attribute_goals([], _, Goals, Goals).
 attribute_goals(att(Module, Value, Rest), X, Goals, Tail) :-
     (   Module == freeze -> foldl(frozen_goal(X), Value, Goals, Middle)
-    ;   Module == clpfd -> '$fd_goals'(X, Goals, Middle)
+    ;   Module == clpfd -> '$fd_goals'(X, Own, []), foldl(prefixed, Own, Goals, Middle)
     ;   Module == clpfd_wide -> Goals = Middle
     ;   Module == when -> foldl(waiting_goal, Value, Goals, Middle)
     ;   '$predicates'(Module, attribute_goals, 3), call(Module:attribute_goals(X), Goals, Middle) -> true
@@ -64,16 +74,24 @@ attribute_goals(att(Module, Value, Rest), X, Goals, Tail) :-
 frozen_goal(X, Goal, [freeze(X, Plain)|Goals], Goals) :- plain(Goal, Plain).
 
 waiting_goal(waiting(Done, Condition, Goal), Goals, Tail) :-
-    (   nonvar(Done) -> Goals = Tail
-    ;   Condition = ?=(X, Y), Goal == differ(X, Y) -> Goals = [dif(X, Y)|Tail]
-    ;   plain(Goal, Plain), Goals = [when(Condition, Plain)|Tail]
-    ).
+    ( nonvar(Done) -> Goals = Tail ; plain(Goal, Plain), Goals = [when(Condition, Plain)|Tail] ).
+waiting_goal(differing(Done, _, X, Y), Goals, Tail) :-
+    ( var(Done), unifiable(X, Y, _) -> Goals = [dif(X, Y)|Tail] ; Goals = Tail ).
 
 plain(Goal, Plain) :- ( Goal = user:Inner -> Plain = Inner ; Plain = Goal ).
 
 % The attributes `freeze` and `when` are lists, newest first.
-add_to(Module, Items, X) :- ( get_attr(X, Module, Old) -> append(Items, Old, New) ; New = Items ), put_attr(X, Module, New).
+add_to(Module, Items, X) :-
+    ( get_attrs(X, Old) -> with_items(Old, Module, Items, New) ; New = att(Module, Items, []) ), put_attrs(X, New).
 
+with_items([], Module, Items, att(Module, Items, [])).
+with_items(att(Own, Old, Rest), Module, Items, att(Own, New, Others)) :-
+    ( Own == Module -> append(Items, Old, New), Others = Rest ; New = Old, with_items(Rest, Module, Items, Others) ).
+
+add_to_each([], _).
+add_to_each([X|Xs], Items) :- add_to(when, Items, X), add_to_each(Xs, Items).
+
+%! freeze(?Variable, :Goal): delays Goal until the variable is bound.
 freeze(X, Goal) :- ( var(X) -> add_to(freeze, [Goal], X) ; call(Goal) ).
 
 frozen(X, Goal) :-
@@ -84,27 +102,61 @@ frozen(X, Goal) :-
 conjoined(A, B, (A, B)).
 
 '$woken_attribute'(freeze, Goals, Value) :-
-    ( var(Value) -> add_to(freeze, Goals, Value) ; reverse(Goals, InOrder), maplist(call, InOrder) ).
-'$woken_attribute'(when, Waiting, _) :- reverse(Waiting, InOrder), maplist(reconsider, InOrder).
+    ( var(Value) -> add_to(freeze, Goals, Value) ; call_oldest_first(Goals) ).
+'$woken_attribute'(when, Waiting, Value) :- reconsider_oldest_first(Waiting, Value).
 
-reconsider(waiting(Done, Condition, Goal)) :- ( var(Done) -> Done = true, await(Condition, Goal) ; true ).
+call_oldest_first([]).
+call_oldest_first([Goal|Older]) :- call_oldest_first(Older), call(Goal).
 
-dif(X, Y) :- X \== Y, await(?=(X, Y), differ(X, Y)).
+reconsider_oldest_first([], _).
+reconsider_oldest_first([Item|Older], Value) :-
+    reconsider_oldest_first(Older, Value), arg(1, Item, Done), ( var(Done) -> reconsider(Item, Value, Item) ; true ).
 
-differ(X, Y) :- X \== Y.
+reconsider(waiting(true, Condition, Goal), _, _) :- await(Condition, Goal).
+reconsider(differing(Done, Equations, _, _), Value, Item) :-
+    unsettled(Equations, Left),
+    (   Left == never -> Done = true
+    ;   ( same_term(Left, Equations) -> true ; setarg(2, Item, Left) ),
+        term_variables(Value, Variables), pass_on(Variables, Item)
+    ).
 
+% A variable that got the same item twice would pass both on, and their number could double at each binding.
+pass_on([], _).
+pass_on([X|Xs], Item) :-
+    ( get_attr(X, when, Items), member(Own, Items), same_term(Own, Item) -> true ; add_to(when, [Item], X) ),
+    pass_on(Xs, Item).
+
+%! dif(?X, ?Y): a constraint that the terms differ. It fails as soon as they become identical.
+% The terms are identical once all the equations of their unifier hold. Every variable in those has the item, but only
+% the first open equation is looked at when one is bound, so that binding two long lists takes linear time.
+dif(X, Y) :-
+    (   unifiable(X, Y, Equations)
+    ->  Equations \== [], term_variables(Equations, Variables), add_to_each(Variables, [differing(_, Equations, X, Y)])
+    ;   true
+    ).
+
+% Left has the equations from the first that is still open, or is `never` if that cannot hold. It fails if all do hold.
+unsettled(Equations, Left) :-
+    Equations = [X = Y|Rest],
+    (   X == Y -> unsettled(Rest, Left)
+    ;   ( var(X) ; var(Y) ) -> Left = Equations
+    ;   unifiable(X, Y, Parts) -> append(Parts, Rest, Left)
+    ;   Left = never
+    ).
+
+%! when(+Condition, :Goal): delays Goal until a condition of nonvar/1, ground/1 and ?=/2 holds.
 when(Condition, Goal) :- check_condition(Condition), await(Condition, Goal).
 
 check_condition(Condition) :-
     (   var(Condition) -> instantiation_error(Condition)
     ;   ( Condition = (A, B) ; Condition = (A ; B) ) -> check_condition(A), check_condition(B)
-    ;   memberchk(Condition, [nonvar(_), ground(_), ?=(_, _)]) -> true
+    ;   ( Condition = nonvar(_) ; Condition = ground(_) ; Condition = ?=(_, _) ) -> true
     ;   domain_error(when_condition, Condition)
     ).
 
 await(Condition, Goal) :-
     (   triggers(Condition, Variables)
-    ->  maplist(add_to(when, [waiting(_, Condition, Goal)]), Variables)
+    ->  add_to_each(Variables, [waiting(_, Condition, Goal)])
     ;   call(Goal)
     ).
 

@@ -41,6 +41,7 @@ must_be_integrals(Xs) :- must_be(list, Xs), all_integral(Xs).
 all_integral([]).
 all_integral([X|Xs]) :- must_be_integral(X), all_integral(Xs).
 
+%! transpose(+Rows, -Columns): transposes a list of lists.
 transpose(Rows, Columns) :-
     must_be(list(list), Rows),
     (   Rows = [First|Others] -> maplist(same_length(First), Others), columns(First, Rows, Columns)
@@ -52,3 +53,14 @@ columns([_|Count], Rows, [Column|Columns]) :- first_column(Rows, Column, Rests),
 
 first_column([], [], []).
 first_column([[X|Rest]|Rows], [X|Xs], [Rest|Rests]) :- first_column(Rows, Xs, Rests).
+
+%! #=(?Left, ?Right): a constraint that two integer expressions are equal.
+%! #\=(?Left, ?Right): a constraint that two integer expressions differ.
+%! #<(?Left, ?Right): a constraint that one integer expression is less than another.
+%! in(?X, +Domain): a constraint that the integer X is in a domain such as 1..9.
+%! ins(+Xs, +Domain): a constraint that each of a list of integers is in the domain.
+%! all_different(+Xs): a constraint that the integers differ from one another.
+%! all_distinct(+Xs): as all_different/1, with stronger propagation.
+%! sum(+Xs, +Relation, ?Total): a constraint on the sum of a list, such as sum(Xs, #=, 10).
+%! label(+Xs): searches for values of constrained integers.
+%! labeling(+Options, +Xs): as label/1, under options such as ff, down, bisect and min(Cost).

@@ -3,6 +3,7 @@
 :- module(csv, [csv//1, csv//2, csv_read_file/2, csv_read_file/3, csv_read_stream/3, csv_read_file_row/3,
     csv_write_file/2, csv_write_file/3, csv_write_stream/3]).
 
+%! csv_read_file(+File, -Rows): reads a CSV file as a list of row(…) terms.
 csv_read_file(File, Rows) :- csv_read_file(File, Rows, []).
 
 csv_read_file(File, Rows, Options) :-

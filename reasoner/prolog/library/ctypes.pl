@@ -3,10 +3,12 @@
 :- module(ctypes, [char_type/2, code_type/2, char_conversion/2, current_char_conversion/2, is_alnum/1, is_alpha/1,
     is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1]).
 
+%! char_type(?Char, ?Type): a character's class, such as alpha, digit(Weight), space, punct or upper(Lower).
 char_type(Char, Type) :-
     ( var(Char) -> candidate(Type, char, Code), char_code(Char, Code) ; true ),
     '$classes'(Char, Known, Bits), is_type(Type, char, Known, Bits).
 
+%! code_type(?Code, ?Type): as char_type/2, for a character code.
 code_type(Code, Type) :-
     ( var(Code) -> candidate(Type, code, Code) ; true ),
     '$classes'(Code, Known, Bits), is_type(Type, code, Known, Bits).
@@ -22,12 +24,16 @@ is_white(Code) :- code_type(Code, white).
 
 % Where the type's argument names the character, it need not be searched for.
 candidate(Type, _, Code) :-
-    (   nonvar(Type), Type =.. [Name, Other], nonvar(Other), memberchk(Name, [upper, lower, to_lower, to_upper])
+    (   nonvar(Type), ( Type = to_lower(Other), Case = lower ; Type = to_upper(Other), Case = upper ), nonvar(Other)
+    ->  '$classes'(Other, Own, _), cased(Case, Own, Code)
+    ;   nonvar(Type), ( Type = upper(Other) ; Type = lower(Other) ), nonvar(Other)
     ->  '$classes'(Other, Own, _), cased(upper, Own, Upper), cased(lower, Own, Lower), sort([Upper, Lower], Codes),
         member(Code, Codes)
     ;   ( between(0, 0xD7FF, Code) ; between(0xE000, 0x10FFFF, Code) )
     ).
 
+cased(lower, Code, Other) :- Code < 128, !, ( Code >= 0'A, Code =< 0'Z -> Other is Code + 32 ; Other = Code ).
+cased(upper, Code, Other) :- Code < 128, !, ( Code >= 0'a, Code =< 0'z -> Other is Code - 32 ; Other = Code ).
 cased(Case, Code, Other) :-
     char_code(Char, Code), ( Case == upper -> upcase_atom(Char, Text) ; downcase_atom(Char, Text) ),
     ( atom_length(Text, 1) -> char_code(Text, Other) ; Other = Code ).

@@ -15,8 +15,10 @@ uninstantiation_error(Term) :- throw(error(uninstantiation_error(Term), _)).
 resource_error(Resource) :- throw(error(resource_error(Resource), _)).
 representation_error(Limit) :- throw(error(representation_error(Limit), _)).
 
+%! assertion(:Goal): raises an error unless Goal succeeds. It binds nothing.
 assertion(Goal) :- ( \+ \+ catch(Goal, _, fail) -> true ; throw(error(assertion_failed(Goal), _)) ).
 
+%! must_be(+Type, @Term): raises an error unless Term has the type, such as integer, positive_integer or list(atom).
 must_be(Type, X) :- ( nonvar(Type), has_type(Type, X) -> true ; known(Type), complain(Type, X) ).
 
 complain(var, X) :- !, uninstantiation_error(X).

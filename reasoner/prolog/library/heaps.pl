@@ -4,12 +4,15 @@
 :- module(heaps, [empty_heap/1, singleton_heap/3, add_to_heap/4, get_from_heap/4, delete_from_heap/4, min_of_heap/3,
     min_of_heap/5, heap_size/2, heap_to_list/2, list_to_heap/2, merge_heaps/3, is_heap/1]).
 
+%! empty_heap(?Heap): the priority queue that has no entries.
 empty_heap(heap(nil, 0)).
 
 singleton_heap(heap(t(Key, Priority, []), 1), Priority, Key).
 
+%! add_to_heap(+Heap, +Priority, ?Key, -New): adds an entry to a priority queue.
 add_to_heap(heap(Tree, Size), Priority, Key, heap(New, Larger)) :- linked(Tree, t(Key, Priority, []), New), Larger is Size + 1.
 
+%! get_from_heap(+Heap, ?Priority, ?Key, -Rest): takes the entry of least priority from a priority queue.
 get_from_heap(heap(t(Key, Priority, Subtrees), Size), Priority, Key, heap(New, Smaller)) :-
     paired(Subtrees, New), Smaller is Size - 1.
 

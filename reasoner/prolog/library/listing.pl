@@ -4,6 +4,7 @@
 
 listing :- forall('$predicates'(user, Name, Arity), list_predicate(user, Name, Arity)).
 
+%! listing(+What): prints the clauses of Name or Name/Arity.
 listing(Qualified) :-
     strip_module(Qualified, Module, Wanted),
     (   is_list(Wanted) -> forall(member(One, Wanted), listing(Module:One))
@@ -53,6 +54,7 @@ as_annotated(Stored, Amount) :-
 
 portray_clause(Stream, Term) :- with_output_to(string(Text), portray_clause(Term)), write(Stream, Text).
 
+%! portray_clause(+Clause): prints a clause, laid out as source text.
 portray_clause(Term) :-
     \+ \+ ( copy_term_nat(Term, Copy), variable_names(Copy, Names), write_clause(Copy, Names) ).
 

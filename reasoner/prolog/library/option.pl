@@ -4,6 +4,7 @@
 
 option(Option, Options) :- select_option(Option, Options, _).
 
+%! option(?Option, +Options, +Default): reads Name(Value) from a list of options, or else takes the default.
 option(Option, Options, Default) :- select_option(Option, Options, _, Default).
 
 select_option(Option, Options, Rest) :- first_like(Option, Options, Found, Others), Option = Found, Rest = Others.

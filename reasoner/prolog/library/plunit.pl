@@ -15,6 +15,7 @@ begin_tests(Qualified, Options) :-
 
 end_tests(Unit) :- ( unit(Unit, Module, _) -> '$leave_module'(Module) ; existence_error(unit_test, Unit) ).
 
+%! run_tests: runs the unit tests between begin_tests/1 and end_tests/1.
 run_tests :- findall(Unit, unit(Unit, _, _), Units), run_tests(Units).
 
 run_tests(_) :- is_marking, !.

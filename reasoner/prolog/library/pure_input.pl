@@ -4,6 +4,7 @@
 
 :- meta_predicate((phrase_from_file(//, ?), phrase_from_file(//, ?, ?), phrase_from_stream(//, ?), call_dcg(//, ?, ?))).
 
+%! phrase_from_file(:Grammar, +File): parses a file's character codes with a DCG.
 phrase_from_file(Grammar, File) :- phrase_from_file(Grammar, File, []).
 phrase_from_file(Grammar, File, Options) :- read_file_to_codes(File, Codes, Options), phrase(Grammar, Codes).
 phrase_from_stream(Grammar, Stream) :- read_stream_to_codes(Stream, Codes), phrase(Grammar, Codes).

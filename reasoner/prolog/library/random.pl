@@ -7,16 +7,22 @@ set_random(seed(Seed)) :- ( integer(Seed) -> '$seed'(Seed) ; get_time(Now), Numb
 getrand(seed(Seed)) :- Seed is random(1 << 62), '$seed'(Seed).
 setrand(State) :- must_be(ground, State), ( State = seed(Seed), integer(Seed) -> '$seed'(Seed) ; term_hash(State, Seed), '$seed'(Seed) ).
 
+%! random(-Float): a random number between 0 and 1.
 random(X) :- X is random_float.
 random(Low, High, X) :-
     ( integer(Low), integer(High) -> Low < High, X is Low + random(High - Low) ; X is Low + (High - Low) * random_float ).
+
+%! random_between(+Low, +High, -X): a random integer from Low to High.
 random_between(Low, High, X) :- Low =< High, X is Low + random(High - Low + 1).
+
+%! random_member(-Item, +List): a random element.
 random_member(X, List) :- must_be(list, List), length(List, Count), Count > 0, Index is random(Count), nth0(Index, List, X).
 
 random_select(X, List, Rest) :-
     ( is_list(List) -> length(List, Count) ; length(Rest, Fewer), Count is Fewer + 1 ), !,
     Count > 0, Index is random(Count), nth0(Index, List, X, Rest).
 
+%! random_permutation(+List, -Shuffled): shuffles a list.
 random_permutation(List, Shuffled) :- with_random_keys(List, Pairs), keysort(Pairs, Sorted), pairs_values(Sorted, Shuffled).
 
 with_random_keys([], []).

@@ -5,6 +5,7 @@
     read_file_to_terms/3, read_string/3, see/1, seeing/1, seen/0, tell/1, telling/1, told/0, get0/1, get/1, put/1,
     skip/1, ttyflush/0, write_ln/1, display/1]).
 
+%! read_line_to_codes(+Stream, -Codes): reads a line as character codes, or gives end_of_file.
 read_line_to_codes(Stream, Codes) :-
     read_line_to_string(Stream, Line), ( Line == end_of_file -> Codes = end_of_file ; string_codes(Line, Codes) ).
 
@@ -23,8 +24,12 @@ some_codes(Count, Stream, Codes) :-
 
 read_file_to_codes(File, Codes, Options) :-
     with_tail(Options, Tail, Others), reading(File, Others, read_stream_to_codes, Own), append(Own, Tail, Codes).
+
+%! read_file_to_string(+File, -String, +Options): reads a whole file as one string.
 read_file_to_string(File, String, Options) :- reading(File, Options, rest_of, String).
 rest_of(Stream, String) :- '$rest'(Stream, String).
+
+%! read_file_to_terms(+File, -Terms, +Options): reads all the terms in a file.
 read_file_to_terms(File, Terms, Options) :-
     with_tail(Options, Tail, Others), partition(is_for_open, Others, ForOpen, ForRead),
     reading(File, ForOpen, terms_in(ForRead), Own), append(Own, Tail, Terms).

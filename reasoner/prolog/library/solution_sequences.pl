@@ -4,18 +4,24 @@
 :- meta_predicate((call_nth(0, ?), limit(?, 0), offset(?, 0), distinct(0), distinct(?, 0), order_by(?, 0),
     findnsols(?, ?, 0, ?), findnsols(?, ?, 0, ?, ?), group_by(?, ?, 0, ?))).
 
+%! call_nth(:Goal, ?Nth): numbers the solutions from 1.
 call_nth(Goal, Nth) :- ( var(Nth) -> numbered(Goal, Nth) ; must_be(nonneg, Nth), Nth > 0, numbered(Goal, Nth), ! ).
 
 numbered(Goal, Nth) :- Counter = count(0), call(Goal), '$increment'(Counter, Nth).
 
+%! limit(+Count, :Goal): only the first Count solutions.
 limit(Count, Goal) :- Count > 0, numbered(Goal, Nth), ( Nth >= Count -> ! ; true ).
+
+%! offset(+Count, :Goal): all but the first Count solutions.
 offset(Count, Goal) :- numbered(Goal, Nth), Nth > Count.
 
 distinct(Goal) :- distinct(Goal, Goal).
 
+%! distinct(?Witness, :Goal): the solutions that give Witness a new value.
 distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal),
     '$lettered'(Witness, Names), '$written'(Witness, 3, 1200, Names, Key), '$is_new'(Seen, Key).
 
+%! order_by(+Orders, :Goal): the solutions, sorted by a list of asc(X) and desc(X).
 order_by(Orders, Goal) :-
     term_variables(Goal, Variables), findall(Orders-Variables, Goal, Found),
     length(Orders, Count), numlist(1, Count, Places), reverse(Places, LastFirst),
@@ -33,6 +39,7 @@ direction(Order, Direction) :-
     ).
 key_at(Place, Orders-_, Key) :- nth1(Place, Orders, Key).
 
+%! findnsols(+Count, +Template, :Goal, -List): as findall/3, Count solutions at a time.
 % On backtracking it gives the next solutions. Each goes into a slot, so that no other is copied again.
 % Given count(N), it looks at N again for each chunk.
 findnsols(Wanted, Template, Goal, List) :-

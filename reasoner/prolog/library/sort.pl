@@ -2,6 +2,7 @@
 
 :- meta_predicate((predsort(3, ?, ?), max_member(2, ?, ?), min_member(2, ?, ?))).
 
+%! predsort(:Compare, +List, -Sorted): sorts by call(Compare, Order, X, Y), and drops an element that compares as =.
 % Items that compare as = are merged into the first.
 predsort(Compare, List, Sorted) :- length(List, Count), sorted_prefix(Count, Compare, List, _, Result), !, Sorted = Result.
 

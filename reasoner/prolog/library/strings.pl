@@ -2,6 +2,7 @@
 
 :- module(strings, [string_lines/2, atomics_to_string/2, atomics_to_string/3, sub_atom_icasechk/3]).
 
+%! string_lines(?String, ?Lines): converts between a text and the list of its lines.
 string_lines(String, Lines) :-
     (   nonvar(String) -> split_string(String, "\n", "", All), ( append(Found, [""], All) -> Lines = Found ; Lines = All )
     ;   must_be(list, Lines), append(Lines, [""], All), atomics_to_string(All, "\n", String)

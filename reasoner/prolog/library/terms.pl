@@ -7,6 +7,7 @@
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
+%! numbervars(+Term, +Start, -End): binds its variables to terms that print as A, B and so on.
 numbervars(Term, Start, End) :-
     must_be(integer, Start),
     ( abs(Start) < 1 << 59 -> '$numbervars'(Term, Start, End) ; representation_error(max_integer) ).
@@ -25,8 +26,15 @@ occurrences(Term, Found, Tail) :-
     ;   Term =.. [_|Arguments], foldl(occurrences, Arguments, Found, Tail)
     ).
 
+%! sub_term(?Part, +Term): Part is Term, or is within it at any depth.
 sub_term(Term, Term).
-sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
+sub_term(Part, Term) :- compound(Term), functor(Term, _, Arity), within(1, Arity, Term, Part).
+
+within(Place, Arity, Term, Part) :-
+    arg(Place, Term, Argument),
+    (   Place =:= Arity -> sub_term(Part, Argument)
+    ;   ( sub_term(Part, Argument) ; Next is Place + 1, within(Next, Arity, Term, Part) )
+    ).
 
 sub_var(Variable, Term) :- sub_term(Part, Term), Part == Variable, !.
 
@@ -36,10 +44,10 @@ cells(Term, Cells) :- ( compound(Term) -> functor(Term, _, Arity), Cells is Arit
 
 cyclic_term(Term) :- \+ acyclic_term(Term).
 
-compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
+compound_name_arity(Term, Name, Arity) :- ( atomic(Term) -> type_error(compound, Term) ; functor(Term, Name, Arity) ).
 
 compound_name_arguments(Term, Name, Arguments) :-
-    ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
+    ( atomic(Term) -> type_error(compound, Term) ; Term =.. [Name|Arguments] ).
 
 % The hashes are the same from run to run, but are not SWI-Prolog's. That of term_hash/2 has 24 bits.
 term_hash(Term, Hash) :-
@@ -74,6 +82,7 @@ variant(X, Y) :- X =@= Y.
 
 ?=(X, Y) :- ( X == Y -> true ; \+ unifiable(X, Y, _) ).
 
+%! plus(?X, ?Y, ?Sum): Sum is X + Y, given any two.
 plus(X, Y, Z) :- ( var(Z) -> Z is X + Y ; var(Y) -> Y is Z - X ; X is Z - Y ).
 
 % The text of a term under the options of write_term/2.

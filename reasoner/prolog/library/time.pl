@@ -4,6 +4,7 @@
 
 :- meta_predicate((call_with_time_limit(?, 0), alarm(?, 0, -), alarm(?, 0, -, ?), call_with_inference_limit(0, ?, ?))).
 
+%! call_with_time_limit(+Seconds, :Goal): as once/1, but throws time_limit_exceeded if it takes too long.
 call_with_time_limit(Seconds, Goal) :-
     must_be(number, Seconds),
     (   Seconds > 0 -> setup_call_cleanup(alarm(Seconds, throw(time_limit_exceeded), Alarm), once(Goal), remove_alarm(Alarm))

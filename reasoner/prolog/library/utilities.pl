@@ -2,16 +2,18 @@
 
 :- module(utilities, [flag/3, get_flag/2, set_flag/2, gensym/2, reset_gensym/0, reset_gensym/1, nb_current/2, recorda/2,
     recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, time/1, statistics/0, garbage_collect/0, debug/1, nodebug/1,
-    debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3, normalize_space/2]).
+    set_prolog_stack/2, debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3, normalize_space/2]).
 
 :- meta_predicate((time(0))).
 :- dynamic((record/3, topic/1)).
 
+%! flag(+Key, -Old, +New): reads a counter, and sets it to the value of New.
 flag(Key, Old, Expression) :-
     ( atomic(Key) -> atom_concat('flag ', Key, Name) ; format(atom(Name), "flag ~q", [Key]) ),
     ( nb_current(Name, Value) -> Old = Value ; Old = 0 ),
     ( atom(Expression) -> New = Expression ; New is Expression ), nb_setval(Name, New).
 
+%! gensym(+Base, -Atom): a new atom each time, such as base1 and base2.
 gensym(Base, Atom) :- atom_concat('$gensym ', Base, Key), flag(Key, Count, Count + 1), Number is Count + 1, atom_concat(Base, Number, Atom).
 
 reset_gensym(Base) :- atom_concat('$gensym ', Base, Key), set_flag(Key, 0).
@@ -39,6 +41,7 @@ record_key(Key, Plain) :- ( compound(Key) -> functor(Key, Name, Arity), functor(
 in_user([]).
 in_user([Goal|Goals]) :- call(user:Goal), in_user(Goals).
 
+%! time(:Goal): runs Goal, and prints its inferences and CPU time.
 time(Goal) :-
     statistics(inferences, Calls), statistics(cputime, Start),
     ( call(Goal) *-> report_time(Calls, Start) ; report_time(Calls, Start), fail ).
@@ -53,6 +56,15 @@ statistics :-
 
 % Collection is automatic.
 garbage_collect.
+
+%! set_prolog_stack(+Stack, +Setting): a hint. The stacks grow as they must, within the query's memory limit.
+set_prolog_stack(Stack, Setting) :-
+    must_be(atom, Stack), must_be(compound, Setting), functor(Setting, Name, Arity),
+    (   \+ memberchk(Stack, [local, global, trail, argument]) -> existence_error(stack, Stack)
+    ;   Name/Arity == limit/1 -> '$warn'("a program cannot set a stack's limit: the query's memory limit covers them all")
+    ;   memberchk(Name/Arity, [min_free/1, low/1, factor/1, spare/1]) -> true
+    ;   domain_error(stack_parameter, Name)
+    ).
 
 debug(Topic) :- ( debugging(Topic) -> true ; assertz(topic(Topic)) ).
 nodebug(Topic) :- retractall(topic(Topic)).
@@ -70,6 +82,7 @@ concat_atom(Parts, Separator, Atom) :- atomic_list_concat(Parts, Separator, Atom
 text_concat(Left, Right, Whole) :-
     ( ( string(Left) ; string(Right) ; string(Whole) ) -> string_concat(Left, Right, Whole) ; atom_concat(Left, Right, Whole) ).
 
+%! normalize_space(+Sink, +Text): trims white space, and makes each inner run of it one space.
 normalize_space(Sink, Text) :-
     split_string(Text, " \t\r\n", "", Parts), delete(Parts, "", Words), atomic_list_concat(Words, ' ', Atom),
     format(Sink, "~a", [Atom]).

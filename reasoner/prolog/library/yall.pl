@@ -5,6 +5,7 @@
 :- meta_predicate((>>(?, 0), >>(?, :, ?), >>(?, :, ?, ?), >>(?, :, ?, ?, ?), >>(?, :, ?, ?, ?, ?),
     >>(?, :, ?, ?, ?, ?, ?), >>(?, :, ?, ?, ?, ?, ?, ?), >>(?, :, ?, ?, ?, ?, ?, ?, ?))).
 
+%! >>(?Parameters, :Goal): a lambda expression, such as [X, Y]>>(Y is 2 * X). Free/[X]>>Goal shares the variables in Free.
 >>(Head, Body) :- applied(Head, Body, []).
 >>(Head, Body, A) :- applied(Head, Body, [A]).
 >>(Head, Body, A, B) :- applied(Head, Body, [A, B]).

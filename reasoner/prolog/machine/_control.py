@@ -13,14 +13,15 @@ from cython.cimports.reasoner.prolog.runtime._errors import (
     allow_list, instantiation_error, need_atom, refuse, register, type_error,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._state import (
-    BINDINGS, CLEANUPS, GLOBALS, THROWN, Machine, bind, drop_bag, freeze, level_of, need,
+    BINDINGS, CLEANUPS, DEFER, GLOBALS, THROWN, Machine, bind, drop_bag, freeze, level_of, need,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._unify import assign, undo, unify, unify_constant, unify_new
 from cython.cimports.reasoner.prolog.store._inert import inert_bit, inert_bits
 from cython.cimports.reasoner.prolog.store._program import INLINE, Program
 from cython.cimports.reasoner.syntax._cells import (
     HEADER, LIS, NIL, REF, STR, STRING_BIT, Area, Cell, Cells, argument, arguments, deref, functor, functor_of,
-    has_functor, is_compound, known, name_of, place, pointer, points, relocate, small, small_value, tag, text_of,
+    has_functor, is_atom, is_compound, known, name_of, place, pointer, points, relocate, small, small_value, tag,
+    text_of,
 )  # fmt: skip
 
 COMMA = declare(Cell, functor(known(","), 2))
@@ -295,7 +296,16 @@ def here(m: Machine, a: Cells) -> cython.int:
     return 1
 
 
+@cfunc
+def current_flag(m: Machine, a: Cells) -> cython.int:
+    """current_prolog_flag/2, for a flag whose value is an atom and is the same in every module."""
+    name = text_of(m.atoms, a[0]) if is_atom(a[0]) else None
+    value = None if name is None or name in ("unknown", "double_quotes") else cast(dict, m.program.host.flags).get(name)
+    return unify_constant(m, a[1], m.atoms.intern(value)) if type(value) is str else DEFER
+
+
 def install(program: Program):
+    register(program, "current_prolog_flag", 2, current_flag, 0)
     register(program, "throw", 1, throw, 0)
     register(program, "$rethrow", 1, throw, 0)  # It keeps the backtrace of the throw before.
     register(program, "$here", 0, here, INLINE)

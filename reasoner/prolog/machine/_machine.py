@@ -434,9 +434,20 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             pass
         else:
             never_reached()
+        if rarely(m.refused):
+            note_refusal(m, P)
         P = backtrack(m, watching)
         if P == RETRYING_PLAN:
             P = retry_plan(m)
+
+
+@cfunc
+@exceptval(check=False)
+def note_refusal(m: Machine, P: Code) -> cython.void:
+    """Remember where the occurs check first made a goal fail, in case the whole query does."""
+    m.refused = False
+    if m.refuser == cython.NULL:
+        m.refuser, m.refusers_caller = P, m.CP
 
 
 @cfunc

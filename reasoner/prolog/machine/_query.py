@@ -149,7 +149,7 @@ def template_for(program: Program, text: str) -> Template:
     version: Size = program.notation.version
     template: Template = program.templates.get(text)
     if template is None or template.version != version:
-        goal = read_one(text, program.notation, program.atoms, "<query>").term()
+        goal = read_one(text, program.notation, program.atoms, "<query>").goal()
         if template is not None or len(program.templates) >= REMEMBERED_GOALS:
             program.holders.remove(program.templates.pop(next(iter(program.templates)) if template is None else text))
         template = Template(program, goal.args[0] if type(goal) is Compound and goal.name == "?-" else goal)
@@ -361,6 +361,15 @@ class Query:
             found.append(self.m.number(argument(self.m.cells, items, 0)))
             items = argument(self.m.cells, items, 1)
         return found
+
+    def refusal(self):
+        """None, unless the occurs check has made a goal fail. Then the program's clause where it first did, if any."""
+        m = self.m
+        if m.refuser == NULL:
+            return None
+        addresses = declare(Size[2])
+        addresses[0], addresses[1] = cast(Size, m.refuser), cast(Size, m.refusers_caller)
+        return m.program.host.backtrace(clauses_at(m.program, addresses, 2))[:1]
 
     def search(self) -> bint:
         m = self.m

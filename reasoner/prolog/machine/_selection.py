@@ -54,7 +54,12 @@ def retry_chain(m: Machine, purpose: cython.int) -> Code:
 def try_clause(m: Machine, predicate: Predicates, clause: Clauses, purpose: cython.int) -> Code:
     if purpose == TO_CALL and clause.body:
         return clause.code if clause.code != NULL else compiled(m.program, predicate, clause)
-    return m.CP if match(m, predicate, clause, purpose) else FAILING
+    if match(m, predicate, clause, purpose):
+        return m.CP
+    if m.refused and m.refuser == NULL and purpose == TO_CALL:  # A clause is known by its code, which a fact may lack.
+        m.refuser = clause.code if clause.code != NULL else compiled(m.program, predicate, clause)
+        m.refusers_caller = m.CP
+    return FAILING
 
 
 def between(m: Machine) -> Code:

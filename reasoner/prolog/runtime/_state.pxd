@@ -78,6 +78,8 @@ cdef class Machine(Area):
     cdef Size marked
     cdef bint watching, cramped
     cdef bint has_attributes    # whether this query has made an attributed variable
+    cdef bint refused   # whether the occurs check is why the running instruction fails
+    cdef Code refuser, refusers_caller  # the first such instruction and its continuation, or NULL
     cdef bint captures  # whether it has sent its output to memory
     cdef bint timed     # whether its limits have a deadline
     cdef Bits inert     # see _inert.pxd

@@ -80,7 +80,8 @@ class Machine(Area):
         """Empty stacks, but for a frame that succeeds and a choice point that ends the query."""
         self.limits = limits
         self.memory = min(limits.memory, MOST_MEMORY)
-        self.watching = self.has_attributes = self.captures = False
+        self.watching = self.has_attributes = self.captures = self.refused = False
+        self.refuser = cython.NULL
         self.timed = limits.timeout is not None
         self.inert, self.given = self.program.inert, 0
         self.bag = self.indexed = 0

@@ -111,6 +111,7 @@ def admits(m: Machine, variable: Cell, term: Cell) -> bint:
         return True
     if m.program.occurs_check == OCCURS_ERROR:
         raise Thrown(m.pair(m.atoms.intern("occurs_check"), variable, term))
+    m.refused = True
     return False
 
 

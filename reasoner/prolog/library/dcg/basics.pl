@@ -9,8 +9,10 @@ string([C|Cs]) --> [C], string(Cs).
 code_of(C, Code) :- ( atom(C) -> atom_length(C, 1), char_code(C, Code) ; integer(C), Code = C ).
 exactly(Code) --> [C], { var(C) -> C = Code ; code_of(C, Code) }.
 
+%! string_without(+Ends, -Codes)//: as many characters as come before one of Ends.
 string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until(Stops, Codes).
-until(Stops, [C|Cs]) --> [C], { \+ ( ( code_of(C, Code) -> true ; Code = C ), memberchk(Code, Stops) ) }, !, until(Stops, Cs).
+until(Stops, [C|Cs]) -->
+    [C], { ( atom(C), atom_length(C, 1) -> char_code(C, Code) ; Code = C ), \+ memberchk(Code, Stops) }, !, until(Stops, Cs).
 until(_, []) --> [].
 
 of_type(Type, C) --> [C], { nonvar(C), code_type(C, Type) }.
@@ -21,6 +23,8 @@ all_of_type(_, []) --> [].
 white --> of_type(white, _).
 whites --> all_of_type(white, _).
 blank --> of_type(space, _).
+
+%! blanks//: skips any white space.
 blanks --> all_of_type(space, _).
 nonblank(C) --> of_type(graph, C).
 nonblanks(Codes) --> all_of_type(graph, Codes).
@@ -31,6 +35,7 @@ blanks_to_nl --> ( exactly(0'\n) -> [] ; blank -> blanks_to_nl ; eos ).
 
 digit(C) --> [C], { code_of(C, Code), Code >= 0'0, Code =< 0'9 }.
 
+%! digits(?Codes)//: as many decimal digits as there are.
 digits([C|Cs]) --> digit(C), !, digits(Cs).
 digits([]) --> [].
 
@@ -39,9 +44,11 @@ signed_digits(Codes, Tail) -->
     digit_codes(More, Tail).
 digit_codes(Codes, Tail) --> digit(D), digits(Ds), { maplist(code_of, [D|Ds], Own), append(Own, Tail, Codes) }.
 
+%! integer(?Integer)//: an integer, with an optional sign.
 integer(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
 integer(N) --> signed_digits(Codes, []), { number_codes(N, Codes) }.
 
+%! number(?Number)//: an integer or a float.
 number(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
 number(N) -->
     signed_digits(Codes, Fraction),
@@ -62,8 +69,11 @@ xinteger(N) --> xdigit(W), xdigits(Ws), { foldl(shifted, Ws, W, N) }.
 
 shifted(Weight, Old, New) :- New is Old * 16 + Weight.
 
+%! eos//: the end of the text.
 eos([], []).
 eol --> ( exactly(0'\n) -> [] ; exactly(0'\r), exactly(0'\n) -> [] ; eos ).
+
+%! remainder(?Rest)//: all that is left.
 remainder(Rest, Rest, []).
 
 alpha_to_lower(Lower) --> of_type(alpha, C), { code_type(Lower, to_lower(C)) }.

@@ -18,5 +18,6 @@ subquery(Goal, Probability, Evidence, _, _) :- subquery(Goal, Probability, Evide
 
 unknown(Action) :- set_prolog_flag(unknown, Action).
 
+%! is_list(@Term): it is a list that ends in [].
 % ProbLog's takes a list with an open end too.
 is_list(Term) :- nonvar(Term), '$skip_list'(_, Term, Tail), ( var(Tail) -> true ; Tail == [] ).

@@ -15,50 +15,106 @@
         meta_predicate(:), current_predicate(:), current_predicate(?, :), predicate_property(:, ?),
         setup_call_cleanup(0, 0, 0), call_cleanup(0, 0), strip_module(:, ?, ?))).
 
+%! true: succeeds.
 true.
+
+%! !: the cut. It commits to this clause, and to the choices made since it was entered.
 (!).
+
+%! fail: fails.
 fail :- fail.
 false :- fail.
 otherwise.
+
+%! repeat: succeeds again each time that it is backtracked into.
 repeat.
 repeat :- repeat.
+
+%! halt: ends the process.
 halt :- halt(0).
 
+%! \+(:Goal): negation as failure. It succeeds if Goal has no solution.
 \+ Goal :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
 not(Goal) :- ( '$wavers'(Goal) -> '$negate'(Goal) ; \+ Goal ).
+
+%! once(:Goal): the first solution only.
 once(Goal) :- call(Goal), !.
+
+%! ignore(:Goal): as once/1, but succeeds even if Goal fails.
 ignore(Goal) :- ( call(Goal) -> true ; true ).
+
+%! forall(:Condition, :Action): Action is true for every solution of Condition. It binds nothing.
 forall(Condition, Action) :-
     (   ( '$wavers'(Condition) ; '$wavers'(Action) ) -> '$negate'((Condition, \+ Action))
     ;   \+ ( call(Condition), \+ call(Action) )
     ).
 apply(Goal, Arguments) :- Call =.. [call, Goal|Arguments], call(Call).
 
+%! =(?X, ?Y): unifies two terms.
 X = X.
+
+%! var(@Term): it is an unbound variable.
 var(X) :- var(X).
+
+%! nonvar(@Term): it is not an unbound variable.
 nonvar(X) :- nonvar(X).
+
+%! atom(@Term): it is an atom.
 atom(X) :- atom(X).
+
+%! number(@Term): it is an integer or a float.
 number(X) :- number(X).
+
+%! atomic(@Term): it is neither a variable nor a compound.
 atomic(X) :- atomic(X).
+
+%! compound(@Term): it has arguments, as a list that is not empty does.
 compound(X) :- compound(X).
+
+%! callable(@Term): it is an atom or a compound.
 callable(X) :- callable(X).
+
+%! integer(@Term): it is an integer.
 integer(X) :- integer(X).
+
+%! float(@Term): it is a floating-point number.
 float(X) :- float(X).
+
+%! ==(@X, @Y): the terms are identical. It binds nothing.
 X == Y :- X == Y.
+
+%! \==(@X, @Y): the terms are not identical.
 X \== Y :- X \== Y.
+
+%! @<(@X, @Y): X comes first in the standard order of terms, which is variables, numbers, atoms, strings, compounds.
 X @< Y :- X @< Y.
 X @> Y :- X @> Y.
 X @=< Y :- X @=< Y.
 X @>= Y :- X @>= Y.
+
+%! is(-Value, +Expression): evaluates arithmetic.
 X is Y :- X is Y.
+
+%! <(+Left, +Right): arithmetic comparison, less than.
 X < Y :- X < Y.
+
+%! >(+Left, +Right): arithmetic comparison, greater than.
 X > Y :- X > Y.
+
+%! =<(+Left, +Right): arithmetic comparison, at most.
 X =< Y :- X =< Y.
+
+%! >=(+Left, +Right): arithmetic comparison, at least.
 X >= Y :- X >= Y.
+
+%! =:=(+Left, +Right): the two arithmetic expressions have equal values.
 X =:= Y :- X =:= Y.
+
+%! =\=(+Left, +Right): the two arithmetic expressions have different values.
 X =\= Y :- X =\= Y.
 X \=@= Y :- \+ X =@= Y.
 
+%! subsumes_term(@General, @Specific): Specific is an instance of General.
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Before), unify_with_occurs_check(General, Specific),
             term_variables(Before, After), Before == After ).
@@ -82,6 +138,7 @@ subsumes_term(General, Specific) :-
 
 '$opaque'(Body) :- '$level'(Level), '$run'(Body, Level).
 
+%! catch(:Goal, ?Catcher, :Recovery): runs Goal. If an exception that unifies with Catcher is thrown, Recovery runs in its place.
 % A throw backtracks into the disjunction, with a ball to take.
 catch(Goal, Catcher, Recovery) :-
     (   '$mark_catch', call(Goal), '$pop_catch'
@@ -151,7 +208,7 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 '$hook'(Module, Attribute, Value) :-
     (   Module == clpfd -> '$fd_woken'(Attribute, Value)
     ;   Module == clpfd_wide -> '$fd_woken_wide'(Attribute, Value)
-    ;   '$member'(Module, [freeze, when])
+    ;   ( Module == when ; Module == freeze )
     ->  '$woken_attribute'(Module, Attribute, Value)
     ;   call(Module:attr_unify_hook(Attribute, Value))
     ).
@@ -160,6 +217,7 @@ strip_module(Term, Module, Plain) :- '$strip'(Term, user, Module, Plain).
 
 call_cleanup(Goal, Cleanup) :- setup_call_cleanup(true, Goal, Cleanup).
 
+%! setup_call_cleanup(:Setup, :Goal, :Cleanup): Cleanup runs once Goal is finished, whether it succeeds, fails, is cut or raises.
 setup_call_cleanup(Setup, Goal, Cleanup) :-
     once(Setup),
     '$strip'(Cleanup, user, _, Plain),
@@ -200,9 +258,11 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 
 % The program.
 
+%! retractall(+Head): removes every clause whose head unifies.
 retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true ).
 
 
+%! current_predicate(?Indicator): the program defines Name/Arity.
 current_predicate(Indicator) :-
     '$strip'(Indicator, user, Outer, Plain),
     (   nonvar(Plain), Plain = Name//Written, integer(Written)
@@ -231,6 +291,7 @@ current_predicate(Name, Qualified) :-
 % Whether the program has a clause for a hook, in the head's module or in `user`.
 '$has_hook'(Head) :- \+ \+ '$clause'(Head, _).
 
+%! predicate_property(?Head, ?Property): a property such as dynamic, built_in or number_of_clauses(N).
 predicate_property(Qualified, Property) :-
     '$strip'(Qualified, user, Module, Head),
     ( var(Head) -> current_predicate(_, Module:Head) ; true ),

@@ -8,14 +8,20 @@
         write_canonical/2, write_term/2, write_term/3)).
 :- meta_predicate((with_output_to(?, 0))).
 
+%! open(+File, +Mode, -Stream): opens a file to read, write or append.
 open(File, Mode, Stream) :- open(File, Mode, Stream, []).
+
+%! close(+Stream): closes a stream.
 close(Stream) :- close(Stream, []).
 flush_output :- current_output(Stream), flush_output(Stream).
 at_end_of_stream :- current_input(Stream), at_end_of_stream(Stream).
 
+%! get_char(-Char): reads one character, or gives end_of_file.
 get_char(X) :- '$get'([], char, true, X).
 get_code(X) :- '$get'([], code, true, X).
 get_byte(X) :- '$get'([], byte, true, X).
+
+%! peek_char(-Char): the next character, which stays unread.
 peek_char(X) :- '$get'([], char, false, X).
 peek_code(X) :- '$get'([], code, false, X).
 peek_byte(X) :- '$get'([], byte, false, X).
@@ -31,17 +37,26 @@ put_code(Code) :- char_code(Char, Code), put_char(Char).
 put_code(Stream, Code) :- char_code(Char, Code), '$put'(Stream, Char).
 put_char(Stream, Char) :- char_code(Char, _), '$put'(Stream, Char).
 nl(Stream) :- '$put'(Stream, '\n').
+
+%! tab(+Count): prints so many spaces.
 tab(Count) :- N is max(0, Count), format("~*c", [N, 32]).
 tab(Stream, Count) :- N is max(0, Count), format(Stream, "~*c", [N, 32]).
 
+%! writeln(+Term): prints a term, and then a new line.
 writeln(Term) :- write(Term), nl.
 writeln(Stream, Term) :- write(Stream, Term), nl(Stream).
+
+%! print(+Term): as writeq/1, but portray/1 is asked first.
 print(Term) :- ( '$has_hook'(portray(_)) -> '$printed'(Term, Text), write(Text) ; writeq(Term) ).
 print(Stream, Term) :- ( '$has_hook'(portray(_)) -> '$printed'(Term, Text), '$put'(Stream, Text) ; writeq(Stream, Term) ).
 write(Stream, Term) :- '$written'(Term, 4, 1200, [], Text), '$put'(Stream, Text).
 writeq(Stream, Term) :- '$written'(Term, 5, 1200, [], Text), '$put'(Stream, Text).
+
+%! write_canonical(+Term): prints a term with quotes and without operators.
 write_canonical(Term) :- '$canonical'(Term, Text), write(Text).
 write_canonical(Stream, Term) :- '$canonical'(Term, Text), '$put'(Stream, Text).
+
+%! write_term(+Term, +Options): prints under options such as quoted(true), max_depth(N) and ignore_ops(true).
 write_term(Term, Options) :- '$write_options'(Term, Options, Text), write(Text).
 write_term(Stream, Term, Options) :-
     ( var(Stream) -> '$error'(instantiation_error, write_term/3) ; true ),
@@ -53,6 +68,7 @@ write_term(Stream, Term, Options) :-
 
 format(Template) :- format(Template, []).
 
+%! format(+Sink, +Template, +Arguments): as format/2, to a stream, or to atom(A), string(S) or codes(Cs).
 format(Sink, Template, Arguments) :-
     (   compound(Sink)
     ->  '$formatted'(Template, Arguments, Text), '$to_sink'(Sink, Text)
@@ -66,6 +82,7 @@ format(Sink, Template, Arguments) :-
 '$$format_to'(Stream, Template, Arguments) :-
     '$plain_format'(Template, Arguments, Plain, Texts), '$format_to'(Stream, Plain, Texts).
 
+%! with_output_to(+Sink, :Goal): captures what Goal prints, as atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Sink, Goal) :-
     '$capture'(Stream),
     (   '$mark_catch', call(Goal), !, '$captured'(Stream, Text), '$to_sink'(Sink, Text)
@@ -82,10 +99,12 @@ with_output_to(Sink, Goal) :-
     ;   '$error'(domain_error(output_sink, Sink), format/3)
     ).
 
+%! read(-Term): reads the next term, up to its full stop, or gives end_of_file.
 read(Term) :- read([], Term).
 read(Stream, Term) :- '$read'(Stream, Read, _, _, []), Term = Read.
 read_term(Term, Options) :- read_term([], Term, Options).
 
+%! read_term(+Stream, -Term, +Options): reads a term under options such as variable_names(Names).
 read_term(Stream, Term, Options) :- '$read_from'(stream(Stream), Term, Options).
 
 '$read_from'(Source, Term, Options) :-

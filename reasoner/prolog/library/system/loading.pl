@@ -5,9 +5,14 @@
 
 [File|Files] :- consult([File|Files]).
 
+%! consult(+Files): loads a file, or a list of them, again if need be.
 consult(Files) :- '$load_each'(Files, again, all).
 include(File) :- '$load_each'(File, include, all).
+
+%! ensure_loaded(+File): loads a file unless it has been loaded.
 ensure_loaded(Files) :- '$load_each'(Files, once, all).
+
+%! use_module(+File): loads a module once, and imports what it exports.
 use_module(Files) :- '$load_each'(Files, once, all).
 use_module(File, Imports) :- '$load_each'(File, once, Imports).
 reload :- make.
@@ -19,7 +24,10 @@ style_check(Change) :-
     ;   '$error'(domain_error(style_name, Change), style_check/1)
     ).
 
+%! trace: shows each call and exit of the goals that follow, for debugging.
 trace :- '$tracing'(true).
+
+%! notrace: stops tracing.
 notrace :- '$tracing'(false).
 
 '$load_each'(Qualified, Manner, Imports) :-
@@ -29,6 +37,7 @@ notrace :- '$tracing'(false).
     ;   '$load'(Module:Files, Manner, Imports)
     ).
 
+%! initialization(:Goal): runs Goal once its file has been loaded.
 initialization(Goal) :- '$postpone'(Goal).
 initialization(Goal, When) :-
     (   When == now -> once(Goal)
@@ -176,8 +185,10 @@ dcg_translate_rule((Left --> Body), (Head :- Goal)) :-
 '$grammar_body'(Body, S0, S, Goal) :-
     ( string(Body) -> '$terminals'(Body, S0, S, Goal) ; '$nonterminal'(Body, S0, S, Goal) ).
 
+%! phrase(:Grammar, ?List): a DCG body parses, or generates, the whole list.
 phrase(Body, List) :- phrase(Body, List, []).
 
+%! phrase(:Grammar, ?List, ?Rest): a DCG body parses the front of List, and leaves Rest.
 phrase(Qualified, List, Rest) :-
     '$strip'(Qualified, user, Module, Body),
     ( var(Body) -> '$error'(instantiation_error, phrase/3) ; true ),

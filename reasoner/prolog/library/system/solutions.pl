@@ -3,6 +3,7 @@
 :- iso((findall/3, bagof/3, setof/3)).
 :- meta_predicate((findall(?, 0, -), findall(?, 0, -, ?), bagof(?, ^, -), setof(?, ^, -), ^(?, 0))).
 
+%! findall(+Template, :Goal, -List): collects Template for all solutions of Goal. With none, List is [].
 findall(Template, Goal, Results) :- findall(Template, Goal, Results).
 
 findall(Template, Goal, Results, Tail) :- findall(Template, Goal, Found), '$append'(Found, Tail, Results).
@@ -12,8 +13,10 @@ _ ^ Goal :- call(Goal).
 '$append'([], List, List).
 '$append'([X|Xs], List, [X|Rest]) :- '$append'(Xs, List, Rest).
 
+%! setof(+Template, :Goal, -Set): as bagof/3, sorted and without duplicates.
 setof(Template, Goal, Set) :- '$allow_list'(Set, setof/3), bagof(Template, Goal, Bag), sort(Bag, Set).
 
+%! bagof(+Template, :Goal, -Bag): collects solutions, for each binding of Goal's other variables unless they are marked V^Goal. With none it fails.
 bagof(Template, Quantified, Bag) :-
     '$allow_list'(Bag, bagof/3),
     '$unquantified'(Quantified, user, Goal, Template, Bound),

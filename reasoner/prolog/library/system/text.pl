@@ -27,31 +27,38 @@
     From is Place + 1,
     ( '$find'(Whole, Part, From, Next) -> ( Before = Place ; '$occurrence'(Whole, Part, Next, Before) ) ; Before = Place ).
 
+%! atom_string(?Atom, ?String): converts between an atom and a string.
 atom_string(Atom, String) :- ( nonvar(Atom) -> '$text'(1, Atom, String) ; '$text'(0, String, Atom) ).
 string_to_atom(String, Atom) :- ( nonvar(String) -> '$text'(0, String, Atom) ; '$text'(1, Atom, String) ).
+
+%! string_codes(?String, ?Codes): converts between a string and a list of character codes.
 string_codes(String, Codes) :- ( nonvar(String) -> '$text'(2, String, Codes) ; '$text'(1, Codes, String) ).
+
+%! string_chars(?String, ?Chars): converts between a string and a list of characters.
 string_chars(String, Chars) :- ( nonvar(String) -> '$text'(3, String, Chars) ; '$text'(1, Chars, String) ).
 text_to_string(Text, String) :- '$text'(1, Text, String).
-string_length(Text, Length) :- '$text'(0, Text, Atom), atom_length(Atom, Length).
-string_code(Index, Text, Code) :- Before is Index - 1, sub_atom(Text, Before, 1, _, Char), char_code(Char, Code).
-
-number_string(Number, String) :-
-    (   nonvar(String)
-    ->  split_string(String, "", " \t\n", [Digits]), atom_number(Digits, Number)
-    ;   '$text'(1, Number, String)
-    ).
 
 name(Term, Codes) :-
     (   nonvar(Term) -> '$text'(2, Term, Codes)
     ;   '$text'(0, Codes, Atom), ( atom_number(Atom, Number) -> Term = Number ; Term = Atom )
     ).
 
+%! downcase_atom(+Text, -Atom): converts to lower case.
 downcase_atom(Text, Atom) :- '$case'(0, Text, Atom).
+
+%! string_lower(+Text, -String): converts to lower case.
 string_lower(Text, String) :- '$case'(1, Text, String).
+
+%! upcase_atom(+Text, -Atom): converts to upper case.
 upcase_atom(Text, Atom) :- '$case'(4, Text, Atom).
+
+%! string_upper(+Text, -String): converts to upper case.
 string_upper(Text, String) :- '$case'(5, Text, String).
 
+%! term_to_atom(?Term, ?Atom): parses an atom as a term, or writes a term as an atom.
 term_to_atom(Term, Atom) :- '$term_text'(0, Term, Atom).
+
+%! term_string(?Term, ?String): parses a string as a term, or writes a term as a string.
 term_string(Term, String) :- '$term_text'(1, Term, String).
 atom_to_term(Text, Term, Names) :- '$parse'(Text, Read, Found, _, []), Term = Read, Names = Found.
 read_term_from_atom(Text, Term, Options) :- '$read_from'(text(Text), Term, Options).
