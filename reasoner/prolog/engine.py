@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import WeakSet
 
 from reasoner.core._lock import Lock
@@ -69,6 +69,7 @@ class Engine:
     reload: Callable[[], None]
     ask: Callable[[str, list[Term]], Term]
     explain_unknown: Callable[[str, int], str | None]
+    image: ClassVar[_loader.Image | None] = None
 
     def __init__(self, trusted: bool = False) -> None:
         self.trusted = trusted
@@ -91,12 +92,22 @@ class Engine:
         self.program = program = Program()
         program.host, program.notation = self, self.notation
         self.streams = Streams(program)
+        self.modules = Modules(self)
+        self.boot()
+
+    def boot(self) -> None:
+        """Give the program its built-ins. Only the first in a process reads the system's files."""
+        program, image = self.program, Engine.image
+        if image:
+            image.give_atoms(program)
         for kernel in KERNELS:
             kernel.install(program)
-        for (name, arity), function in NATIVES.items():
-            _catalogue.define_function(program, ("system", name, arity), partial(function, self))
-        self.modules = Modules(self)
-        self.modules.boot()
+        _catalogue.define_natives(program, NATIVES)
+        if image:
+            image.give_clauses(program)
+        else:
+            self.modules.boot()
+            Engine.image = _loader.Image(program)
 
     @cached_property
     def random(self) -> "Random":

@@ -104,7 +104,7 @@ def check_standard(reader: Reader) -> cython.int:
 def check_bracketed(reader: Reader, name: Cell, token: Events) -> cython.int:
     """With the flag `iso`, an operator that is the operand of another needs brackets."""
     text = text_of(reader.area.atoms, name)
-    if text in reader.prefix or text in reader.infix or text in reader.postfix:
+    if text != "," and (text in reader.prefix or text in reader.infix or text in reader.postfix):
         if (cast(Contexts, reader.contexts.cells + reader.contexts.size) - 1).kind == OPERATOR or is_name(token + 1):
             raise ReadError(f"as an operand, the operator `{text}` needs brackets", reader.span_of(token))
     return 0
@@ -325,8 +325,9 @@ class Reader(Driver):
                 self.index += 1
                 return self.number(token + 1, True)
         operator = self.prefix.get(text_of(self.area.atoms, name))
-        if opens_dict(self, token) and (token.symbol == QUOTED or (token.symbol == NAME and operator is None)):
-            return open_dict(self, name)
+        if opens_dict(self, token) and is_name(token) and token.symbol != SOLO:
+            if token.symbol == QUOTED or operator is None:
+                return open_dict(self, name)
         if operator is None or (token.symbol == QUOTED and not self.iso) or not self.starts_operand(token + 1):
             if self.iso and token.symbol != CLOSE_LIST and token.symbol != CLOSE_BRACE:
                 check_bracketed(self, name, token)

@@ -149,7 +149,7 @@ def is_dict(writer: Writer, term: Cell) -> bint:
             return False
     if is_atom(label):
         name = text_of(atoms, label)
-        if label == NIL or not (needs_quotes(name) or (class_of(name[0]) == SMALL and name not in writer.prefix)):
+        if label == NIL or not (needs_quotes(name) or (class_of(name[0]) and name not in writer.prefix)):
             return False
     elif tag(label) != REF and not (writer.numbervars and has_functor(cells, label, NUMBERED)):
         return False

@@ -37,6 +37,10 @@ KINDS = ("xfx", "xfy", "yfx", "fy", "fx", "xf", "yf")
 PREFIXES, INFIXES, POSTFIXES = ("fx", "fx", "fy", "fy"), ("xfx", "yfx", "xfy", ""), ("xf", "yf", "xf", "yf")
 
 
+# The standard prefix and infix operators, once the first notation has worked them out.
+STANDARD_TABLES: list[dict[str, tuple[int, int, int]]] = []
+
+
 class Notation:
     """The operators and flags in force.
 
@@ -52,7 +56,11 @@ class Notation:
         self.conversions: dict[str, str] = {}
         self.version = 0  # It rises with each change, for whoever remembers what a text was read as.
         self.outer: list[Notation] = []  # For each module now being loaded, the notation from before it.
-        self.restore_standard_operators()
+        if STANDARD_TABLES:
+            self.prefix, self.infix = map(dict.copy, STANDARD_TABLES)
+        else:
+            self.restore_standard_operators()
+            STANDARD_TABLES[:] = self.prefix.copy(), self.infix.copy()
 
     def table(self, kind: str) -> dict[str, tuple[int, int, int]]:
         return self.infix if len(kind) == 3 else self.prefix if kind[0] == "f" else self.postfix

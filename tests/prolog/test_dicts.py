@@ -19,7 +19,7 @@ show(X) :- print(X), nl.
 main :-
     P = person{name: ann, age: 7, home: place{town: ely}}, Key = age,
     show([P.name, P.home.town, P.Key, P.get(age), P.get(height, 0), P.put(age, 8).age, P.put(home/zip, 1).home.zip]),
-    show(P.put(_{age: 9}).put([name=bo]).name), show(t{1: one, table: 2}.1), show(t{table: 2}.table + 1),
+    show(P.put(_{age: 9}).put([name=bo]).name), show(t{1: one, two: 2}.1), show(t{two: 2}.two + 1),
     ( show(P.get(height)) -> true ; show(missing) ),
     forall(member(Q, [P, t{name: bob}]), show(Q.name)),
     findall(Q.name, member(Q, []), _), show(never).
@@ -41,7 +41,7 @@ one
 missing
 ann
 bob
-type_error
+instantiation_error
 [2,1]
 [2,4]
 cy

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
 
+QUOTED_TEXT = re.compile(r"""(\b0'(?:\\.|''|.)|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
+
+
 def readable(engine: "Engine", term: Term, binary: bool = False) -> Stream:
     """`[]` stands for the current input."""
     if term == []:
@@ -129,7 +132,7 @@ def conversions(engine: "Engine", pairs: Term) -> Answers:
 def converted(engine: "Engine", text: str) -> str:
     """The text after char_conversion/2, which leaves what is in quotes alone."""
     table = str.maketrans(engine.notation.conversions)
-    parts = re.split(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""", text)
+    parts = QUOTED_TEXT.split(text)
     return "".join(part if index % 2 else part.translate(table) for index, part in enumerate(parts))
 
 

@@ -77,7 +77,7 @@ def open_file(engine: "Engine", file: Term, mode: Term, handle: Term, options: T
         raise iso_error("permission_error", "open", "source_sink", Compound("reposition", "true"))
     stream = connect(engine, file, how, chosen.get("type") == "binary", codec_for(chosen.get("encoding", "text")))
     stream.reposition = chosen.get("reposition") == "true"
-    stream.eof_action = str(chosen.get("eof_action", "eof_code"))
+    stream.eof_action = str(chosen.get("eof_action", "error" if engine.notation.iso else "eof_code"))
     engine.streams.add(stream, engine.limits)
     engine.streams.aliases.update({str(alias): stream for alias in aliases})
     return file, mode, Handle(stream), options

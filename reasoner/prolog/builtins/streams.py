@@ -79,6 +79,7 @@ class Streams:
         self.error = Stream("append", lambda text: write_now(sys.stderr, text))
         self.standard.output.by_line = sys.stdout is not None and sys.stdout.isatty()
         self.error.output.by_line = True
+        self.standard.eof_action = self.error.eof_action = "reset"
         self.aliases = {"user_input": self.input, "user_output": self.standard, "user_error": self.error}
         self.open = list(self.aliases.values())
         self.reading = self.input

@@ -1,5 +1,7 @@
 """The program's predicates and clauses, as Python sees them. A predicate is named by (module, name, arity)."""
 
+from types import MethodType
+
 from cython import NULL, bint, cast, cfunc
 from cython.cimports.reasoner.core.native._memory import reserve
 from cython.cimports.reasoner.core.native._types import Long, Size
@@ -80,7 +82,17 @@ def link(program: Program, key: tuple, module: str):
 
 
 def define_function(program: Program, key: tuple, function):
-    predicate = program.named(key[0], key[1], key[2])
+    attach_function(program, program.named(key[0], key[1], key[2]), function)
+
+
+def define_natives(program: Program, natives: dict):
+    """The built-ins that are written in Python, by name and arity. Each is given the program's host first."""
+    for (name, arity), function in natives.items():
+        attach_function(program, program.named("system", name, arity), MethodType(function, program.host))
+
+
+@cfunc
+def attach_function(program: Program, predicate: Predicates, function):
     program.define(predicate)
     program.changed(predicate)
     program.stale_reach |= predicate.flags & WATCHED != 0

@@ -3,7 +3,7 @@
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.reasoner.core.native._memory import release
+from cython.cimports.reasoner.core.native._memory import push, release
 from cython.cimports.reasoner.core.native._types import Bits, Bytes, Size
 from cython.cimports.reasoner.prolog.compiler._database import (
     add_term, clause_from, is_protected, modifiable, note_source, strip_module,
@@ -17,7 +17,7 @@ from cython.cimports.reasoner.prolog.store._chains import Clauses, Link, Links, 
 from cython.cimports.reasoner.prolog.store._inert import inert_bits
 from cython.cimports.reasoner.prolog.store._instructions import MAX_ARITY
 from cython.cimports.reasoner.prolog.store._program import (
-    DEFINED, DYNAMIC, Holder, Program, clause_weight, mark_atoms, new_clause,
+    DEFINED, DYNAMIC, PROTECTED, Holder, Program, as_predicate, clause_weight, mark_atoms, new_clause,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
     BOX, HEADER, LIS, NIL, REF, WIDE, Area, Cell, Cells, argument, arguments, arity_of, box_float, box_kind, box_word,
@@ -390,6 +390,53 @@ def add_clauses(program: Program, key: tuple, clauses: list, are_data: bint = Fa
         if are_data:
             program.inert |= inert_bits(area.cells, area.size)
         program.add(predicate, clause, True)
+
+
+@cython.final
+@cython.cclass
+class Image:
+    """What a program holds just after the system's files are loaded, so that the next need not read them.
+
+    Cells name atoms by their places, so another program must be given the same `texts` before any of its own.
+
+    `words` has for each predicate its functor, flags, goal arguments and number of clauses; after those, each clause's
+    size, head, body and cells.
+    """
+
+    texts: list
+    words: Area
+
+    def __init__(self, program: Program):
+        self.texts, self.words = program.atoms.values[1:], Area()
+        for number in program.all_predicates():
+            predicate = as_predicate(number)
+            if predicate.module != SYSTEM or not (predicate.count or predicate.meta or predicate.flags & PROTECTED):
+                continue
+            for word in predicate.functor, predicate.flags & (PROTECTED | DYNAMIC), predicate.meta, predicate.count:
+                push(self.words, word)
+            link: Links = predicate.clauses.first
+            while link != NULL:
+                for word in link.clause.size, link.clause.head, link.clause.body:
+                    push(self.words, word)
+                for index in range(link.clause.size):
+                    push(self.words, link.clause.cells[index])
+                link = link.next
+
+    def give_atoms(self, program: Program):
+        for text in self.texts:
+            program.atoms.intern(text)
+
+    def give_clauses(self, program: Program):
+        word = self.words.cells
+        while word < self.words.cells + self.words.size:
+            predicate = program.obtain(SYSTEM, word[0])
+            predicate.flags |= word[1]
+            predicate.meta |= word[2]
+            count: Size = word[3]
+            word += 4
+            for _ in range(count):
+                program.add(predicate, new_clause(word + 3, word[0], word[1], word[2]), True)
+                word += 3 + word[0]
 
 
 def install(program: Program):

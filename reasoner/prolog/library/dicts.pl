@@ -133,6 +133,7 @@ agreed([Key-Value|Pairs]) :- ( Pairs = [Key-Other|_] -> Value = Other ; true ), 
 '.'(Given, Function, Value) :-
     (   is_dict(Given) -> Dict = Given
     ;   is_list(Given) -> dict_create(Dict, _, Given)
+    ;   var(Given) -> instantiation_error(Given)
     ;   type_error(dict, Given)
     ),
     ( compound(Function) -> applied(Function, Dict, Value) ; get_dict_ex(Function, Dict, Value) ).
