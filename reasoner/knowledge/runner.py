@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -23,7 +23,7 @@ from reasoner.prolog.builtins.declarations import define_operators, indicators
 from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.errors import Place, PrologError
 from reasoner.prolog.modules import exported_operators
-from reasoner.prolog.results import answer_query, explain_query, search_query
+from reasoner.prolog.results import answer_query, explain_query, failure_notes, search_query
 from reasoner.syntax.terms import Compound, Handle, Term
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
@@ -221,11 +221,12 @@ class Runner:
                 self.begin_module(name, exports)
             case Directive(span, goal):
                 if expands and engine.has_hooks():
-                    succeeded = self.expand("end_of_file" if goal is END_OF_FILE else Compound(":-", goal), span)
-                else:
-                    succeeded = goal is END_OF_FILE or engine.holds(engine.modules.qualified(goal), {}, self.limits())
-                if not succeeded:
-                    raise ReasonerError("this directive failed")
+                    if not self.expand("end_of_file" if goal is END_OF_FILE else Compound(":-", goal), span):
+                        raise ReasonerError("this directive failed")
+                elif goal is not END_OF_FILE:
+                    with closing(engine.open(engine.modules.qualified(goal), {}, self.limits())) as query:
+                        if not query.next():
+                            raise ReasonerError("this directive failed", hint=next(iter(failure_notes(query)), None))
             case Query(_, _, manner, node) if any(manner) or node:
                 return self.worked_query(statement)
             case Query() if self.converse and self.converses(statement):

@@ -235,7 +235,9 @@ class Script:
                     Query(span, goal) if self.conversational and goal is term else Directive(span, goal)
                 )
                 self.obey_syntax(goal)
-            case "help" | Compound("help", (str(),)) if self.conversational and not self.engine.has(("user", "help", 0)):
+            case "help" | Compound("help", (str(),)) if self.conversational and not self.engine.has(
+                ("user", "help", 0)
+            ):
                 return self.other_statement(start, start)
             case _ if self.conversational and not (isinstance(term, Compound) and term.name in (":-", "-->", "=>")):
                 self.statements.append(Query(span, term))

@@ -11,7 +11,9 @@ from reasoner.prolog.modules import CORE_LIBRARIES, FOLDER, library_exports, lib
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
-COMMENT = re.compile(r"^%! (?P<head>(?P<name>[^\s(]+?)(?:\((?P<arguments>[^()]*)\))?(?P<grammar>//)?): (?P<text>.+)$", re.M)
+COMMENT = re.compile(
+    r"^%! (?P<head>(?P<name>[^\s(]+?)(?:\((?P<arguments>[^()]*)\))?(?P<grammar>//)?): (?P<text>.+)$", re.M
+)
 
 
 class Entry(NamedTuple):

@@ -14,6 +14,8 @@ from reasoner.syntax.terms import PRINTERS, Term
 
 CONSTRAINT_SIGN = re.compile(r"#[=<>\\/]|\b(in|ins|in_set)\b|\.\.")
 ENDED_OTHERWISE = re.compile(r"(?:(?s:..)\d%.*\}\.?|[Aa]\*\.)\s*\Z")
+# With no quote or comment in it, the last character says what the last token is.
+PLAINLY_UNENDED = re.compile(r"""[^'"`%/]*[a-zA-Z0-9)\]]""")
 PLAIN = Notation()
 STRICT = Notation()
 STRICT.iso = True
@@ -72,6 +74,8 @@ def offer_constraints(
 
 def with_full_stop(text: str) -> str:
     """`text` with the last full stop put in, where it was left out."""
+    if PLAINLY_UNENDED.fullmatch(text):
+        return f"{text}. "
     kind, end = Driver("prolog", Source(text)).last_token() or ("END", 0)
     # To Prolog's scanner, `75% }` ends in a comment, and `method = A*.` in a symbol.
     if kind == "END" or ENDED_OTHERWISE.match(text, max(0, end - 3)):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from reasoner import Compound, KnowledgeBase, Variable
+from reasoner import Compound, KnowledgeBase, ReasonerError, Variable
 from reasoner.knowledge.base import knowledge_of
 
 
@@ -80,3 +80,8 @@ def test_a_failure_says_where_the_check_refused(query, place):
 @pytest.mark.parametrize("query", ["X = f(X) ; true", "unify_with_occurs_check(X, f(X))", "dif(X, f(X)), a = b"])
 def test_no_note_when_the_check_is_not_in_question(query):
     assert not KnowledgeBase().ask(query).notes
+
+
+def test_a_directive_that_fails_says_so_too():
+    with pytest.raises(ReasonerError, match=r"hint: the occurs check refused .* \(in loop/0, <text>:1\)"):
+        KnowledgeBase().tell("loop :- X = f(X), write(X).\n:- loop.")

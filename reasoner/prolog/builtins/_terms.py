@@ -6,8 +6,9 @@ Each takes the machine and its arguments' cells, and returns whether it succeede
 import cython
 from cython import address, bint, cast, cfunc, declare, exceptval, inline
 from cython.cimports.libc.string import memset
-from cython.cimports.reasoner.core.native._memory import push, reserve
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._hashing import scattered
+from cython.cimports.reasoner.core.native._memory import pop, push, reserve
+from cython.cimports.reasoner.core.native._types import Bits, Size
 from cython.cimports.reasoner.prolog.runtime._arithmetic import MINUS, PLUS, binary
 from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import (
@@ -24,8 +25,9 @@ from cython.cimports.reasoner.prolog.store._chains import key_of
 from cython.cimports.reasoner.prolog.store._instructions import EQUAL, GREATER, LESS, MAX_ARITY
 from cython.cimports.reasoner.prolog.store._program import INLINE, OCCURS_FAIL, OCCURS_IGNORE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    BOX, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, at, deref, functor, functor_of, has_functor,
-    is_atom, is_compound, is_string, known, name_of, place, pointer, points, small, small_value, tag, text_of,
+    ATOM, BOX, INT, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, at, box_word, deref, functor,
+    functor_of, has_functor, is_atom, is_compound, is_float, is_number, is_string, known, name_of, place, pointer,
+    points, small, small_value, tag, text_of,
 )  # fmt: skip
 
 CONS = declare(Cell, known("[|]"))
@@ -38,6 +40,8 @@ ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 AFTER = declare(Cell, known(">"))
 # Up to this many new entries of the trail are searched one by one.
 SHORT_TRAIL = declare(Size, 32)
+# A prime above any character's code, for hashing a name.
+TEXT_MULTIPLIER = declare(Bits, 1114117)
 
 
 @cfunc
@@ -267,6 +271,33 @@ def variant(m: Machine, a: Cells) -> cython.int:
 def ground(m: Machine, a: Cells) -> cython.int:
     variables_of(m, a[0], 1)
     return not m.queue.size
+
+
+@cfunc
+def variant_hash(m: Machine, a: Cells) -> cython.int:
+    """'$variant_hash'(Term, Hash): 24 bits that are the same in every run. All variables count as one."""
+    pending = m.scratch
+    pending.size = 0
+    push(pending, a[0])
+    code: Bits = 0
+    while pending.size:
+        term = deref(m.cells, pop(pending))
+        word: Bits = term if tag(term) == INT else 0
+        if tag(term) == BOX and is_number(m.cells, term):
+            word = box_word(m.cells, term) if is_float(m.cells, term) else hash(m.number(term))
+        elif is_compound(term) or tag(term) == ATOM:
+            shape = functor_of(m.cells, term)
+            name = text_of(m.atoms, shape)
+            word = arity_of(shape)
+            for character in name:
+                word = word * TEXT_MULTIPLIER + ord(character)
+            need(m, pending, arity_of(shape))
+            for index in range(arity_of(shape)):
+                push(pending, arguments(m.cells, term)[index])
+            charge(m, 1 + (len(name) >> 4))
+        code = scattered(code + word + 1)
+        code ^= code >> 32
+    return unify_constant(m, a[1], small(code >> 40))
 
 
 @cfunc
@@ -503,6 +534,7 @@ def install(program: Program):
     register(program, "=@=", 2, variant, INLINE)
     register(program, "acyclic_term", 1, acyclic, INLINE)
     register(program, "ground", 1, ground, INLINE)
+    register(program, "$variant_hash", 2, variant_hash, INLINE)
     register(program, "term_variables", 2, term_variables, INLINE)
     register(program, "$numbervars", 3, number_variables, 0)
     register(program, "compare", 3, compare_three, INLINE)

@@ -28,6 +28,8 @@ from reasoner.syntax.text import read_number
 LONG_TEXT = declare(Size, 4096)
 # What each piece of a split text takes beside its characters, for the memory limit.
 PART_BYTES = declare(Size, 80)
+# A text's object, and its place in a set and in the table of atoms until the next sweep.
+SEEN_BYTES = declare(Size, 170)
 
 
 def atomic_text(m: Machine, term: Cell) -> str:
@@ -370,6 +372,47 @@ def split_string(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def span(m: Machine, a: Cells) -> cython.int:
+    """'$span'(Set, Within, List, Taken, Tail, Rest): the leading codes or characters of List, as Taken up to Tail.
+
+    It takes those that are in the text Set if Within is 1, or the others if it is 0, and stops at any other term.
+    """
+    members, within = any_text(m, a[0]), small_value(a[1])
+    rest = a[2]
+    count: Size = 0
+    character: Py_UCS4
+    while tag(rest) == LIS and count <= m.size:
+        item = argument(m.cells, rest, 0)
+        if tag(item) == INT and 0 <= small_value(item) <= 0x10FFFF:
+            character = small_value(item)
+        elif is_atom(item) and len(text_of(m.atoms, item)) == 1:
+            character = text_of(m.atoms, item)[0]
+        else:
+            break
+        if (character in members) != within:
+            break
+        count, rest = count + 1, argument(m.cells, rest, 1)
+    charge(m, count >> 2)
+    taken, items = m.sequence(count, a[4]), a[2]
+    for index in range(count):
+        m.cells[place(taken) + 2 * index] = argument(m.cells, items, 0)
+        items = argument(m.cells, items, 1)
+    return unify(m, a[3], taken) and unify(m, a[5], rest)
+
+
+@cfunc
+def is_new(m: Machine, a: Cells) -> cython.int:
+    """'$is_new'(Seen, Text) adds the text to a set that '$new_set'/1 made, and fails if it was there."""
+    seen, text = m.number(a[0]), text_of(m.atoms, a[1])
+    if text in seen:
+        return 0
+    seen.add(text)
+    seen.weight += text_bytes(text) + SEEN_BYTES
+    m.limits.require(seen.weight, "distinct/2")
+    return 1
+
+
+@cfunc
 def change_case(m: Machine, a: Cells) -> cython.int:
     """'$case'(Kind, Text, Result), where Kind is the form, plus 4 for capitals."""
     text = any_text(m, a[1]) if a[1] != NIL else "[]"
@@ -381,6 +424,8 @@ def character_classes(m: Machine, a: Cells) -> cython.int:
     """'$classes'(Character, Code, Bits): 1 letter, 2 digit, 4 space, 8 capital, 16 small, 32 printable."""
     term = name_of(a[0]) if is_string(a[0]) else a[0]
     character = need_code(m, term) if tag(term) == INT else need_character(m, term)
+    if "a" <= character <= "z":  # The commonest needs no look at Unicode's tables.
+        return unify_constant(m, a[1], small(ord(character))) and unify_constant(m, a[2], small(1 | 16 | 32))
     bits: Size = (1 if character.isalpha() else 0) | (2 if character.isdigit() else 0)
     bits |= 4 if character.isspace() else 8 if character.isupper() else 16 if character.islower() else 0
     if " " <= character <= "~" or (character > "~" and chr(character).isprintable()):
@@ -408,5 +453,7 @@ def install(program: Program):
     register(program, "split_string", 4, split_string, 0)
     register(program, "$text", 3, convert, INLINE)
     register(program, "$find", 4, find, 0)
+    register(program, "$span", 6, span, 0)
+    register(program, "$is_new", 2, is_new, INLINE)
     register(program, "$case", 3, change_case, INLINE)
     register(program, "$classes", 3, character_classes, INLINE)

@@ -45,8 +45,6 @@ DEEPEST_ALIAS = 10
 # sleep/1 looks at the limits and alarms this often, and counts this many steps each time.
 NAP_SECONDS, NAP_STEPS = 0.01, 100_000
 
-# A text's place in a set, and in the table of atoms until the next sweep.
-SEEN_BYTES = 120
 # None leaves the choice to the file's content.
 CODECS = {
     **dict.fromkeys(("utf8", "utf-8", "UTF-8"), "utf-8"),
@@ -339,17 +337,6 @@ class Seen(set[str]):
 @native("$new_set")
 def new_set(engine: "Engine", handle: Term) -> Answers:
     return (Handle(Seen()),)
-
-
-@native("$is_new")
-def is_new(engine: "Engine", handle: Term, key: Term) -> Answers:
-    assert isinstance(handle, Handle) and isinstance(seen := handle.target, Seen) and isinstance(key, String)
-    if key.text in seen:
-        return False
-    seen.add(key.text)
-    seen.weight += sys.getsizeof(key.text) + SEEN_BYTES
-    engine.limits.require(seen.weight, "distinct/2")
-    return True
 
 
 @native("get_time")

@@ -16,8 +16,7 @@ add_nb_set(Key, Set, IsNew) :-
     ).
 
 bucket(Key, Buckets, Place, Keys) :-
-    copy_term_nat(Key, Copy), numbervars(Copy, 0, _), term_hash(Copy, Hash),
-    functor(Buckets, _, Count), Place is Hash mod Count + 1, arg(Place, Buckets, Keys).
+    '$variant_hash'(Key, Hash), functor(Buckets, _, Count), Place is Hash mod Count + 1, arg(Place, Buckets, Keys).
 
 grow(Set, Count) :-
     Twice is 2 * Count, empty_buckets(Twice, Buckets), keys(Set, Keys), maplist(put_in(Buckets), Keys), nb_setarg(2, Set, Buckets).

@@ -19,7 +19,8 @@ distinct(Goal) :- distinct(Goal, Goal).
 
 %! distinct(?Witness, :Goal): the solutions that give Witness a new value.
 distinct(Witness, Goal) :- '$new_set'(Seen), call(Goal),
-    '$lettered'(Witness, Names), '$written'(Witness, 3, 1200, Names, Key), '$is_new'(Seen, Key).
+    ( ground(Witness) -> Names = [] ; '$lettered'(Witness, Names) ),
+    '$written'(Witness, 3, 1200, Names, Key), '$is_new'(Seen, Key).
 
 %! order_by(+Orders, :Goal): the solutions, sorted by a list of asc(X) and desc(X).
 order_by(Orders, Goal) :-

@@ -10,7 +10,10 @@ code_of(C, Code) :- ( atom(C) -> atom_length(C, 1), char_code(C, Code) ; integer
 exactly(Code) --> [C], { var(C) -> C = Code ; code_of(C, Code) }.
 
 %! string_without(+Ends, -Codes)//: as many characters as come before one of Ends.
-string_without(Ends, Codes) --> { string_codes(Ends, Stops) }, until(Stops, Codes).
+string_without(Ends, Codes, List, Rest) :-
+    ( var(Codes) -> '$span'(Ends, 0, List, Codes, More, Middle) ; More = Codes, Middle = List ),
+    string_codes(Ends, Stops), until(Stops, More, Middle, Rest).
+
 until(Stops, [C|Cs]) -->
     [C], { ( atom(C), atom_length(C, 1) -> char_code(C, Code) ; Code = C ), \+ memberchk(Code, Stops) }, !, until(Stops, Cs).
 until(_, []) --> [].
@@ -36,6 +39,7 @@ blanks_to_nl --> ( exactly(0'\n) -> [] ; blank -> blanks_to_nl ; eos ).
 digit(C) --> [C], { code_of(C, Code), Code >= 0'0, Code =< 0'9 }.
 
 %! digits(?Codes)//: as many decimal digits as there are.
+digits(Codes, List, Rest) :- var(Codes), !, '$span'("0123456789", 1, List, Codes, [], Left), Rest = Left.
 digits([C|Cs]) --> digit(C), !, digits(Cs).
 digits([]) --> [].
 
@@ -46,7 +50,9 @@ digit_codes(Codes, Tail) --> digit(D), digits(Ds), { maplist(code_of, [D|Ds], Ow
 
 %! integer(?Integer)//: an integer, with an optional sign.
 integer(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
-integer(N) --> signed_digits(Codes, []), { number_codes(N, Codes) }.
+integer(N) -->
+    ( digit(D) -> { Sign = 1 } ; exactly(0'-) -> { Sign = -1 }, digit(D) ; exactly(0'+), { Sign = 1 }, digit(D) ),
+    digits(Ds), { number_string(Size, [D|Ds]), N is Sign * Size }.
 
 %! number(?Number)//: an integer or a float.
 number(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).

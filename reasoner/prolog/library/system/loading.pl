@@ -193,9 +193,23 @@ phrase(Qualified, List, Rest) :-
     '$strip'(Qualified, user, Module, Body),
     ( var(Body) -> '$error'(instantiation_error, phrase/3) ; true ),
     '$looks_like_list'(List), '$looks_like_list'(Rest),
-    '$grammar_body'(Body, S0, S, Goal),
-    S0 = List, S = Rest,
-    call(Module:Goal).
+    (   callable(Body), \+ '$is_construct'(Body) -> call(Module:Body, List, Rest)
+    ;   '$grammar_body'(Body, S0, S, Goal), S0 = List, S = Rest, call(Module:Goal)
+    ).
+
+% Any other callable body is one nonterminal, which needs no translation.
+'$is_construct'((_, _)).
+'$is_construct'((_ ; _)).
+'$is_construct'((_ | _)).
+'$is_construct'((_ -> _)).
+'$is_construct'((_ *-> _)).
+'$is_construct'(\+ _).
+'$is_construct'({_}).
+'$is_construct'({}).
+'$is_construct'(!).
+'$is_construct'([]).
+'$is_construct'([_|_]).
+'$is_construct'(_:_).
 
 '$looks_like_list'(List) :-
     ( var(List) -> true ; List == [] -> true ; List = [_|_] -> true ; '$type_error'(list, List, phrase/3) ).
