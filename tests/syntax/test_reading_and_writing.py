@@ -91,3 +91,7 @@ def test_a_million_brackets_need_no_recursion():
     assert write_term(read_term("f(" * 10**6 + "a" + ")" * 10**6)).count("f(") == 10**6
     with pytest.raises(ReadError):
         read_term("(" * 10**6)
+
+
+def test_a_quoted_atom_may_go_on_after_backslash_c():
+    assert read_term("'one \\c\n      two'") == "one two"

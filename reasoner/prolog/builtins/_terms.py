@@ -406,6 +406,8 @@ def keysort(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def sort_by(m: Machine, a: Cells) -> cython.int:
+    if tag(a[0]) == LIS or (is_atom(a[0]) and a[0] != NIL):
+        return DEFER
     key = need_count(m, a[0])
     need_atom(m, a[1])
     order = text_of(m.atoms, a[1]).removeprefix("@")

@@ -1,5 +1,6 @@
 :- module(ordsets, [list_to_ord_set/2, is_ordset/1, ord_empty/1, ord_memberchk/2, ord_add_element/3, ord_del_element/3,
     ord_selectchk/3, ord_insert/3, ord_union/2, ord_union/3, ord_union/4, ord_intersection/2, ord_intersection/3,
+    ord_intersection/4,
     ord_intersect/2, ord_subtract/3, ord_symdiff/3, ord_subset/2, ord_disjoint/2, ord_seteq/2]).
 
 %! list_to_ord_set(+List, -Set): an ordered set is a sorted list without duplicates.
@@ -54,6 +55,9 @@ kept_from([Y|Ys], X, Xs, Kept) :-
     ;   X == Y -> ord_subtract(Xs, Ys, Kept)
     ;   kept_from(Ys, X, Xs, Kept)
     ).
+
+%! ord_intersection(+Set, +Other, -Common, -Rest): also gives the elements of Other that are not in Set.
+ord_intersection(A, B, Common, Rest) :- ord_intersection(A, B, Common), ord_subtract(B, A, Rest).
 
 ord_symdiff(A, B, Either) :- ord_subtract(A, B, OnlyA), ord_subtract(B, A, OnlyB), ord_union(OnlyA, OnlyB, Either).
 

@@ -1,7 +1,7 @@
 :- module(terms, [numbervars/1, numbervars/3, term_singletons/2, term_variables/3, sub_term/2, sub_var/2,
     cyclic_term/1, compound_name_arity/3, compound_name_arguments/3, variant/2, (?=)/2, plus/3, term_size/2,
     term_hash/2, variant_sha1/2, nonground/2, subsumes_chk/2, same_functor/2, mapargs/3, mapsubterms/3, foldsubterms/4,
-    varnumbers/2, '$write_options'/3]).
+    varnumbers/2, subsumes/2, variant_hash/2, '$write_options'/3]).
 
 :- meta_predicate((mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, ?, ?, ?))).
 
@@ -53,6 +53,10 @@ compound_name_arguments(Term, Name, Arguments) :-
 term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
 
 variant_sha1(Term, Hash) :- '$lettered'(Term, Names), '$written'(Term, 3, 1200, Names, Text), '$digest'(sha1, Text, utf8, Hash).
+
+variant_hash(Term, Hash) :- variant_sha1(Term, Digits), sub_atom(Digits, 0, 20, _, Hash).
+
+subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
 
 nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 

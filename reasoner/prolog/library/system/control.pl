@@ -256,6 +256,23 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
 
 '$count'(Low, High, X) :- ( Low =:= High -> X = Low ; ( X = Low ; Next is Low + 1, '$count'(Next, High, X) ) ).
 
+% sort/4 by a dict's key, or by a list of keys and argument numbers that leads into each item.
+'$sort'(Key, Order, List, Sorted) :-
+    ( atom(Key) -> Path = [Key] ; Path = Key ), '$need_list'(Path, sort/4), '$need_list'(List, sort/4),
+    '$keyed'(List, Path, Pairs), sort(1, Order, Pairs, ByKey), pairs_values(ByKey, Items), Sorted = Items.
+
+'$keyed'([], _, []).
+'$keyed'([Item|Items], Path, [Key-Item|Pairs]) :- '$part_at'(Path, Item, Key), '$keyed'(Items, Path, Pairs).
+
+'$part_at'([], Part, Part).
+'$part_at'([Step|Path], Term, Part) :-
+    (   nonvar(Step), is_dict(Term) -> get_dict_ex(Step, Term, Inner)
+    ;   \+ integer(Step) -> ( var(Step) -> '$error'(instantiation_error, sort/4) ; '$type_error'(dict, Term, sort/4) )
+    ;   arg(Step, Term, Inner) -> true
+    ;   '$error'(existence_error(argument, Step, Term), sort/4)
+    ),
+    '$part_at'(Path, Inner, Part).
+
 % The program.
 
 %! retractall(+Head): removes every clause whose head unifies.

@@ -5,7 +5,7 @@
 %! sort(+List, -Sorted): sorts in the standard order of terms, and removes duplicates.
 %! msort(+List, -Sorted): sorts in the standard order of terms, and keeps duplicates.
 %! keysort(+Pairs, -Sorted): sorts Key-Value pairs by key. Equal keys keep their order.
-%! sort(+Key, +Order, +List, -Sorted): sorts by argument number Key, or 0 for the whole. @< and @> remove duplicates; @=< and @>= keep them.
+%! sort(+Key, +Order, +List, -Sorted): sorts by an argument number, a key of dicts, a list of those, or 0 for the whole. @< and @> remove duplicates; @=< and @>= keep them.
 %! call(:Goal): runs a term as a goal. With more arguments, it adds them to the goal's own.
 %! throw(+Ball): raises an exception, for catch/3.
 %! between(+Low, +High, ?X): X is each integer from Low to High, which may be inf.
