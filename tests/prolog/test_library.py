@@ -89,7 +89,7 @@ def test_every_export_of_the_library_is_in_some_goal():
     symbols = {symbol for goal in [*GOALS, *BY_THE_MANUAL] for symbol in flatten(Compound("goal", read_term(goal)))}
     shapes = {symbol if isinstance(symbol, tuple) else (symbol, 0) for symbol in symbols}
     for library, exports in library_exports().items():
-        if library in ("clpfd", "help", "chances"):  # Each has its own tests.
+        if library in ("clpfd", "help", "chances", "dialect/problog"):  # Each has its own tests.
             continue
         written = [(name, arity - 2 * library.startswith("dcg/")) for name, arity in exports if name[0] != "$"]
         assert [export for export in written if export not in shapes] == []
