@@ -6,9 +6,11 @@ Each takes the machine and its arguments' cells, and returns whether it succeede
 import cython
 from cython import address, bint, cast, cfunc, declare, exceptval, inline
 from cython.cimports.libc.string import memset
-from cython.cimports.reasoner.core.native._memory import push, reserve
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._hashing import scattered
+from cython.cimports.reasoner.core.native._memory import pop, push, reserve
+from cython.cimports.reasoner.core.native._types import Bits, Size
 from cython.cimports.reasoner.prolog.runtime._arithmetic import MINUS, PLUS, binary
+from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import (
     record, record_with_attributes, restore, same_record, variables_of,
 )  # fmt: skip
@@ -23,8 +25,9 @@ from cython.cimports.reasoner.prolog.store._chains import key_of
 from cython.cimports.reasoner.prolog.store._instructions import EQUAL, GREATER, LESS, MAX_ARITY
 from cython.cimports.reasoner.prolog.store._program import INLINE, OCCURS_FAIL, OCCURS_IGNORE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    BOX, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, at, deref, functor, functor_of, has_functor,
-    is_atom, is_compound, is_string, known, name_of, place, pointer, points, small, small_value, tag, text_of,
+    ATOM, BOX, INT, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, at, box_word, deref, functor,
+    functor_of, has_functor, is_atom, is_compound, is_float, is_number, is_string, known, name_of, place, pointer,
+    points, small, small_value, tag, text_of,
 )  # fmt: skip
 
 CONS = declare(Cell, known("[|]"))
@@ -33,28 +36,37 @@ PAIR = declare(Cell, functor(known("-"), 2))
 BEFORE = declare(Cell, known("<"))
 SAME = declare(Cell, known("="))
 VAR = declare(Cell, known("$VAR"))
+ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 AFTER = declare(Cell, known(">"))
 # Up to this many new entries of the trail are searched one by one.
 SHORT_TRAIL = declare(Size, 32)
+# A prime above any character's code, for hashing a name.
+TEXT_MULTIPLIER = declare(Bits, 1114117)
 
 
 @cfunc
-def unifies_briefly(m: Machine, left: Cell, right: Cell) -> bint:
-    """Whether they unify. Nothing stays bound."""
+def unifies_briefly(m: Machine, left: Cell, right: Cell) -> cython.int:
+    """Whether they unify, or DEFER if that depends on goals that would be woken. Nothing stays bound."""
     boundary, m.HB = m.HB, cast(Cell, 1) << 62
     top = m.TR
     try:
-        return unify(m, left, right)
+        if not unify(m, left, right):
+            return 0
+        for index in range(top, m.TR if m.has_attributes else top):
+            if is_attributed(m.cells, place(m.trail[index]), ATTRIBUTED):
+                return DEFER
+        return 1
     finally:
         undo(m, top)
-        m.HB = boundary
+        m.HB, m.refused = boundary, False
 
 
 @cfunc
 def not_unifiable(m: Machine, a: Cells) -> cython.int:
     if not (points(a[0]) or points(a[1])):
         return a[0] != a[1]
-    return 1 if not unifies_briefly(m, a[0], a[1]) else DEFER if m.has_attributes else 0
+    outcome = unifies_briefly(m, a[0], a[1])
+    return DEFER if outcome == DEFER else not outcome
 
 
 @cfunc
@@ -66,7 +78,7 @@ def unify_with_occurs_check(m: Machine, a: Cells) -> cython.int:
     try:
         return unify(m, a[0], a[1])
     finally:
-        m.program.occurs_check = setting
+        m.program.occurs_check, m.refused = setting, False
 
 
 @cfunc
@@ -82,7 +94,7 @@ def unifiable(m: Machine, a: Cells) -> cython.int:
             bindings = m.pair(CONS, m.pair(SAME, m.trail[index], m.cells[place(m.trail[index])]), bindings)
     finally:
         undo(m, top)
-        m.HB = boundary
+        m.HB, m.refused = boundary, False
     return unify(m, a[2], bindings)
 
 
@@ -262,6 +274,33 @@ def ground(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def variant_hash(m: Machine, a: Cells) -> cython.int:
+    """'$variant_hash'(Term, Hash): 24 bits that are the same in every run. All variables count as one."""
+    pending = m.scratch
+    pending.size = 0
+    push(pending, a[0])
+    code: Bits = 0
+    while pending.size:
+        term = deref(m.cells, pop(pending))
+        word: Bits = term if tag(term) == INT else 0
+        if tag(term) == BOX and is_number(m.cells, term):
+            word = box_word(m.cells, term) if is_float(m.cells, term) else hash(m.number(term))
+        elif is_compound(term) or tag(term) == ATOM:
+            shape = functor_of(m.cells, term)
+            name = text_of(m.atoms, shape)
+            word = arity_of(shape)
+            for character in name:
+                word = word * TEXT_MULTIPLIER + ord(character)
+            need(m, pending, arity_of(shape))
+            for index in range(arity_of(shape)):
+                push(pending, arguments(m.cells, term)[index])
+            charge(m, 1 + (len(name) >> 4))
+        code = scattered(code + word + 1)
+        code ^= code >> 32
+    return unify_constant(m, a[1], small(code >> 40))
+
+
+@cfunc
 def acyclic(m: Machine, a: Cells) -> cython.int:
     """A path longer than the heap must go round a cycle."""
     path = Area()
@@ -367,6 +406,8 @@ def keysort(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def sort_by(m: Machine, a: Cells) -> cython.int:
+    if tag(a[0]) == LIS or (is_atom(a[0]) and a[0] != NIL):
+        return DEFER
     key = need_count(m, a[0])
     need_atom(m, a[1])
     order = text_of(m.atoms, a[1]).removeprefix("@")
@@ -427,8 +468,6 @@ def list_after(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def memberchk(m: Machine, a: Cells) -> cython.int:
-    if m.has_attributes:
-        return DEFER
     items, key = a[1], key_of(m.cells, a[0])
     steps: Size = 0
     heap, wanted, most = m.cells, a[0], m.size
@@ -438,13 +477,14 @@ def memberchk(m: Machine, a: Cells) -> cython.int:
         if item == wanted:
             return 1
         if not key or (points(item) and (tag(item) == REF or key_of(heap, item) == key)):
-            if may_match(m, item, wanted) and unifies_briefly(m, item, wanted):
-                return unify(m, item, wanted)
+            outcome: cython.int = unifies_briefly(m, item, wanted) if may_match(m, item, wanted) else 0
+            if outcome:
+                return DEFER if outcome == DEFER else unify(m, item, wanted)
         items = deref(heap, cells[1])
         steps += 1
     charge(m, steps >> 2)
     if tag(items) == REF:
-        return unify(m, items, m.pair(CONS, a[0], m.variable()))
+        return DEFER if m.has_attributes else unify(m, items, m.pair(CONS, a[0], m.variable()))
     return 0 if items == NIL else type_error(m, "list", a[1])
 
 
@@ -496,6 +536,7 @@ def install(program: Program):
     register(program, "=@=", 2, variant, INLINE)
     register(program, "acyclic_term", 1, acyclic, INLINE)
     register(program, "ground", 1, ground, INLINE)
+    register(program, "$variant_hash", 2, variant_hash, INLINE)
     register(program, "term_variables", 2, term_variables, INLINE)
     register(program, "$numbervars", 3, number_variables, 0)
     register(program, "compare", 3, compare_three, INLINE)

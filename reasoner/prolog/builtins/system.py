@@ -46,8 +46,6 @@ DEEPEST_ALIAS = 10
 # sleep/1 looks at the limits and alarms this often, and counts this many steps each time.
 NAP_SECONDS, NAP_STEPS = 0.01, 100_000
 
-# A text's place in a set, and in the table of atoms until the next sweep.
-SEEN_BYTES = 120
 # None leaves the choice to the file's content.
 CODECS = {
     **dict.fromkeys(("utf8", "utf-8", "UTF-8"), "utf-8"),
@@ -236,6 +234,20 @@ def digest(engine: "Engine", method: Term, text: Term, encoding: Term, digits: T
     return method, text, encoding, hashlib.new(str(method), data, usedforsecurity=False).hexdigest()
 
 
+@native("$help")
+def help_on(engine: "Engine", name: Term, arity: Term, text: Term) -> Answers:
+    from reasoner.prolog.manual import help_text
+
+    return name, arity, String(help_text(engine, need_text(name), arity if isinstance(arity, int) else None))
+
+
+@native("$apropos")
+def apropos(engine: "Engine", words: Term, text: Term) -> Answers:
+    from reasoner.prolog.manual import apropos_text
+
+    return words, String(apropos_text(engine, need_text(words)))
+
+
 @native("make")
 def make(engine: "Engine") -> Answers:
     engine.reload()
@@ -326,17 +338,6 @@ class Seen(set[str]):
 @native("$new_set")
 def new_set(engine: "Engine", handle: Term) -> Answers:
     return (Handle(Seen()),)
-
-
-@native("$is_new")
-def is_new(engine: "Engine", handle: Term, key: Term) -> Answers:
-    assert isinstance(handle, Handle) and isinstance(seen := handle.target, Seen) and isinstance(key, String)
-    if key.text in seen:
-        return False
-    seen.add(key.text)
-    seen.weight += sys.getsizeof(key.text) + SEEN_BYTES
-    engine.limits.require(seen.weight, "distinct/2")
-    return True
 
 
 @native("get_time")

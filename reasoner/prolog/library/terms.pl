@@ -1,12 +1,13 @@
 :- module(terms, [numbervars/1, numbervars/3, term_singletons/2, term_variables/3, sub_term/2, sub_var/2,
     cyclic_term/1, compound_name_arity/3, compound_name_arguments/3, variant/2, (?=)/2, plus/3, term_size/2,
     term_hash/2, variant_sha1/2, nonground/2, subsumes_chk/2, same_functor/2, mapargs/3, mapsubterms/3, foldsubterms/4,
-    varnumbers/2, '$write_options'/3]).
+    varnumbers/2, subsumes/2, variant_hash/2, '$write_options'/3]).
 
 :- meta_predicate((mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, ?, ?, ?))).
 
 numbervars(Term) :- numbervars(Term, 0, _).
 
+%! numbervars(+Term, +Start, -End): binds its variables to terms that print as A, B and so on.
 numbervars(Term, Start, End) :-
     must_be(integer, Start),
     ( abs(Start) < 1 << 59 -> '$numbervars'(Term, Start, End) ; representation_error(max_integer) ).
@@ -25,8 +26,15 @@ occurrences(Term, Found, Tail) :-
     ;   Term =.. [_|Arguments], foldl(occurrences, Arguments, Found, Tail)
     ).
 
+%! sub_term(?Part, +Term): Part is Term, or is within it at any depth.
 sub_term(Term, Term).
-sub_term(Part, Term) :- compound(Term), arg(_, Term, Argument), sub_term(Part, Argument).
+sub_term(Part, Term) :- compound(Term), functor(Term, _, Arity), within(1, Arity, Term, Part).
+
+within(Place, Arity, Term, Part) :-
+    arg(Place, Term, Argument),
+    (   Place =:= Arity -> sub_term(Part, Argument)
+    ;   ( sub_term(Part, Argument) ; Next is Place + 1, within(Next, Arity, Term, Part) )
+    ).
 
 sub_var(Variable, Term) :- sub_term(Part, Term), Part == Variable, !.
 
@@ -36,16 +44,19 @@ cells(Term, Cells) :- ( compound(Term) -> functor(Term, _, Arity), Cells is Arit
 
 cyclic_term(Term) :- \+ acyclic_term(Term).
 
-compound_name_arity(Term, Name, Arity) :- ( var(Term) -> true ; must_be(compound, Term) ), functor(Term, Name, Arity).
+compound_name_arity(Term, Name, Arity) :- ( atomic(Term) -> type_error(compound, Term) ; functor(Term, Name, Arity) ).
 
 compound_name_arguments(Term, Name, Arguments) :-
-    ( var(Term) -> true ; must_be(compound, Term) ), Term =.. [Name|Arguments].
+    ( atomic(Term) -> type_error(compound, Term) ; Term =.. [Name|Arguments] ).
 
 % The hashes are the same from run to run, but are not SWI-Prolog's. That of term_hash/2 has 24 bits.
-term_hash(Term, Hash) :-
-    ( ground(Term) -> variant_sha1(Term, Digits), sub_atom(Digits, 0, 6, _, First), atom_concat('0x', First, Text), atom_number(Text, Hash) ; true ).
+term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
 
 variant_sha1(Term, Hash) :- '$lettered'(Term, Names), '$written'(Term, 3, 1200, Names, Text), '$digest'(sha1, Text, utf8, Hash).
+
+variant_hash(Term, Hash) :- variant_sha1(Term, Digits), sub_atom(Digits, 0, 20, _, Hash).
+
+subsumes(General, Specific) :- subsumes_term(General, Specific), General = Specific.
 
 nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 
@@ -74,6 +85,7 @@ variant(X, Y) :- X =@= Y.
 
 ?=(X, Y) :- ( X == Y -> true ; \+ unifiable(X, Y, _) ).
 
+%! plus(?X, ?Y, ?Sum): Sum is X + Y, given any two.
 plus(X, Y, Z) :- ( var(Z) -> Z is X + Y ; var(Y) -> Y is Z - X ; X is Z - Y ).
 
 % The text of a term under the options of write_term/2.
