@@ -229,7 +229,7 @@ class Builder:
 
     def add_terms(self, constraint: Expression) -> bool:
         forms = [affine(arg.args[0] if arg.op == "group" else arg) for arg in constraint.args]
-        parts = [form for form in forms if form is not None and form.factors.all()]
+        parts = [form for form in forms if form is not None and np.count_nonzero(form.factors) == len(form.factors)]
         if len(parts) == len(forms):
             starts = [arg.data if arg.op == "group" else np.arange(arg.rows + 1) for arg in constraint.args]
             self.add_runs(Kind.DIFFERENT, parts, starts)
@@ -265,10 +265,11 @@ class Builder:
             order = np.concatenate([np.arange(rows).repeat(np.diff(each)) for each in starts]).argsort(kind="stable")
             terms = Affine(*(column[order] for column in terms))
         self.add_rows(kind, sum(starts[1:], starts[0]), self.terms)
-        is_scaled = bool((terms.factors != 1).any())
+        is_scaled = bool(np.count_nonzero(terms.factors != 1))
         self.is_scaled |= is_scaled
         self.variables.append(terms.variables)
-        self.factors.append(terms.factors if is_scaled else np.broadcast_to(ONE, len(terms.factors)))
+        # A view that repeats one cell takes no memory. `broadcast_to` makes the same, ten times as slowly.
+        self.factors.append(terms.factors if is_scaled else np.ndarray(len(terms.factors), ONE.dtype, ONE, 0, (0,)))
         self.offsets.append(terms.offsets)
         self.terms += len(terms.variables)
 
