@@ -2,9 +2,9 @@
 
 python -m benchmarks.tuner RESULTS.pickle [--mptp FOLDER] [--count N] [--seconds S]
 
-It tunes on the shared TPTP problems, and on the half of `more_bushy.txt` that `benchmarks/prover.py` does not report
-on. Variants of the best strategies so far are tried on a few problems that are hard, and on all those if they do well.
-Then a set is picked that covers most. Runs are measured in work, and kept in RESULTS for a later call to go on from.
+It tunes on the problems that `trainer.py` learns from, each with the network that has not seen it. Strategies are drawn
+at random, or as variants of the best so far, and tried on the hard problems. Then a set is picked that covers most.
+Runs are measured in work, and kept in RESULTS for a later call to go on from, as long as the networks are the same.
 """
 
 import argparse
@@ -13,131 +13,114 @@ import pickle
 import random
 import time
 from contextlib import suppress
+from enum import IntEnum
 from pathlib import Path
 
-from benchmarks.prover import DATA, mizar_problems, shared_problems
-from reasoner.core.files import InputFile
+from benchmarks.prover import DATA
+from benchmarks.trainer import CHOICES, FOLDS, Exercise, fold_of, premises_of, random_strategy, tuning_paths
 from reasoner.core.limits import Limits
-from reasoner.formats.tptp import read_tptp
-from reasoner.logic._ordering import Selection
-from reasoner.logic._saturation import Preference, Splitting
-from reasoner.logic.prover import negation_of
+from reasoner.logic._saturation import Preference
 from reasoner.logic.schedules import EQUATIONAL, GENERAL, schedule
-from reasoner.logic.search import Problem, Refuted, Turns
-from reasoner.logic.strategies import COMPLETE, Queue, Strategy, oldest
-from reasoner.syntax.formulas import And, joined
+from reasoner.logic.strategies import COMPLETE, LEARNED
 
 # About what each strategy of a schedule gets in 2 s.
-WORK, SCHEDULE_SIZE = 10_000_000, 16
-# A problem that two of this many strategies solve is easy, and teaches nothing.
-PROBES = 3
-# A variant is tried on this many problems that have been solved, and goes on if it solves this many.
-SAMPLE, PASS = 10, 3
+WORK, SCHEDULE_SIZE = 8_000_000, 24
+# A problem that all of this many strategies solve is easy, and teaches nothing.
+PROBES = 5
+# A strategy is first tried on this many problems, and goes on if it solves this many.
+SAMPLE, PASS = 12, 4
+# The chance that a strategy is also tried on a problem that none has solved.
+HOPE = 0.15
 # The chance that a strategy which solved a problem would fail on one like it. So a second solver is worth something.
-DOUBT = 0.3
-CHOICES = {
-    "selection": [own for own in Selection if own not in (Selection.NOTHING, Selection.LINEAR)],
-    "precedence": ["rarity", "arity", "unary", "frequency", "goal", "order"],
-    "weights": ["equal", "arity", "rarity"],
-    "by_paths": [False, True],
-    "by_predicate": [False, True],
-    "variable_costs": [(3, 3), (5, 5), (10, 5), (10, 10), (20, 15)],
-    "goal_symbol_cost": [2, 3, 5, 10],
-    "goal_term_cost": [0, 5, 10],
-    "tolerance": [0, 0, 1.5, 3],
-    "eliminates": [False, True],
-    "extensionality": [0, 3, 4, 6],
-    "leeway": [0, 100, 120, 150],
-    "splitting": list(Splitting),
-    "denies_first": [False, True],
-    "distance_cost": [0, 2, 5, 10],
-}
-
-
-def read(path):
-    file = read_tptp(InputFile(str(path)), lambda *_: None)
-    return Problem(
-        [*file.premises, *([negation_of(joined(And, file.conjectures))] if file.conjectures else [])], Limits()
-    )
-
-
-def random_queue(rng):
-    costs = rng.random() < 0.7, rng.randint(1, 3), rng.randint(1, 3), rng.randint(0, 2)
-    return Queue(rng.choice([1, 2, 4, 6, 10]), rng.choice(list(Preference)), *map(int, costs))
+DOUBT = 0.5
+# Most of the hard problems are Mizar's, and so that it does not decide all, another counts as this many.
+OTHER_WORTH = 2
 
 
 def variant(strategy, rng):
-    """A few settings changed. Splitting changes a search most, so it is drawn more often."""
-    names = rng.sample(list(CHOICES), 3) + ["splitting", "denies_first"] * (rng.random() < 0.6)
-    strategy = strategy._replace(**{name: rng.choice(CHOICES[name]) for name in names})
+    """A few settings changed, and perhaps the queues."""
+    strategy = strategy._replace(**{name: rng.choice(CHOICES[name]) for name in rng.sample(list(CHOICES), 4)})
     if rng.random() < 0.4:
-        kept = [queue for queue in strategy.queues if queue.positive and rng.random() < 0.7][:4]
-        strategy = strategy._replace(queues=(*kept, random_queue(rng), oldest()))
-    return strategy if strategy.splitting else strategy._replace(denies_first=False)
+        strategy = strategy._replace(queues=random_strategy(rng).queues)
+    return strategy
+
+
+def plain(strategy):
+    """Without the settings that make no difference to it."""
+    idle = ["network"] + ([] if strategy.splitting else ["denies_first"])
+    if all(queue.costs in (0, LEARNED) for queue in strategy.queues):
+        idle += ["goal_symbol_cost", "goal_term_cost", "distance_cost"]
+    if all(queue.costs == LEARNED or not queue.positive for queue in strategy.queues):
+        idle += ["variable_costs"]
+    return strategy._replace(**{name: strategy._field_defaults[name] for name in idle})
 
 
 class Tuner:
-    """`runs` says, for a strategy and a problem's name, whether it finds a proof."""
+    """`runs` says, for a strategy and a problem's name, after how much work it finds a proof, or None."""
 
-    def __init__(self, paths, runs):
-        self.runs, self.hard = runs, {}
-        for path in paths:
-            problem = read(path)
-            if schedule(problem.useful) is not EQUATIONAL:
-                self.hard[path.name] = problem
-                if self.solves(COMPLETE, path.name) + sum(self.solves(own, path.name) for own in GENERAL[1:PROBES]) > 1:
-                    del self.hard[path.name]
+    def __init__(self, problems, runs):
+        self.runs, self.hard = runs, dict(problems)
+        probes = [plain(random_strategy(random.Random(seed))) for seed in range(PROBES)]
+        for name, problem in problems.items():
+            if schedule(problem.useful) is EQUATIONAL or all(self.solves(own, name) for own in probes):
+                del self.hard[name]
 
     def solves(self, strategy, name):
         if (strategy, name) not in self.runs:
-            outcome = next(Turns({self.hard[name].saturate(strategy): 1}).outcomes(WORK), None)
-            self.hard[name].memory.clear()
-            self.runs[strategy, name] = isinstance(outcome, Refuted)
-        return self.runs[strategy, name]
+            found = self.hard[name].refutation(strategy._replace(network=fold_of(name)), WORK)
+            self.runs[strategy, name] = found and found[1].work
+        return self.runs[strategy, name] is not None
 
     def solved(self):
         """The hard problems that each strategy is known to solve."""
         found = {}
-        for (strategy, name), proved in self.runs.items():
-            if proved and name in self.hard:
+        for (strategy, name), work in self.runs.items():
+            if work is not None and name in self.hard:
                 found.setdefault(strategy, set()).add(name)
         return found
 
     def picked(self):
         """The complete strategy, and then each time the one that adds most."""
-        solved, worth, chosen = self.solved(), dict.fromkeys(self.hard, 1.0), []
+        solved, chosen = self.solved(), []
+        worth = {name: 1.0 if "__" in name else OTHER_WORTH for name in self.hard}
         while len(chosen) < SCHEDULE_SIZE and solved:
             best = max(solved, key=lambda own: sum(worth[name] for name in solved[own])) if chosen else COMPLETE
             chosen.append(best)
             worth |= {name: worth[name] * DOUBT for name in solved.pop(best, ())}
         return chosen
 
-    def improve(self, rng):
-        candidate = variant(rng.choice(self.picked()), rng)
-        known = sorted(set().union(*self.solved().values()))
-        if sum(self.solves(candidate, name) for name in rng.sample(known, min(SAMPLE, len(known)))) >= PASS:
+    def attempt(self, strategy, rng):
+        known = set().union(*self.solved().values())
+        if sum(self.solves(strategy, name) for name in rng.sample(sorted(known), min(SAMPLE, len(known)))) >= PASS:
             for name in self.hard:
-                self.solves(candidate, name)
+                if name in known or rng.random() < HOPE:
+                    self.solves(strategy, name)
+
+    def improve(self, rng):
+        self.attempt(
+            plain(variant(rng.choice(self.picked()), rng) if rng.random() < 0.6 else random_strategy(rng)), rng
+        )
+
+
+def queue_source(queue):
+    order = f"{queue.turns}, {Preference(queue.preference).name}"
+    if queue.costs == LEARNED:
+        return f"Queue({order}, LEARNED)"
+    factors = f"{('PLAIN', 'GOAL_DIRECTED')[queue.costs]}, {queue.positive}, {queue.negative}, {queue.heaviest}"
+    return f"Queue({order}, {factors})" if queue.positive else f"oldest({order})".replace("1, NONE", "")
 
 
 def source(strategy):
     """A strategy as Python, with only what differs from the defaults."""
 
     def text(value):
-        if isinstance(value, Queue):
-            order, costs = (
-                f"{value.turns}, {Preference(value.preference).name}",
-                ("PLAIN", "GOAL_DIRECTED")[value.costs],
-            )
-            factors = f"{value.positive}, {value.negative}, {value.heaviest}"
-            return f"Queue({order}, {costs}, {factors})" if value.positive else f"oldest({order})"
-        return f"{type(value).__name__}.{value.name}" if isinstance(value, Selection | Splitting) else repr(value)
+        return f"{type(value).__name__}.{value.name}" if isinstance(value, IntEnum) else repr(value)
 
     if strategy == COMPLETE:
         return "COMPLETE"
-    changed = [name for name, default in Strategy._field_defaults.items() if getattr(strategy, name) != default]
+    changed = [name for name, default in strategy._field_defaults.items() if getattr(strategy, name) != default]
     settings = "".join(f", {name}={text(getattr(strategy, name))}" for name in changed)
-    return f"Strategy(({', '.join(map(text, strategy.queues))}){settings})"
+    return f"Strategy(({', '.join(map(queue_source, strategy.queues))}){settings})"
 
 
 def main():
@@ -148,20 +131,21 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     given = parser.parse_args()
     os.environ["TPTP"], end = str(DATA), time.monotonic() + given.seconds
-    paths = [path for path, has_refutation in shared_problems().items() if has_refutation]
-    paths += mizar_problems(given.mptp, False, given.count) if given.mptp else []
+    problems = {path.name: Exercise(premises_of(path), Limits()) for path in tuning_paths(given.mptp, given.count)}
     runs = pickle.loads(given.results.read_bytes()) if given.results.exists() else {}
-    tuner, rng = Tuner(paths, runs), random.Random(len(runs))
-    before = {name for strategy in GENERAL for name in tuner.hard if tuner.solves(strategy, name)}
+    tuner, rng = Tuner(problems, runs), random.Random(len(runs))
     with suppress(KeyboardInterrupt):
+        for strategy in GENERAL:
+            tuner.attempt(plain(strategy), rng)
         while time.monotonic() < end:
             given.results.write_bytes(pickle.dumps(runs))
             tuner.improve(rng)
     given.results.write_bytes(pickle.dumps(runs))
-    solved = tuner.solved()
-    after = set().union(*(solved.get(strategy, ()) for strategy in tuner.picked()))
+    solved, picked = tuner.solved(), tuner.picked()
+    before, after = (set().union(*(solved.get(plain(own), ()) for own in group)) for group in (GENERAL, picked))
     print(f"# Of {len(tuner.hard)} hard problems, the schedule solves {len(before)}, and this one {len(after)}.")
-    print("GENERAL = (", *(f"    {source(strategy)}," for strategy in tuner.picked()), ")", sep="\n")
+    picked = [own._replace(network=place % FOLDS) if own.is_guided else own for place, own in enumerate(picked)]
+    print("GENERAL = (", *(f"    {source(strategy)}," for strategy in picked), ")", sep="\n")
 
 
 if __name__ == "__main__":

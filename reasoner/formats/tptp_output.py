@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reasoner.formats.tptp import ORDINARY
-from reasoner.logic.proofs import Line
+from reasoner.logic.proofs import Line, names_in
 from reasoner.syntax.formulas import (
     EQUALS,
     And,
@@ -17,6 +17,7 @@ from reasoner.syntax.formulas import (
     Not,
     Or,
     Truth,
+    atoms,
     children,
     closure,
 )
@@ -77,25 +78,41 @@ def tptp_formula(formula: Formula) -> str:
     return "(" + SIGNS[type(formula)].join([tptp_formula(part) for part in children(formula)]) + ")"
 
 
+def assumptions(line: Line) -> list[Formula]:
+    """What is assumed of the line's new symbols, and of those that this in turn has."""
+    meanings = line.meanings or {}
+    # A case rests on its own definition, whatever the symbols in it mean.
+    is_case = line.rule in ("Case", "Splitting")
+    literals = line.literals[:1] if line.rule == "Case" else line.literals
+    names = sorted(names_in(atom for _, atom in literals) & meanings.keys())
+    for name in () if is_case else names:
+        names += sorted((names_in(atoms(meanings[name])) & meanings.keys()).difference(names))
+    return list(dict.fromkeys(meanings[name] for name in reversed(names)))
+
+
 def tstp_lines(proof: Sequence[Line]) -> Iterator[str]:
-    """Each premise that the proof uses comes before the first of its clauses."""
+    """Each line follows from those that it names. Premises, definitions and Skolem terms come before their first use."""
     stated: dict[int, str] = {}
+    introduced: dict[Formula, str] = {}
     for line in proof:
-        role, rule, status = "plain", line.rule.lower().replace(" ", "_"), "thm"
+        role, rule = "plain", line.rule.lower().replace(" ", "_")
         parents = [f"c{parent}" for parent in line.parents]
         if premise := line.premise:
-            role, rule, status = "negated_conjecture" if premise.from_goal else "plain", "clausify", "esa"
+            role, rule = "negated_conjecture" if premise.from_goal else "plain", "clausify"
             if id(premise) not in stated:
                 stated[id(premise)] = name = f"f{len(stated) + 1}"
                 source = f", file(unknown, {tptp_name(premise.name)})" if premise.name else ""
                 kind = "negated_conjecture" if premise.from_goal else "axiom"
                 yield f"fof({name}, {kind}, {tptp_formula(closure(premise.formula))}{source})."
             parents = [stated[id(premise)]]
+        for formula in assumptions(line) if premise or line.rule in ("Case", "Splitting") else ():
+            if formula not in introduced:
+                introduced[formula] = name = f"d{len(introduced) + 1}"
+                kind = "definition" if isinstance(formula, Iff) else "axiom_of_choice"
+                yield f"fof({name}, plain, {tptp_formula(closure(formula))}, introduced({kind}))."
+            parents.append(introduced[formula])
         clause = " | ".join(tptp_formula(atom if positive else Not(atom)) for positive, atom in line.literals)
-        status = "esa" if line.rule == "Splitting" else status
-        inference = f"inference({rule}, [status({status})], [{', '.join(parents)}])"
-        if line.rule == "Case":
-            inference = "introduced(definition)"
+        inference = f"inference({rule}, [status(thm)], [{', '.join(parents)}])"
         yield f"cnf(c{line.id}, {role}, {clause or '$false'}, {inference})."
 
 

@@ -37,7 +37,7 @@ class Calculus:
     def finish(self, step):
         """The clause with the drafted literals."""
         clause = cast(Clauses, self.arena.take(sizeof(Clause) + (self.count - 1) * sizeof(Literal)))
-        clause.step, clause.count = step[0], self.count
+        clause.step, clause.count, clause.lineage = step[0], self.count, NULL
         clause.dead = clause.taken = clause.selects = False
         clause.from_goal = (step.left != NULL and step.left.from_goal) or (step.right != NULL and step.right.from_goal)
         clause.assumes = 0 if step.left == NULL else step.left.assumes

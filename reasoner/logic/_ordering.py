@@ -8,8 +8,9 @@ Sources: Knuth and Bendix, 1970; Kamin and Lévy, 1980. Each term keeps its weig
     f(x) ? g(y)         neither is greater, for either may become the heavier
 """
 
-from cython import bint
-from cython.cimports.reasoner.core.native._types import Int, Long, Size
+from cython import NULL, bint
+from cython.cimports.reasoner.core.native._intrinsics import count_bits
+from cython.cimports.reasoner.core.native._types import Long, Size
 from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, slot_of
 
 
@@ -19,8 +20,9 @@ class Ordering:
     With `by_predicate`, atoms are compared by their predicates' ranks before their weights.
     """
 
-    def __init__(self, bank: Bank, by_paths: bint, by_predicate: bint, selection: Int):
-        self.bank, self.by_paths, self.by_predicate, self.selection = bank, by_paths, by_predicate, selection
+    def __init__(self, bank: Bank, strategy):
+        self.bank, self.by_paths, self.by_predicate = bank, strategy.by_paths, strategy.by_predicate
+        self.selection, self.abstention, self.boldness = strategy.selection, strategy.abstention, strategy.boldness
 
     def greater(self, left, right):
         """Whether `left` is greater than `right` under every substitution."""
@@ -123,7 +125,28 @@ class Ordering:
             return gap + SATURATED * literal.eligible
         if self.selection == Selection.RAREST:
             return gap + (MAX_SIZE * self.bank.symbols[atom.symbol].rank if atom.symbol != EQUALITY else 0)
+        variables: Long = count_bits(atom.variables)
+        if self.selection == Selection.BINDING:
+            return size + MAX_SIZE * variables if variables else SATURATED - size
+        if self.selection == Selection.SPECIFIC:
+            if atom.symbol == EQUALITY and (is_variable(atom, 0) or is_variable(atom, 1)):
+                return gap - SATURATED
+            return MAX_SIZE * (size - 2 * variables) + self.bank.symbols[atom.symbol].rank
         return gap if atom.variables else SATURATED + gap
+
+    def abstains(self, clause, selected):
+        """Whether the maximal literals, which are marked, are to be used in place of the selected one."""
+        maximal: Literals = NULL
+        for index in range(clause.count):
+            if clause.literals[index].eligible:
+                if maximal != NULL:
+                    return False
+                maximal = clause.literals + index
+        if maximal == NULL:
+            return False
+        if self.abstention == Abstention.LARGER_HEAD:
+            return maximal.positive and selected.atom.variables != 0 and maximal.atom.size > selected.atom.size
+        return maximal.positive or self.abstention == Abstention.ONE_MAXIMAL
 
     def mark(self, clause):
         """Orient the clause's equations, and mark its eligible literals."""
@@ -135,7 +158,6 @@ class Ordering:
                 for side in range(2):
                     if self.greater(literal.atom.args[1 - side], literal.atom.args[side]):
                         literal.smaller = side
-        maximal: Size = 0
         best: Size = -1
         for index in range(clause.count):
             literal = literals + index
@@ -143,11 +165,18 @@ class Ordering:
             for other in range(clause.count):
                 if literal.eligible and other != index and self.above(literals + other, literal):
                     literal.eligible = False
-            maximal += literal.eligible
             if not literal.positive and (best < 0 or self.appeal(literal) > self.appeal(literals + best)):
                 best = index
+        if self.boldness == Boldness.ANYWHERE or (self.boldness == Boldness.IF_POSITIVE and best < 0):
+            for index in range(clause.count):
+                literal = literals + index
+                # Superposition from a variable would go into every term.
+                is_bare: bint = is_equation(literal) and (is_variable(literal.atom, 0) or is_variable(literal.atom, 1))
+                if literal.positive and literal.atom.symbol != ANSWER and not is_bare:
+                    if best < 0 or self.appeal(literal) > self.appeal(literals + best):
+                        best = index
         clause.selects = best >= 0 and self.selection != Selection.NOTHING
-        if self.selection == Selection.UNLESS_ONE_MAXIMAL and maximal == 1:
+        if clause.selects and self.abstention and self.abstains(clause, literals + best):
             clause.selects = False
         if self.selection == Selection.LINEAR:
             # A rule offers only its head, and a goal its first literal.

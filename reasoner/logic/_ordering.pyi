@@ -16,7 +16,19 @@ class Selection(IntEnum):
     LARGEST = 1
     SMALLEST = 2
     GROUND_FIRST = 3
-    UNLESS_ONE_MAXIMAL = 4
+    BINDING = 4
     MAXIMAL = 5
     RAREST = 6
     LINEAR = 7
+    SPECIFIC = 8
+
+class Abstention(IntEnum):
+    NO_ABSTENTION = 0
+    ONE_MAXIMAL = 1
+    ONE_HEAD = 2
+    LARGER_HEAD = 3
+
+class Boldness(IntEnum):
+    CAUTIOUS = 0
+    IF_POSITIVE = 1
+    ANYWHERE = 2

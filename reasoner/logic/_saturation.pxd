@@ -1,5 +1,6 @@
 cimport cython
 from reasoner.core.native._types cimport Bits, Int, Long, Size
+from reasoner.logic._guidance cimport Guide
 from reasoner.logic._index cimport Index
 from reasoner.logic._inference cimport Calculus
 from reasoner.logic._ordering cimport Clauses, Steps
@@ -15,6 +16,7 @@ cpdef enum Splitting:
 
 cdef enum:
     MAX_QUEUES = 8
+    LEARNED = 2         # a queue's costs, if they are the guide's
     SIZE_CLASSES = 400
     BACKLOG = 2000
     BYTES_A_LINK = 250
@@ -30,6 +32,7 @@ cdef class Saturation:
     cdef Bank bank
     cdef Calculus calculus
     cdef Simplifier simplifier
+    cdef readonly Guide guide
     cdef Index positives, negatives, equations, subterms
     cdef Stack passive, refutations, extensional
     cdef Stack conditional  # the passive and active clauses that rest on assumptions
@@ -38,9 +41,10 @@ cdef class Saturation:
     cdef Queue[MAX_QUEUES] queues
     cdef Size queue, turn, waiting, leeway
     cdef Size[SIZE_CLASSES] sizes
-    cdef bint has_equality
+    cdef bint has_equality, looks_ahead, is_eager
     cdef readonly Size given, generated
     cdef int enqueue(self, Clauses clause) except -1
+    cdef void take(self, Clauses clause) noexcept
     cdef Clauses choose(self) except? NULL
     cdef int infer(self, Steps step) except -1
     cdef int keep(self, Clauses clause) except -1
@@ -50,10 +54,13 @@ cdef class Saturation:
     cdef int superpose_from(self, Clauses clause, Int index, Int side) except -1
     cdef int resolve_extensionality(self, Clauses clause, Int index) except -1
     cdef Size size_limit(self) noexcept
+    cdef Size overlaps(self, Terms term) except -1
+    cdef int look_ahead(self, Clauses clause) except -1
     cdef int activate(self, Clauses clause) except -1
 
-cdef Long key_of(Clauses clause, Queues queue) noexcept
+cdef Long key_of(Clauses clause, Queues queue, Long penalty) noexcept
 cdef bint splits(Clauses clause, Int splitting) noexcept
 cdef Size size_class(Clauses clause) noexcept
 cdef bint only_answers(Clauses clause) noexcept
+cdef bint is_orphan(Clauses clause) noexcept
 cdef void cheapen(Terms term, Int cost) noexcept

@@ -10,6 +10,7 @@ It ends with the empty clause, or with no passive clause left. A given clause th
 
 from cython import NULL, address, bint, cast
 from cython.cimports.reasoner.core.native._types import Bits, Int, Long, Size
+from cython.cimports.reasoner.logic._guidance import Guide
 from cython.cimports.reasoner.logic._index import Index, entry_at
 from cython.cimports.reasoner.logic._inference import MAX_LITERALS, Calculus, draw_up, step_of
 from cython.cimports.reasoner.logic._ordering import Clauses, Ordering, Rule, is_equation, is_variable
@@ -17,8 +18,9 @@ from cython.cimports.reasoner.logic._simplifier import Simplifier
 from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, Stack, bit, pop, push
 
 
-def key_of(clause, queue):
-    """Lower keys leave a queue first. The low 32 bits are left for the clause's age."""
+def key_of(clause, queue, penalty):
+    """Lower keys leave a queue first. The low 32 bits are left for the clause's age. `penalty` is the guide's."""
+    costs: Int = queue.costs & 1
     weight: Long = 0
     heaviest: Long = 0
     positives: Size = 0
@@ -26,10 +28,10 @@ def key_of(clause, queue):
     for index in range(clause.count):
         atom = clause.literals[index].atom
         if atom.symbol != ANSWER:
-            cost: Long = atom.costs[queue.costs]
+            cost: Long = atom.costs[costs]
             weight += cost * (queue.positive if clause.literals[index].positive else queue.negative)
             if atom.symbol == EQUALITY:
-                cost = max(atom.args[0].costs[queue.costs], atom.args[1].costs[queue.costs])
+                cost = max(atom.args[0].costs[costs], atom.args[1].costs[costs])
             heaviest = max(heaviest, cost)
             positives += clause.literals[index].positive
             variables |= atom.variables
@@ -41,7 +43,7 @@ def key_of(clause, queue):
         or (queue.preference == Preference.UNIT and clause.count > 1)
         or (queue.preference == Preference.UNCONDITIONAL and clause.assumes != 0 and clause.step.rule != Rule.INPUT)
     )
-    weight = min(weight + heaviest * queue.heaviest, SATURATED - 1)
+    weight = penalty if queue.costs == LEARNED else min(weight + heaviest * queue.heaviest, SATURATED - 1)
     return (weight + (SATURATED if later else 0)) << 32
 
 
@@ -80,6 +82,19 @@ def only_answers(clause):
     return True
 
 
+def is_orphan(clause):
+    """Whether a premise of the inference that made it has been retired, so that it is not needed."""
+    origin = clause
+    # Simplification leads back to the inference, or to the retired clause that this one replaces.
+    while origin.step.rule >= Rule.REWRITING and not origin.step.left.dead:
+        origin = origin.step.left
+    if origin.step.rule == Rule.INPUT or origin.step.rule >= Rule.REWRITING or only_answers(clause):
+        return False
+    if origin.step.rule == Rule.EQUALITY_RESOLUTION:
+        return False
+    return origin.step.left.dead or (origin.step.right != NULL and origin.step.right.dead)
+
+
 def cheapen(term, cost):
     """A ground term of the goal costs as little as a constant, which draws the search towards it."""
     for index in range(term.arity):
@@ -91,20 +106,23 @@ def cheapen(term, cost):
 class Saturation:
     """One search for a refutation, which can be run a little at a time.
 
-    Each clause is given as (literals, whether it comes from the goal), in the form of `clauses.py`.
+    The clauses are those of a `Census`. With `records`, the guide keeps its examples for the trainer.
     """
 
-    def __init__(self, symbols: list, clauses: list, variables: Size, has_equality: bint, strategy, limits):
-        variables = max(variables, 60)
+    def __init__(self, census, strategy, limits, records: bint = False):
+        symbols: list = census.symbol_table(strategy)
+        clauses: list = census.clauses
+        variables: Size = max(census.variables, 60)
         self.bank = Bank(symbols, 2 * variables + 1, strategy.variable_costs)
-        ordering = Ordering(self.bank, strategy.by_paths, strategy.by_predicate, strategy.selection)
-        self.calculus = Calculus(self.bank, ordering, variables)
+        self.calculus = Calculus(self.bank, Ordering(self.bank, strategy), variables)
         self.simplifier = Simplifier(self.calculus, limits)
-        self.simplifier.has_commutative = True in [symbol[5] for symbol in symbols]
+        self.simplifier.has_commutative = bool(census.commuting)
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
         self.passive, self.refutations, self.extensional, self.conditional = [Stack() for _ in range(4)]
         self.simplifier.eliminates = strategy.eliminates
-        self.has_equality, self.leeway = has_equality, strategy.leeway
+        self.has_equality, self.leeway = census.has_equality, strategy.leeway
+        self.calculus.lost = strategy.boldness != 0
+        self.looks_ahead, self.is_eager = strategy.looks_ahead, strategy.inputs_first
         self.heaps = [Stack() for _ in strategy.queues[:MAX_QUEUES]]
         for number in range(len(self.heaps)):
             queue = self.queues + number
@@ -116,6 +134,8 @@ class Saturation:
                 for _, flat in literals if from_goal else ():
                     if len(flat) <= MAX_SIZE:
                         cheapen(self.bank.read(flat), strategy.goal_term_cost)
+        if strategy.is_guided:
+            self.guide = Guide(self.bank, census, strategy, records)
         for number in range(len(clauses)):
             literals, from_goal = clauses[number]
             if len(literals) > MAX_LITERALS or max([len(flat) for _, flat in literals], default=0) > MAX_SIZE:
@@ -132,7 +152,7 @@ class Saturation:
                 if 1 < clause.count <= strategy.extensionality:
                     push(self.extensional, clause)
             self.simplifier.count_work()
-        self.simplifier.eliminates = False
+        self.simplifier.eliminates = self.is_eager = False
 
     @property
     def complete(self):
@@ -151,8 +171,11 @@ class Saturation:
         heap: Stack
         number: Size = 0
         urgent: bint = only_answers(clause)
+        penalty: Long = 0 if self.guide is None else self.guide.penalty(clause)
         for heap in self.heaps:
-            key: Long = (0 if urgent else key_of(clause, self.queues + number)) + self.passive.size
+            key: Long = (0 if urgent else key_of(clause, self.queues + number, penalty)) + self.passive.size
+            if self.is_eager:
+                key = self.passive.size + (cast(Long, clause.count) << 32) - (cast(Long, SATURATED) << 32)
             number += 1
             at = heap.size
             push(heap, NULL)
@@ -168,15 +191,22 @@ class Saturation:
             push(self.conditional, clause)
         return push(self.passive, clause)
 
+    def take(self, clause):
+        """The clause waits no longer. It stays in the queues, which pass over it."""
+        clause.taken = True
+        self.waiting -= 1
+        self.sizes[size_class(clause)] -= 1
+
     def choose(self):
-        """The next passive clause. One whose premise has been retired is not needed, and is passed over."""
+        """The next passive clause that is no orphan."""
         if self.turn == self.queues[self.queue].turns:
             self.queue, self.turn = (self.queue + 1) % len(self.heaps), 0
         self.turn += 1
         heap: Stack = self.heaps[self.queue]
         keys = cast(Keys, heap.items)
         while self.waiting:
-            clause = cast(Clauses, self.passive.items[cast(Int, keys[0])])
+            place: Int = cast(Int, keys[0])
+            clause = cast(Clauses, self.passive.items[place])
             heap.size -= 1
             key = keys[heap.size]
             at: Size = 0
@@ -192,18 +222,10 @@ class Saturation:
             self.bank.work += 30
             if clause.taken:
                 continue
-            clause.taken = True
-            self.waiting -= 1
-            self.sizes[size_class(clause)] -= 1
-            origin = clause
-            # Simplification leads back to the inference, or to the retired clause that this one replaces.
-            while origin.step.rule >= Rule.REWRITING and not origin.step.left.dead:
-                origin = origin.step.left
-            if origin.step.rule == Rule.INPUT or origin.step.rule >= Rule.REWRITING or only_answers(clause):
-                return clause
-            if origin.step.rule == Rule.EQUALITY_RESOLUTION:
-                return clause
-            if not (origin.step.left.dead or (origin.step.right != NULL and origin.step.right.dead)):
+            self.take(clause)
+            if self.guide is not None and self.guide.choices is not None:
+                self.guide.choices.append((place, self.passive.size))
+            if not is_orphan(clause):
                 return clause
         return NULL
 
@@ -314,11 +336,47 @@ class Saturation:
                 return 1 + size * self.leeway // 100
         return 0
 
+    def overlaps(self, term):
+        """About how many superpositions there would be into the term."""
+        if term.symbol < 0:
+            return 0
+        count: Size = self.equations.candidates(term, False)
+        for index in range(term.arity):
+            count += self.overlaps(term.args[index])
+        return count
+
+    def look_ahead(self, clause):
+        """Select a negative literal instead, if it has fewer inferences with the active clauses (Hoder et al., 2016)."""
+        best: Size = -1
+        least: Long = 0
+        for index in range(clause.count):
+            literal = clause.literals + index
+            if literal.positive and not literal.eligible:
+                continue
+            opposing = self.negatives if literal.positive else self.positives
+            count: Long = 0 if is_equation(literal) else opposing.candidates(literal.atom, False)
+            for side in range(literal.atom.arity if self.has_equality else 0):
+                if side != literal.smaller or not is_equation(literal):
+                    count += self.overlaps(literal.atom.args[side])
+                    if literal.positive and is_equation(literal):
+                        count += self.subterms.candidates(literal.atom.args[side], False)
+            # Of equals, the usual choice stands.
+            count = 2 * count + (not literal.eligible)
+            if best < 0 or count < least:
+                best, least = index, count
+        for index in range(clause.count):
+            clause.literals[index].eligible = index == best
+        return 0
+
     def activate(self, clause):
         """Index the given clause, and make every inference between it and the active ones."""
         self.given += 1
         self.calculus.size_limit = self.size_limit()
         self.calculus.ordering.mark(clause)
+        if self.looks_ahead and clause.selects and clause.count > 1:
+            self.look_ahead(clause)
+        if self.guide is not None:
+            self.guide.activated(clause)
         self.simplifier.add(clause, self.subterms)
         for index in range(clause.count if self.has_equality else 0):
             literal = clause.literals + index
@@ -372,9 +430,8 @@ class Saturation:
                         kept += 1
                 elif stack is self.conditional:
                     if not clause.taken:
-                        self.waiting -= 1
-                        self.sizes[size_class(clause)] -= 1
-                    clause.dead = clause.taken = True
+                        self.take(clause)
+                    clause.dead = True
             stack.size = kept
         self.simplifier.retract(components)
 

@@ -1,6 +1,8 @@
 from enum import IntEnum
 
 from reasoner.core.limits import Limits
+from reasoner.logic._guidance import Guide
+from reasoner.logic.census import Census
 from reasoner.logic.clauses import Clause
 from reasoner.logic.strategies import Strategy
 
@@ -25,15 +27,8 @@ class Saturation:
     given: int
     generated: int
     splitting: int
-    def __init__(
-        self,
-        symbols: list[tuple[int, int, int, int, int, bool]],
-        clauses: list[tuple[Clause, bool]],
-        variables: int,
-        has_equality: bool,
-        strategy: Strategy,
-        limits: Limits,
-    ) -> None: ...
+    guide: Guide | None
+    def __init__(self, census: Census, strategy: Strategy, limits: Limits, records: bool = False) -> None: ...
     def run(self, work: int) -> int | None: ...
     def standing(self, handle: int) -> tuple[int, bool]: ...
     def assume(self, literals: Clause, number: int, slot: int, from_goal: bool) -> None: ...

@@ -15,7 +15,8 @@ cdef struct Term:
     Int weight          # in the ordering
     Int[2] costs        # for choosing clauses
     Int normal_at       # the number of rewrite rules under which it was last found irreducible
-    Int visited         # by the occurs check
+    Int visited         # by the occurs check, or another walk
+    Int marks           # where it has occurred: see _guidance.pxd
     Int linked_at       # the simplifier's clock when `rewritten` was set
     Bits variables      # bit n % 64 for each variable n
     Bits hash

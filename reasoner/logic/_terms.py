@@ -57,7 +57,7 @@ class Bank:
         while self.variables.size <= number:
             term = cast(Terms, self.arena.take(sizeof(Term)))
             term.symbol = ~self.variables.size
-            term.arity = term.normal_at = term.visited = 0
+            term.arity = term.normal_at = term.visited = term.marks = 0
             term.size = term.weight = 1
             term.costs[0], term.costs[1] = self.variable_costs[0], self.variable_costs[1]
             term.variables = bit(self.variables.size)
@@ -89,7 +89,7 @@ class Bank:
         entry = self.symbols + symbol
         term.symbol, term.arity, term.hash, term.size, term.weight = symbol, arity, code, 1, entry.weight
         term.costs[0], term.costs[1] = entry.costs[0], entry.costs[1]
-        term.normal_at = term.visited = term.variables = 0
+        term.normal_at = term.visited = term.marks = term.variables = 0
         term.rewritten = NULL
         for index in range(arity):
             part = term.args[index] = args[index]

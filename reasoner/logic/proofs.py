@@ -1,13 +1,14 @@
 """Proofs as a course writes them: the premises, the negated query, and then numbered inferences down to □."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reasoner.core.results import PRIVATE
 from reasoner.core.views import Edge, Emphasis, Graph, Step, Steps, Vertex
 from reasoner.logic.checker import Inference
 from reasoner.logic.clauses import ANSWER, Flat, Premise, Signature, letter, variables_of
-from reasoner.syntax.formulas import Atom, atoms, subterms, write_argument, write_atom
+from reasoner.syntax.formulas import Atom, Formula, atoms, subterms, write_argument, write_atom
+from reasoner.syntax.terms import Compound
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,7 @@ class Line:
     """A numbered line of a proof.
 
     `substitution` is written over the parents' variables. Primes mark the second's, where the two share a name.
+    `meanings` has what the whole proof assumes of each of its new symbols: a definition, or a Skolem term.
     """
 
     id: int
@@ -24,6 +26,7 @@ class Line:
     substitution: str
     literals: tuple[tuple[bool, Atom], ...] = field(metadata=PRIVATE, repr=False)
     premise: Premise | None = field(metadata=PRIVATE, repr=False)
+    meanings: Mapping[str, Formula] | None = field(default=None, metadata=PRIVATE, repr=False, compare=False)
 
     def to_json(self) -> dict[str, object]:
         named = {"name": self.premise.name} if self.premise and self.premise.name and self.rule == "Premise" else {}
@@ -41,7 +44,7 @@ def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequ
     signature.christen(symbol for place in places for _, atom in proof[place].clause for symbol in atom)
     signature.christen(s for step in proof for values in step.substitutions for v in values.values() for s in v)
     names: dict[int, dict[int, str]] = {}
-    lines = []
+    lines, meanings = [], meanings_in(proof, signature)
     for place in places:
         step = proof[place]
         names[place], substitution = name_variables(step, [names[parent] for parent in step.parents], signature)
@@ -54,24 +57,33 @@ def write_lines(proof: Sequence[Inference], signature: Signature, premises: Sequ
                 "Definition" if step.source.defines else "Negated query" if premise and premise.from_goal else "Premise"
             )
         parents = tuple(sorted(numbers[parent] for parent in step.parents))
-        lines.append(Line(numbers[place], text, rule, parents, substitution, literals, premise))
+        lines.append(Line(numbers[place], text, rule, parents, substitution, literals, premise, meanings))
     return lines
 
 
-def glossary(proof: Sequence[Inference], signature: Signature) -> list[str]:
-    """What is assumed of each new symbol in the proof: a definition, or a Skolem term. Its lines must be written."""
+def names_in(parts: Iterable[Atom]) -> set[str]:
+    """The names of their predicates, functions and constants."""
+    found = [own for atom in parts for own in (atom, *subterms(atom.args))]
+    return {own if isinstance(own, str) else own.name for own in found if isinstance(own, str | Atom | Compound)}
+
+
+def glossary(lines: Sequence[Line]) -> list[str]:
+    """What the proof assumes of its new symbols, as text."""
+    return list(dict.fromkeys(map(str, (lines[0].meanings or {}).values())))
+
+
+def meanings_in(proof: Sequence[Inference], signature: Signature) -> dict[str, Formula]:
+    """What is assumed of each new symbol in the proof, by its name. The proof's own symbols must have names."""
     wanted = {symbol for step in proof for _, atom in step.clause for symbol in atom} & signature.meanings.keys()
     pending, found = sorted(wanted), {}
     for symbol in pending:
         found[symbol] = formula = signature.meanings[symbol]()
         # One symbol's formula may have another, which it has just given a name.
-        names = {part.name for atom in atoms(formula) for part in (atom, *subterms(atom.args)) if hasattr(part, "name")}
-        names.update(term for atom in atoms(formula) for term in subterms(atom.args) if isinstance(term, str))
-        fresh = {signature.christened[name] for name in names if name in signature.christened} - wanted
+        fresh = {signature.christened[name] for name in names_in(atoms(formula)) & signature.christened.keys()} - wanted
         wanted |= fresh
         pending += sorted(fresh & signature.meanings.keys())
     order = sorted(found, key=lambda s: (signature.invented[s], len(str(signature.names[s])), str(signature.names[s])))
-    return list(dict.fromkeys(str(found[symbol]) for symbol in order))
+    return {str(signature.names[symbol]): found[symbol] for symbol in order}
 
 
 def name_variables(

@@ -286,7 +286,7 @@ class Attempt:
         definite = len(options) < 2 and not nameless
         if self.best is None or self.best.proof is None or (definite and not self.answers):
             self.best = Proof(status="proved", proof=lines, szs=szs, notes=notes, answers=options * (len(options) < 2))
-            self.best = replace(self.best, glossary=glossary(steps, signature))
+            self.best = replace(self.best, glossary=glossary(lines))
         if definite and options and options[0] not in self.answers:
             self.answers.append(options[0])
 

@@ -6,7 +6,7 @@ A search that succeeds at all mostly does so at once, so many unlike ones with l
 
 from collections.abc import Sequence
 
-from reasoner.logic._ordering import Selection
+from reasoner.logic._ordering import Abstention, Selection
 from reasoner.logic._saturation import Splitting
 from reasoner.logic.clauses import EQUALITY, Input
 from reasoner.logic.strategies import (
@@ -69,7 +69,8 @@ GENERAL = (
             Queue(1, NONE, GOAL_DIRECTED, 2, 2, 0),
             oldest(1, NONE),
         ),
-        selection=Selection.UNLESS_ONE_MAXIMAL,
+        selection=Selection.GROUND_FIRST,
+        abstention=Abstention.ONE_MAXIMAL,
         precedence="goal",
         extensionality=4,
         leeway=150,
@@ -83,7 +84,8 @@ GENERAL = (
             Queue(2, NONE, PLAIN, 2, 1, 0),
             oldest(1, NONE),
         ),
-        selection=Selection.UNLESS_ONE_MAXIMAL,
+        selection=Selection.GROUND_FIRST,
+        abstention=Abstention.ONE_MAXIMAL,
         weights="rarity",
         by_paths=True,
         by_predicate=True,
@@ -178,7 +180,8 @@ GENERAL = (
             Queue(1, NONE, PLAIN, 2, 2, 0),
             oldest(1, NONE),
         ),
-        selection=Selection.UNLESS_ONE_MAXIMAL,
+        selection=Selection.GROUND_FIRST,
+        abstention=Abstention.ONE_MAXIMAL,
         precedence="goal",
         weights="rarity",
         variable_costs=(3, 3),
@@ -230,7 +233,8 @@ GENERAL = (
             Queue(1, NONE, PLAIN, 1, 1, 1),
             oldest(1, NONE),
         ),
-        selection=Selection.UNLESS_ONE_MAXIMAL,
+        selection=Selection.GROUND_FIRST,
+        abstention=Abstention.ONE_MAXIMAL,
         precedence="unary",
         weights="arity",
         by_paths=True,
@@ -282,7 +286,8 @@ GENERAL = (
             Queue(1, NONE, PLAIN, 2, 2, 0),
             oldest(1, NONE),
         ),
-        selection=Selection.UNLESS_ONE_MAXIMAL,
+        selection=Selection.GROUND_FIRST,
+        abstention=Abstention.ONE_MAXIMAL,
         weights="rarity",
         goal_symbol_cost=2,
         eliminates=False,

@@ -12,8 +12,9 @@ from math import inf
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
 from reasoner.logic._saturation import Saturation
+from reasoner.logic.census import Census
 from reasoner.logic.checker import Checker, FaultyProof, Inference
-from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Premise, Signature, variables_of
+from reasoner.logic.clauses import ANSWER, EQUALITY, Clause, Input, Premise, Signature
 from reasoner.logic.clausification import Clausifier
 from reasoner.logic.extraction import extract
 from reasoner.logic.finder import Finder, model_of_one
@@ -24,7 +25,7 @@ from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.schedules import schedule
 from reasoner.logic.splitting import Splitter
-from reasoner.logic.strategies import Strategy, symbol_table
+from reasoner.logic.strategies import Strategy
 from reasoner.syntax.formulas import Atom, atoms, evaluate, is_propositional
 
 # A search's work at a turn. It is counted and not timed, so an answer does not depend on the machine's speed.
@@ -87,6 +88,7 @@ class Problem:
             self.inputs += clausify(premise, self.asked if premise.from_goal else ())
         self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
         self.memory: dict[Strategy, int] = {}
+        self.censuses: dict[float, Census] = {}
         self.is_ground = min(self.symbols, default=2) > ANSWER
 
     def extended(self, premise: Premise) -> "Problem":
@@ -122,16 +124,22 @@ class Problem:
         verify(used, self.signature, self.limits)
         return Refuted(proof)
 
+    def census(self, tolerance: float) -> Census:
+        """Of the useful clauses, or with a tolerance of those that the relevance filter picks."""
+        if tolerance not in self.censuses:
+            inputs = self.useful
+            if tolerance:
+                chosen = {id(premise) for layer in self.relevance.layers(tolerance) for premise in layer}
+                inputs = [item for item in inputs if id(item.premise) in chosen]
+            self.censuses[tolerance] = Census(inputs, self.signature)
+        return self.censuses[tolerance]
+
+    def start(self, strategy: Strategy) -> Saturation:
+        return Saturation(self.census(strategy.tolerance), strategy, self.limits)
+
     def saturate(self, strategy: Strategy, most: float = inf) -> Search:
         """It ends after `most` work. When the searches together have too much memory, the one with most ends too."""
-        inputs = self.useful
-        if strategy.tolerance:
-            chosen = {id(premise) for layer in self.relevance.layers(strategy.tolerance) for premise in layer}
-            inputs = [item for item in inputs if id(item.premise) in chosen]
-        table = symbol_table(strategy, inputs, self.signature)
-        clauses = [(item.clause, item.premise.from_goal) for item in inputs]
-        variables = max((len(variables_of(item.clause)) for item in inputs), default=0)
-        search = Saturation(table, clauses, variables, EQUALITY in self.symbols, strategy, self.limits)
+        inputs, search = self.census(strategy.tolerance).inputs, self.start(strategy)
         yield WORK_PER_INPUT * len(inputs)
         splitter = None
         if strategy.splitting and not self.asked:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from reasoner.core.errors import Mistake, listed
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import Premise
+from reasoner.logic.tutor.cases import Cases
 from reasoner.logic.tutor.forms import entailment
 from reasoner.logic.tutor.premises import Premises
 from reasoner.logic.tutor.resolving import (
@@ -22,11 +23,11 @@ from reasoner.logic.tutor.resolving import (
     variables_in,
 )
 from reasoner.logic.unification import Substitution, attempt, substitute
-from reasoner.syntax.formulas import EQUALS, subterms, write_argument, write_atom
+from reasoner.syntax.formulas import EQUALS, Atom, subterms, write_argument, write_atom
 from reasoner.syntax.terms import Term, Variable
 
 # `input` is a premise, the negated query or a definition. With no rule, any that fits will do.
-Rule = Literal["premise", "negated query", "input", "resolution", "instance", "equality"]
+Rule = Literal["premise", "negated query", "input", "resolution", "instance", "equality", "case", "splitting"]
 # Several clauses may be resolved with one in a single line, up to this many in all.
 MOST_PARENTS = 5
 
@@ -48,6 +49,8 @@ class Refutation:
         self.limits = limits
         self.premises = Premises(premises, limits)
         self.lines: dict[int, Clause] = {}
+        self.cases = Cases(limits)
+        self.defined: dict[int, tuple[bool, Atom]] = {}  # For each line that is a case, its name.
 
     @property
     def is_finished(self) -> bool:
@@ -63,11 +66,30 @@ class Refutation:
             if claim.parents:
                 raise Mistake("a premise or the negated query comes from no other line")
             self.premises.admit(claim.clause, None if claim.rule == "input" else claim.rule == "negated query")
+        elif claim.rule == "case":
+            self.define_case(claim)
+        elif claim.rule == "splitting":
+            self.check_split(claim)
         elif claim.parents:
             self.check_inference(claim)
         else:
             self.find_justification(claim)
         self.lines[claim.label] = claim.clause
+
+    def define_case(self, claim: Claim) -> None:
+        if claim.parents:
+            raise Mistake("a case comes from no other line")
+        in_use = self.premises.predicates | {atom.name for clause in self.lines.values() for _, atom in clause}
+        _, name = self.defined[claim.label] = self.cases.define(claim.clause, in_use)
+        # No premise's clause may now take it for a new symbol of its own.
+        self.premises.predicates.add(name.name)
+
+    def check_split(self, claim: Claim) -> None:
+        split = [parent for parent in claim.parents if parent not in self.defined]
+        if len(split) != 1:
+            raise Mistake("splitting needs the line that is split, and a `Case` line for each of its parts")
+        cases = [self.defined[parent] for parent in claim.parents if parent in self.defined]
+        self.cases.check_split(self.lines[split[0]], cases, claim.clause)
 
     def find_justification(self, claim: Claim) -> None:
         """A line that names no parents is right if any would do."""
@@ -117,6 +139,8 @@ class Refutation:
             faults.append(fault)
         if faults:
             raise Mistake(faults[0])
+        if claim.rule == "instance" and len(parents) == 1 and self.cases.weakens(parents[0], claim.clause):
+            return
         has_equations = any(atom.name == EQUALS for parent in parents for _, atom in parent)
         if has_equations and entailment([*map(as_formula, parents)], as_formula(claim.clause), self.limits):
             return

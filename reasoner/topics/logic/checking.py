@@ -29,6 +29,8 @@ RULE_WORDS: dict[Rule, tuple[str, ...]] = {
     "input": ("given", "input", "definition", "clause"),
     "instance": ("factor", "instan", "simplif", "merg"),
     "resolution": ("res", "modus", "mp", "hyper"),
+    "case": ("case",),
+    "splitting": ("split",),
 }
 FILLERS = ("from", "and", "with", "by", "on", "of", "line", "lines", "using")
 NO_UNIFIER = ("no", "none", "fail", "fails", "failure", "no unifier")
@@ -83,7 +85,7 @@ def claim_in(node: Node, number: int, variables: frozenset[str]) -> Claim:
     words = [word for word in reason.all("NAME") if word.text.lower() not in FILLERS]
     rules = (rule for rule, stems in RULE_WORDS.items() for word in words[:1] if word.text.lower().startswith(stems))
     if (rule := next(rules, None)) is None and words:
-        hint = "the rules are Premise, Negated query, Resolution, Factoring and Paramodulation"
+        hint = "the rules are Premise, Negated query, Resolution, Factoring, Paramodulation, Case and Splitting"
         raise ReadError(f"there is no rule called `{words[0].text}`", words[0].span, hint)
     # After "Premise" a number is the premise's own.
     numbers = [] if rule in ("premise", "negated query", "input") else [own.text for own in reason.all("NUMBER")]
