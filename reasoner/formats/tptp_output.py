@@ -91,7 +91,7 @@ def assumptions(line: Line) -> list[Formula]:
 
 
 def tstp_lines(proof: Sequence[Line]) -> Iterator[str]:
-    """Each line follows from those that it names. Premises, definitions and Skolem terms come before their first use."""
+    """Each line follows from those that it names: earlier lines, premises, definitions and Skolem terms."""
     stated: dict[int, str] = {}
     introduced: dict[Formula, str] = {}
     for line in proof:

@@ -19,7 +19,7 @@ from cython.cimports.reasoner.core.native._types import Bits, Bytes, Int, Long, 
 from cython.cimports.reasoner.logic._ordering import Lineage, Lineages, Rule, is_equation, is_variable
 from cython.cimports.reasoner.logic._terms import ANSWER, EQUALITY, MAX_SIZE, SATURATED, Bank, bit
 
-# The network's shape, for the trainer. A count n reaches it as `LOG_SCALE` × log₂(1 + n).
+# The network's shape, for the trainer. A count n reaches it as `LOG_SCALE` × log₂(1 + n), and a share as it is.
 SHAPE = HIDDEN, FEATURES
 LOG_SCALE = 16
 LOG_TABLE = declare(Int[LOGARITHMS], [round(LOG_SCALE * log2(1 + count)) for count in range(LOGARITHMS)])

@@ -1,7 +1,6 @@
 from reasoner.logic.clauses import Clause
 
 SHAPE: tuple[int, int]
-LOG_SCALE: int
 
 class Guide:
     examples: list[tuple[int, bytes]] | None

@@ -346,7 +346,7 @@ class Saturation:
         return count
 
     def look_ahead(self, clause):
-        """Select a negative literal instead, if it has fewer inferences with the active clauses (Hoder et al., 2016)."""
+        """Select another negative literal, if it has fewer inferences with the active clauses."""
         best: Size = -1
         least: Long = 0
         for index in range(clause.count):

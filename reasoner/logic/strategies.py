@@ -45,7 +45,8 @@ class Strategy(NamedTuple):
     `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.
     `distance_cost` makes a symbol that much dearer for each clause that lies between it and the goal.
     With `splitting`, a component with a positive literal is assumed first, or with `denies_first` one without.
-    `looks_ahead` selects the literal that gives the fewest inferences. With `inputs_first` no input waits for its turn.
+    `selection`, `abstention` and `boldness` are explained in `_ordering.pxd`. `looks_ahead` selects the literal that
+    gives the fewest inferences. With `inputs_first` no input waits for its turn.
     `network` is a place in `weights.py`.
     """
 
