@@ -6,7 +6,7 @@ was needed then is still needed later, since what remains only shrinks.
 
 from collections.abc import Callable, Sequence
 
-from reasoner.constraints.flattening import Stated
+from reasoner.constraints.batches import Stated
 from reasoner.core.views import Table, Text, View
 
 

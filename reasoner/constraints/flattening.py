@@ -13,13 +13,13 @@ import numpy as np
 
 from reasoner.constraints._intervals import Op
 from reasoner.constraints._network import Kind
+from reasoner.constraints.batches import Batch, Stated
 from reasoner.constraints.evaluation import FOLDS, GLOBALS, Column, widths
 from reasoner.constraints.expressions import Expression, constant, group, runs, starts_of
 from reasoner.constraints.scheduling import Affine, affine, as_group, decomposed, side_conditions
 from reasoner.constraints.variables import Variables
 from reasoner.core.errors import LimitReached
 from reasoner.core.limits import Limits
-from reasoner.core.sources import Span
 
 OPCODES = {
     "constant": Op.CONSTANT,
@@ -46,16 +46,6 @@ VARIABLE_BYTES, TERM_BYTES, NODE_BYTES, PAIR_BYTES = 50, 24, 70, 200
 # The kernels number terms in 32 bits.
 MOST_TERMS = 2_000_000_000
 ONE = np.int64(1)
-
-
-class Stated(NamedTuple):
-    """A constraint, with the text that the working shows for it, and where it is written."""
-
-    expression: Expression
-    text: str
-    span: Span | None = None
-    # One that a model gives to many problems has this, the same each time, for what was made of it.
-    memory: dict[bool, tuple[list[Any], "Flat"]] | None = None
 
 
 class Flat(NamedTuple):
@@ -86,20 +76,22 @@ class Flat(NamedTuple):
 
 
 def flatten(
-    variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool
+    variables: Variables, batches: Sequence[Batch], objective: Stated | None, limits: Limits, keeps_globals: bool
 ) -> Flat:
     """Lower every constraint, and the objective, to those arrays."""
-    rules = [each for each in stated if not is_assignment(each.expression)]
-    if objective or not rules or (memory := rules[0].memory) is None or any(each.memory is None for each in rules):
-        return flatten_afresh(variables, stated, objective, limits, keeps_globals)
-    # Only the given values are new, as in one sudoku after another.
-    earlier, flat = memory.get(keeps_globals, ([], None))
-    setting = [*variables.ordered, *(id(each.memory) for each in rules)]
-    if flat is None or earlier[:-1] != setting:
+    rules = [batch for batch in batches if not is_assignment(batch.expression)]
+    memories = [stated.memory for batch in rules for stated in batch.parts]
+    if objective or not rules or (memory := memories[0]) is None or None in memories:
+        return flatten_afresh(variables, batches, objective, limits, keeps_globals)
+    # Only the given values are new, as in one sudoku after another. The memories are kept so that their ids are.
+    earlier, _, flat = memory.get(keeps_globals, (None, None, None))
+    setting = [*variables.ordered, *map(id, memories)]
+    if earlier != setting:
         flat = flatten_afresh(variables, rules, None, limits, keeps_globals)
-        memory[keeps_globals] = [*setting, rules], flat
+        memory[keeps_globals] = setting, memories, flat
+    assert isinstance(flat, Flat)
     limits.require(flat.size, "this problem")
-    given = [assignments(each.expression) for each in stated if is_assignment(each.expression)]
+    given = [assignments(batch.expression) for batch in batches if is_assignment(batch.expression)]
     return flat._replace(fixed=np.concatenate([*given, flat.fixed]))
 
 
@@ -113,13 +105,16 @@ def assignments(constraint: Expression) -> Column:
 
 
 def flatten_afresh(
-    variables: Variables, stated: Sequence[Stated], objective: Stated | None, limits: Limits, keeps_globals: bool
+    variables: Variables, batches: Sequence[Batch], objective: Stated | None, limits: Limits, keeps_globals: bool
 ) -> Flat:
     builder = Builder(limits, keeps_globals)
     builder.spend(VARIABLE_BYTES * variables.count)
-    for expression, text, *_ in stated:
-        builder.origins.append((builder.count, text))
+    for expression, parts in batches:
+        first = builder.count
         builder.require(expression)
+        for part in parts if builder.count > first else ():
+            builder.origins.append((first, part.text))
+            first += part.expression.rows
     if objective:
         builder.origins.append((builder.count, objective.text))
         builder.add_code(objective.expression)

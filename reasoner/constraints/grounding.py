@@ -7,7 +7,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from itertools import takewhile
@@ -70,8 +69,6 @@ SIGNATURES = {
     "table": ("terms", "rows"),
     "circuit": ("successors",),
 }
-# A list, or a list of lists, of whole numbers as JSON writes them.
-PLAIN_LIST = re.compile(r"\[(?:[-0-9, ]*|(?:\[[-0-9, ]*\][, ]*)*)\]")
 PLAIN_LOOP = re.compile(r"for (\w+) in ([0-9]{1,9})\.\.([0-9]{1,9})")
 MOST_KEPT_ROWS = 1000
 # A column holds one 64-bit number for each row.
@@ -147,9 +144,8 @@ class Grounder:
             raise ReadError(f"a list may be nested at most {DEEPEST} deep", node.span)
         if node.kind == "NUMBER":
             return numeral(node)
-        if node.kind == "sequence" and PLAIN_LIST.fullmatch(text := node.text):
-            with suppress(ValueError):
-                return json.loads(text)
+        if node.kind.endswith("WHOLE_NUMBERS"):
+            return json.loads(node.text)
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)
         if node.kind in ("sequence", "choices"):

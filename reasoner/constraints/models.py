@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from reasoner.constraints.batches import Stated
 from reasoner.constraints.expressions import Expression, Names
-from reasoner.constraints.flattening import VARIABLE_BYTES, Stated
+from reasoner.constraints.flattening import VARIABLE_BYTES
 from reasoner.constraints.grounding import AGGREGATES, ROW_BYTES, TOP, Grounder
 from reasoner.constraints.problem import Problem
 from reasoner.constraints.solving import Predicates
+from reasoner.constraints.variables import Block
 from reasoner.core.errors import LimitReached, ReadError, ReadErrors, ReasonerError, listed
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture
@@ -73,15 +75,25 @@ class Model:
         return self().pictures()
 
 
+class Expansions(NamedTuple):
+    """What a model's entries gave when its problem had these variables and named values.
+
+    `entries` has, by an entry's place in the text, the values of the parameters that it mentions and its constraints.
+    """
+
+    variables: list[Block]
+    names: list[Any]
+    entries: dict[int, tuple[list[Any], list[Stated]]]
+
+
 class Written(Model):
     """A problem from a `csp` block."""
 
     def __init__(self, node: Node) -> None:
         self.defaults = parameters_of(node)
         self.entries = [child for child in node.children if child.kind in ("entry", "minimize", "maximize")]
-        self.words = {id(entry): set(re.findall(r"\w+", entry.text)) for entry in self.entries if is_pure(entry)}
-        # For each entry, the constraints that it last gave, and all that they depended on.
-        self.remembered: dict[int, tuple[Any, list[Stated]]] = {}
+        self.words = {entry.start: set(re.findall(r"\w+", entry.text)) for entry in self.entries if is_pure(entry)}
+        self.known = Expansions([], [], {})
         if None not in self.defaults.values():
             with suppress(NeedsProgram, LimitReached):
                 self.instance({}, no_program, Limits(memory=CHECKED_BYTES))
@@ -95,20 +107,25 @@ class Written(Model):
                 others.append(entry)
 
         for_each(self.entries, declaration)
-        for_each(others, partial(self.state, problem, grounder, values))
+        known, variables = self.known, problem.variables
+        if (known.variables, known.names) != (variables.ordered, variables.names.values):
+            self.known = known = Expansions(variables.ordered[:], variables.names.values[:], {})
+        for_each(others, partial(self.state, problem, grounder, values, known))
 
-    def state(self, problem: Problem, grounder: Grounder, values: Mapping[str, Any], entry: Node) -> None:
+    def state(
+        self, problem: Problem, grounder: Grounder, values: Mapping[str, Any], known: Expansions, entry: Node
+    ) -> None:
         """Add an entry. One that mentions no list, such as a sudoku's rules, is seldom expanded twice."""
         if entry.kind != "entry":
             optimize = problem.minimize if entry.kind == "minimize" else problem.maximize
             optimize(grounder.value(entry.children[0], TOP), " ".join(entry.text.split()), entry.span)
             return
-        names, words, before = problem.variables.names, self.words.get(id(entry)), grounder.size
+        names, words, before = problem.variables.names, self.words.get(entry.start), grounder.size
         setting = None
-        if words is not None and words.isdisjoint(grounder.lists):
-            setting = problem.variables.ordered[:], names.values[:], [values[name] for name in values if name in words]
-        earlier, constraints = self.remembered.get(id(entry), (None, []))
-        if setting and setting == earlier:
+        if words is not None and words.isdisjoint(grounder.lists) and len(names.values) == len(known.names):
+            setting = [values[name] for name in values if name in words]
+        earlier, constraints = known.entries.get(entry.start, (None, []))
+        if setting is not None and setting == earlier:
             problem.constraints += [each._replace(expression=renamed(each.expression, names)) for each in constraints]
             return
         first = len(problem.constraints)
@@ -117,9 +134,10 @@ class Written(Model):
             while constraint.op == "and" and len(constraint.args) == 1 and constraint.args[0].op == "group":
                 constraint = constraint.args[0].args[0]
             problem.add(constraint, text=text, span=span)
-        if setting and setting[1] == names.values and grounder.size - before < REMEMBERED_BYTES:
+        # An entry can bring in a new name, whose code would be another in the next problem.
+        if setting is not None and len(names.values) == len(known.names) and grounder.size - before < REMEMBERED_BYTES:
             problem.constraints[first:] = [each._replace(memory={}) for each in problem.constraints[first:]]
-            self.remembered[id(entry)] = setting, problem.constraints[first:]
+            known.entries[entry.start] = setting, problem.constraints[first:]
 
 
 def is_pure(entry: Node) -> bool:
@@ -184,9 +202,8 @@ def declare(grounder: Grounder, entry: Node) -> bool:
     for name, target in zip(names, targets, strict=True):
         if grounder.knows(name_of(name)):
             raise ReadError(f"`{name.text}` is declared twice", name.span)
-        if name_of(name) in grounder.variables.names.values[2:] or (
-            isinstance(domain, list) and name_of(name) in domain
-        ):
+        is_value = name_of(name) in grounder.variables.names.codes and name_of(name) not in ("true", "false")
+        if is_value or isinstance(domain, list) and name_of(name) in domain:
             raise ReadError(f"`{name.text}` is both a variable and a value", name.span)
         axes = tuple(map(grounder.interval, target.children[1:])) if target.kind == "element" else ()
         grounder.spend(grounder.variables.declare(name_of(name), axes, domain).extent * VARIABLE_BYTES // ROW_BYTES)

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from reasoner.constraints import pictures
+from reasoner.constraints.batches import Batch, Stated, batched
 from reasoner.constraints.expressions import Expression, expression, number, shared_names, truth
-from reasoner.constraints.flattening import VARIABLE_BYTES, Flat, Stated, flatten
+from reasoner.constraints.flattening import VARIABLE_BYTES, Flat, flatten
 from reasoner.constraints.results import Count, Domains, Solution, set_text
 from reasoner.constraints.solving import STEPS, Assignment, Inference, Method, Predicates, Run, Strategy
 from reasoner.constraints.variables import Array, Variables
@@ -35,6 +36,11 @@ class Problem:
         self.objective: Stated | None = None
         self.sign = 1
         self.predicates: Predicates | None = None
+        self.changed()
+
+    def changed(self) -> None:
+        """Forget what was made of the problem as it was."""
+        self.batches: list[Batch] = []
         self.flattened: dict[bool, Flat] = {}
 
     def variable(self, name: str, domain: Iterable[Any]) -> Array:
@@ -47,7 +53,7 @@ class Problem:
         """Declare an array of variables with one domain."""
         block = self.variables.declare(name, tuple(map(range, [shape] if isinstance(shape, int) else shape)), domain)
         (limits or Limits()).require(VARIABLE_BYTES * block.extent, f"`{name}`")
-        self.flattened = {}
+        self.changed()
         column = self.variables.column(block, np.arange(block.length))
         return Array(column, column.data.reshape(block.shape))
 
@@ -55,7 +61,7 @@ class Problem:
         made = expression(value, self.variables.names)
         if shared_names([made]) not in (None, self.variables.names):
             raise ReasonerError("these variables belong to a different problem")
-        self.flattened = {}
+        self.changed()
         return made
 
     def add(self, *constraints: Any, text: str = "", span: Span | None = None) -> None:
@@ -81,15 +87,17 @@ class Problem:
 
     def flat(self, limits: Limits, keeps_globals: bool = True) -> Flat:
         """The problem as the kernels' arrays. They are kept until it changes."""
+        self.batches = self.batches or batched(self.constraints, limits)
         if keeps_globals not in self.flattened:
-            made = flatten(self.variables, self.constraints, self.objective, limits, keeps_globals)
+            made = flatten(self.variables, self.batches, self.objective, limits, keeps_globals)
             self.flattened[keeps_globals] = made
         return self.flattened[keeps_globals]
 
     def reduced(self, numbers: Iterable[int]) -> "Problem":
         """A copy with only some of the constraints, and no objective."""
         twin = copy(self)
-        twin.constraints, twin.objective, twin.flattened = [self.constraints[each] for each in numbers], None, {}
+        twin.constraints, twin.objective = [self.constraints[each] for each in numbers], None
+        twin.changed()
         return twin
 
     def extended(self, constraints: Iterable[Expression | Stated]) -> "Problem":

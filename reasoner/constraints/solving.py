@@ -87,7 +87,7 @@ class Run:
     ) -> None:
         self.problem, self.variables = problem, problem.variables
         self.limits, self.seed, self.explain = limits, seed, explain
-        self.flat = problem.flat(limits, is_strong)
+        self.flat, self.batches = problem.flat(limits, is_strong), problem.batches
         self.given = given
         self.fixed = np.concatenate([self.flat.fixed, given])
         self.test = tester(self.variables.names, problem.predicates)
@@ -122,10 +122,10 @@ class Run:
                 good = good and not (part.size and (part.min() < domain.start or part.max() >= domain.stop))
             else:
                 good = good and set(part.ravel().tolist()) <= set(domain)
-        for expression, text, *_ in self.problem.constraints:
+        for expression, parts in self.batches:
             self.limits.poll()
             if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
-                raise InternalError(f"a solution failed its check at `{text}`")
+                raise InternalError(f"a solution failed its check at `{parts[0].text}`, or at one like it")
         return rows
 
     def cost(self, row: Column) -> int:

@@ -19,7 +19,7 @@ from reasoner.core.options import entry_point
 from reasoner.core.results import PRIVATE, Result
 from reasoner.core.views import Edge, Graph, Picture, Table, Text, Vertex, View
 from reasoner.probability._planning import ancestors
-from reasoner.probability.inference import Solver
+from reasoner.probability.inference import Solver, index_of
 from reasoner.probability.network import Network
 from reasoner.probability.pictures import structure_graph
 from reasoner.probability.problem import Event, Problem, formula_of, names_in
@@ -125,16 +125,26 @@ class DecisionNetwork(Network):
         fixed = Problem(self, given).observed
         options = [[fixed[v]] if v in fixed else range(self.sizes[v]) for v in self.decisions]
         limits.require(CHOICE_BYTES * prod(map(len, options)), "weighing every choice")
+        # A decision that is not above anything uncertain changes only which cells of a utility count.
+        uncertain = [tuple(v for v in scope if v not in self.decisions) for scope, _ in self.utilities]
+        observed = [*seen, *(self.number(name) for name in names_in(formula_of(given)))]
+        causes = [set(ancestors(self.scopes, [*own, *observed])).intersection(self.decisions) for own in uncertain]
+        posteriors: dict[tuple[Any, ...], list[Number]] = {}
         found = []
         for values in product(*options):
             limits.poll()
             choice = dict(zip(self.decisions, values, strict=True))
-            terms = [
-                (chance, cell)
-                for scope, cells in self.utilities
-                for chance, cell in zip(self.posterior(scope, given, {**seen, **choice}, limits), cells, strict=True)
-                if chance
-            ]
+            terms = []
+            for (scope, cells), own, above in zip(self.utilities, uncertain, causes, strict=True):
+                if (key := (own, *(choice[v] for v in above))) not in posteriors:
+                    posteriors[key] = self.posterior(own, given, {**seen, **choice}, limits)
+                    limits.require(CHOICE_BYTES * len(posteriors), "weighing every choice")
+                worlds = product(*(range(self.sizes[v]) for v in own))
+                terms += [
+                    (chance, cells[index_of(scope, self.sizes, choice | dict(zip(own, states, strict=True)))])
+                    for chance, states in zip(posteriors[key], worlds, strict=True)
+                    if chance
+                ]
             found.append(Prospect(choice, sum(chance * cell for chance, cell in terms), terms[: MOST_TERMS + 1]))
         return found
 
