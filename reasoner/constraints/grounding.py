@@ -144,7 +144,7 @@ class Grounder:
             raise ReadError(f"a list may be nested at most {DEEPEST} deep", node.span)
         if node.kind == "NUMBER":
             return numeral(node)
-        if node.kind.endswith("WHOLE_NUMBERS"):
+        if node.kind == "WHOLE_NUMBERS":
             return json.loads(node.text)
         if node.kind == "name" and not self.knows(name_of(node)):
             return name_of(node)

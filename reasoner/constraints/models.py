@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reasoner.constraints.batches import Stated
-from reasoner.constraints.expressions import Expression, Names
 from reasoner.constraints.flattening import VARIABLE_BYTES
 from reasoner.constraints.grounding import AGGREGATES, ROW_BYTES, TOP, Grounder
 from reasoner.constraints.problem import Problem
@@ -126,7 +125,7 @@ class Written(Model):
             setting = [values[name] for name in values if name in words]
         earlier, constraints = known.entries.get(entry.start, (None, []))
         if setting is not None and setting == earlier:
-            problem.constraints += [each._replace(expression=renamed(each.expression, names)) for each in constraints]
+            problem.constraints += constraints
             return
         first = len(problem.constraints)
         for constraint, text, span, _ in stated(grounder, entry):
@@ -148,13 +147,6 @@ def is_pure(entry: Node) -> bool:
             return False
         waiting += node.children
     return True
-
-
-def renamed(expression: Expression, names: Names) -> Expression:
-    """The same expression, for another problem that has the same variables."""
-    twin = expression.like([renamed(arg, names) for arg in expression.args], expression.rows, expression.data)
-    twin.names = expression.names and names
-    return twin
 
 
 def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:

@@ -14,13 +14,10 @@ The tables are compressed rows. If state 0 can `play` (to 0 or 1) or `quit` (to 
 from array import array
 
 import cython
-from cython import bint, cast, cclass, cfunc, declare, double, p_double, p_int
+from cython import bint, cast, cclass, cfunc, double, p_double, p_int
 from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.reasoner.core.native._memory import address_of
 from cython.cimports.reasoner.core.native._types import Size
-
-# In elimination, a weight that is too small to change any value.
-NEGLIGIBLE = declare(double, 1e-20)
 
 
 def zeros(code: str, size: Size):
@@ -66,11 +63,10 @@ class Sweeper:
     tables = cython.declare(tuple, visibility="readonly")
     boosts: object
     screen: tuple
-    followed: object
-    workspace: tuple
     rise: double
     states: Size
     pairs: Size
+    width: Size  # The number of outcomes, once `extent` has found that every pair has as many. Otherwise 0.
     discount: double
     first: p_int
     offsets: p_int
@@ -110,10 +106,24 @@ class Sweeper:
         for pair in range(self.pairs):
             largest = max(largest, fabs(self.rewards[pair]))
             longest = max(longest, self.offsets[pair + 1] - self.offsets[pair])
+        self.width = longest if longest * self.pairs == self.offsets[self.pairs] else 0
         return largest, longest
 
     def sweep(self, values, updated, policy):
         """One Bellman backup of every state. Returns the least and greatest change, and the largest value's size."""
+        if self.width == 1:
+            return self.sweep_rows(values, updated, policy, 1)
+        if self.width == 2:
+            return self.sweep_rows(values, updated, policy, 2)
+        if self.width == 3:
+            return self.sweep_rows(values, updated, policy, 3)
+        return self.sweep_rows(values, updated, policy, 0)
+
+    @cfunc
+    @cython.inline
+    def sweep_rows(self, values, updated, policy, width: Size):
+        """It is inlined for each constant `width`, and the tests of that then cost nothing."""
+        targets, chances, rewards, discount = self.targets, self.chances, self.rewards, self.discount
         old = cast(p_double, address_of(values))
         new = cast(p_double, address_of(updated))
         choice = cast(p_int, address_of(policy))
@@ -127,37 +137,22 @@ class Sweeper:
             if self.first[state] < self.first[state + 1]:
                 best = -INFINITY
                 for pair in range(self.first[state], self.first[state + 1]):
-                    q: double = self.worth(pair, old)
+                    q: double
+                    if width:
+                        at: Size = width * pair
+                        q = chances[at] * old[targets[at]]
+                        if width > 1:
+                            q += chances[at + 1] * old[targets[at + 1]]
+                        if width > 2:
+                            q += chances[at + 2] * old[targets[at + 2]]
+                        q = rewards[pair] + discount * q
+                    else:
+                        q = self.worth(pair, old)
                     chosen += (pair - chosen) & -cast(Size, q > best)
                     best = max(best, q)
             new[state], choice[state] = best, chosen
             low, high, size = min(low, best - old[state]), max(high, best - old[state]), max(size, fabs(best))
         return low, high, size
-
-    def sweep_chain(self, values, updated):
-        """The same where each state has exactly one pair."""
-        old = cast(p_double, address_of(values))
-        new = cast(p_double, address_of(updated))
-        low: double = INFINITY
-        high: double = -INFINITY
-        offsets, targets, chances, rewards = self.offsets, self.targets, self.chances, self.rewards
-        discount: double = self.discount
-        at: Size = 0
-        for state in range(self.pairs):
-            end: Size = offsets[state + 1]
-            total: double = 0
-            while at + 4 <= end:
-                one: double = chances[at] * old[targets[at]] + chances[at + 1] * old[targets[at + 1]]
-                total += one + (chances[at + 2] * old[targets[at + 2]] + chances[at + 3] * old[targets[at + 3]])
-                at += 4
-            while at < end:
-                total += chances[at] * old[targets[at]]
-                at += 1
-            worth: double = rewards[state] + discount * total
-            change: double = worth - old[state]
-            new[state] = worth
-            low, high = min(low, change), max(high, change)
-        return low, high
 
     @cfunc
     def begin_screening(self):
@@ -211,75 +206,6 @@ class Sweeper:
             new[state], choice[state] = best, chosen
             low, high, size = min(low, best - old[state]), max(high, best - old[state]), max(size, fabs(best))
         return low, high, size
-
-    def eliminate(self, policy, values, steps: Size):
-        """Solve the policy's equations into `values`, by Gaussian elimination. False if it takes over `steps` a state.
-
-        It is quick where states lead only to states near them in the numbering, as on a line or a ring, which is
-        just where sweeps are slow. With γ < 1 the diagonal dominates, so there is no pivoting. Each state's equation
-        is rewritten to mention only later states, V(s) = constant[s] + Σ weight × V(column), and these are then
-        worked out from the last to the first.
-        """
-        choice, value = cast(p_int, address_of(policy)), cast(p_double, address_of(values))
-        room: Size = MOST_KEPT * self.states
-        if self.workspace is None:
-            self.workspace = zeros("d", 2 * self.states + room), zeros("i", self.states + 1 + room)
-        constant = cast(p_double, address_of(self.workspace[0]))
-        row: p_double = constant + self.states  # The equation in hand: a weight for each of the `open` states.
-        weights: p_double = row + self.states
-        starts = cast(p_int, address_of(self.workspace[1]))
-        columns: p_int = starts + self.states + 1
-        open = declare(cython.int[MOST_OPEN])
-        kept: Size = 0
-        allowance: Size = HEAD_START * steps
-        at: Size
-        for state in range(self.states):
-            allowance += steps
-            pair: Size = choice[state]
-            total: double = self.rewards[pair] if pair >= 0 else 0
-            staying: double = 0
-            count: Size = 0
-            start: Size = self.offsets[pair] if pair >= 0 else 0
-            end: Size = self.offsets[pair + 1] if pair >= 0 else 0
-            factor: double = self.discount
-            from_columns, from_weights = self.targets, self.chances
-            while True:
-                allowance -= end - start + count
-                if allowance < 0 or count + end - start > MOST_OPEN or kept + count + end - start > room:
-                    for at in range(count):
-                        row[open[at]] = 0
-                    return False
-                for at in range(start, end):
-                    column, weight = from_columns[at], factor * from_weights[at]
-                    if column == state:
-                        staying += weight
-                    elif weight > NEGLIGIBLE:
-                        open[count] = column
-                        count += row[column] == 0
-                        row[column] += weight
-                least: Size = 0
-                for at in range(1, count):
-                    least = at if open[at] < open[least] else least
-                if not count or open[least] > state:
-                    break
-                # The earliest state that is mentioned gives way to its own equation.
-                column = open[least]
-                count -= 1
-                factor, row[column], open[least] = row[column], 0, open[count]
-                total += factor * constant[column]
-                start, end, from_columns, from_weights = starts[column], starts[column + 1], columns, weights
-            factor = 1 / (1 - staying)
-            constant[state] = total * factor
-            for at in range(count):
-                columns[kept + at], weights[kept + at], row[open[at]] = open[at], row[open[at]] * factor, 0
-            kept += count
-            starts[state + 1] = kept
-        for state in range(self.states - 1, -1, -1):
-            total = constant[state]
-            for at in range(starts[state], starts[state + 1]):
-                total += weights[at] * value[columns[at]]
-            value[state] = total
-        return True
 
     def shift(self, values, amount: double):
         value = cast(p_double, address_of(values))
@@ -379,26 +305,7 @@ class Sweeper:
                 pairs += 1
                 own.offsets[pairs] = cells
             own.first[state + 1] = pairs
-        own.followed = policy[:]
         return own
-
-    def refollow(self, own: Sweeper, policy):
-        """Bring tables made by `following` up to this policy, unless a changed row has another length."""
-        choice = cast(p_int, address_of(policy))
-        followed = cast(p_int, address_of(own.followed))
-        for state in range(self.states):
-            pair: Size = choice[state]
-            if pair != followed[state]:
-                row: Size = own.first[state]
-                start: Size = self.offsets[pair]
-                length: Size = self.offsets[pair + 1] - start
-                if length != own.offsets[row + 1] - own.offsets[row]:
-                    return False
-                for at in range(length):
-                    own.targets[own.offsets[row] + at] = self.targets[start + at]
-                    own.chances[own.offsets[row] + at] = self.chances[start + at]
-                own.rewards[row], followed[state] = self.rewards[pair], pair
-        return True
 
     def ending(self):
         """A policy under which rewards stop, and each state's least number of steps until they can, or -1 if never.

@@ -14,6 +14,7 @@ from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number
 from reasoner.decisions._sweeps import Sweeper
+from reasoner.decisions.linear import policy_values
 from reasoner.decisions.model import MDP
 
 # The working shows the first rounds and the last.
@@ -173,21 +174,10 @@ class FloatEquations(Equations):
         self.sweeper = model.sweeper()
 
     def solve(self, policy: "array[int]", unknowns: Sequence[int]) -> "array[float]":
-        import numpy
-        from scipy import sparse
-
-        from reasoner.decisions.linear import solve_sparse
-
-        _, offsets, targets, chances, rewards = map(numpy.asarray, self.sweeper.tables)
-        values, states = numpy.zeros(len(policy)), numpy.asarray(unknowns, int)
-        if unknowns:
-            pairs = numpy.asarray(policy)[states]
-            steps = sparse.csr_array((chances, targets, offsets), (len(rewards), len(policy)))[pairs][:, states]
-            system = sparse.eye_array(len(states), format="csr") - float(self.model.discount) * steps
-            values[states] = solve_sparse(system, rewards[pairs], self.limits)
-        if not abs(values).max() < 1e300:
+        values = policy_values(self.sweeper, float(self.model.discount), policy, unknowns, self.limits)
+        if not sum(map(abs, values)) < 1e300:
             raise LimitReached("episodes last too long for floats to give their values", "steps")
-        return array("d", values.tobytes())
+        return values
 
     def q(self, values: Any) -> "array[float]":
         return self.sweeper.q(values)

@@ -8,20 +8,28 @@ the strength of such a sweep, so what is done between two of them affects only t
 import math
 from array import array
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from reasoner.core.limits import Limits
+from reasoner.decisions._chains import Chain
 from reasoner.decisions._sweeps import Sweeper, zeros
+from reasoner.decisions.linear import eliminated
 
 # The relative error of one operation on floats.
 ROUNDING = 2.0**-53
 # In modified policy iteration: the cheap sweeps under one policy, between two full ones.
-POLICY_SWEEPS = 25
+POLICY_SWEEPS = 24
+# Of those, the ones between two looks at how the bounds are closing.
+STRIDE = 6
+# Once fewer than this share of the states change their action in a round, a policy gets so many times the sweeps.
+SETTLED, SETTLED_TURNS = 0.002, 5
+# With more cells than this for each state, a full sweep gains by leaving out the pairs that cannot be best.
+SCREENED_CELLS = 10
 # A policy's own sweeps bring the bounds at least this much nearer; and they are slow if they cannot do the second.
 NARROWING, SLOW = 0.25, 0.03
 # Solving each policy's equations is tried when more rounds than the first seem to be left. It is given up after so many
-# policies, or when one takes so many steps for each state.
-ELIMINATION_ROUNDS, MOST_ELIMINATIONS, ELIMINATION_STEPS = 8, 50, 60
+# policies.
+ELIMINATION_ROUNDS, MOST_ELIMINATIONS = 8, 50
 
 
 class Iteration:
@@ -33,8 +41,11 @@ class Iteration:
         count = len(sweeper.tables[0]) - 1
         self.values, self.spare, self.policy = zeros("d", count), zeros("d", count), zeros("i", count)
         self.sweeps = 0
-        self.own: Sweeper | None = None
         self.low = self.high = self.size = self.gap = 0.0
+
+    @cached_property
+    def chain(self) -> Chain:
+        return Chain(self.sweeper.tables, self.discount, self.longest_row)
 
     @property
     def reach(self) -> float:
@@ -76,10 +87,11 @@ class Iteration:
         they do not, and episodes end, sweeps in place carry a reward along a whole path at once.
         """
         in_place, absorbs, may_eliminate = False, self.sweeper.absorbs(), True
+        screens = len(self.sweeper.tables[2]) > SCREENED_CELLS * len(self.values)
         while self.sweeps < most:
             # While values still move by much of a reward, most pairs pass the test, and mispredicting it costs more.
             is_early = self.gap > self.largest_reward / 4
-            self.sweep(partial(self.sweeper.sweep_screened, leeway=math.inf if is_early else 0))
+            self.sweep(partial(self.sweeper.sweep_screened, leeway=math.inf if is_early else 0) if screens else None)
             if self.within(error):
                 return True
             if may_eliminate and self.is_slow(error):
@@ -99,12 +111,12 @@ class Iteration:
     def is_slow(self, error: float) -> bool:
         """Whether the bounds, closing as they did in the last round, would need many more rounds."""
         progress = (self.high - self.low) / self.gap if self.gap else 0
-        return self.sweeps > POLICY_SWEEPS and self.bound * min(progress, 1) ** ELIMINATION_ROUNDS > error
+        return self.sweeps > 2 * POLICY_SWEEPS and self.bound * min(progress, 1) ** ELIMINATION_ROUNDS > error
 
     def by_elimination(self, error: float) -> bool:
         """Policy iteration, for as long as each policy's equations are quick to solve. Whether that was enough."""
         for _ in range(MOST_ELIMINATIONS):
-            if not self.sweeper.eliminate(self.policy, self.values, ELIMINATION_STEPS):
+            if not eliminated(self.chain, self.policy, self.values):
                 return False
             # Sweeps in place carry an improvement along a whole path, which saves rounds.
             for backward in False, True:
@@ -116,21 +128,18 @@ class Iteration:
 
     def follow_policy(self, error: float, absorbs: bool) -> bool:
         """Whether the bounds closed quickly."""
-        if self.own is None or not self.sweeper.refollow(self.own, self.policy):
-            self.own = self.sweeper.following(self.policy)
-        own, gap = self.own, self.high - self.low
+        is_settled = self.chain.follow(self.policy) < SETTLED * len(self.policy) and not absorbs
+        gap = spread = self.high - self.low
         # The last round shows how much the policy still changes, and so how closely its values are worth knowing.
         progress, self.gap = gap / self.gap if self.gap else 0.5, gap
         narrowing = SLOW if absorbs or progress > 0.8 else min(NARROWING, progress**2) if progress > SLOW else 0
         goal = max(narrowing * gap, max(error, self.noise) / self.reach * 0.7)
-        for _ in range(POLICY_SWEEPS):
-            if absorbs:
-                self.sweep(own.sweep)
-            else:
-                self.sweep(lambda old, new, _: (*own.sweep_chain(old, new), self.size))
-            if self.high - self.low <= goal:
+        for _ in range(POLICY_SWEEPS // STRIDE * (SETTLED_TURNS if is_settled else 1)):
+            self.limits.poll(STRIDE)
+            self.sweeps += STRIDE
+            if (spread := self.chain.sweep(self.values, self.spare, STRIDE // 2)) <= goal:
                 return True
-        return self.high - self.low <= SLOW * gap
+        return spread <= SLOW * gap
 
     def sweep_in_place(self, error: float, most: int) -> None:
         enough = max(error, self.noise) / self.reach / 2

@@ -64,9 +64,10 @@ class MDP:
         rows = list(rows)
         for row in rows:
             grouped.setdefault(row[0], {}).setdefault(row[1], []).append(row)
-        for row in rows:
-            grouped.setdefault(row[2], {})
-        cast, exact = common_kind([discount], [number for row in rows for number in row[3:]])
+        _, _, successors, written_chances, payoffs = zip(*rows, strict=True) if rows else [()] * 5
+        for state in dict.fromkeys(successors):
+            grouped.setdefault(state, {})
+        cast, exact = common_kind([discount], [*written_chances, *payoffs])
         numbers = {state: number for number, state in enumerate(grouped)}
         actions: dict[Any, int] = {}
         tables = Tables(array("i", [0]), array("i"), array("i", [0]), array("i"), [], [])
@@ -245,7 +246,8 @@ def checked(number: Number) -> Number:
 
 def common_kind(others: list[Number], numbers: list[Number]) -> tuple[Callable[[Number], Number], bool]:
     """What makes all of them one kind of number, and whether that is exact. `others` do not make it a float."""
-    distinct = {id(number): number for number in (*others, *numbers)}
+    own = dict(zip(map(id, numbers), numbers, strict=True))
+    distinct = {id(number): number for number in others} | own
     formulas = {key: number.as_expr() for key, number in distinct.items() if hasattr(number, "as_expr")}
     names = sorted({str(symbol) for formula in formulas.values() for symbol in formula.free_symbols})
     for key, number in distinct.items():
@@ -256,7 +258,7 @@ def common_kind(others: list[Number], numbers: list[Number]) -> tuple[Callable[[
             if not formula.is_real:
                 raise ReasonerError("division by zero")
             distinct[key] = checked(Fraction(formula.p, formula.q) if formula.is_Rational else float(formula))
-    exact = bool(names) or not any(isinstance(distinct[id(number)], float) for number in numbers)
+    exact = bool(names) or not any(isinstance(distinct[key], float) for key in own)
     ratios = symbols_named(names)[0] if names else None
     for key, number in distinct.items():
         if hasattr(number, "as_expr"):

@@ -86,27 +86,42 @@ def plain_value(node: Node, depth: int = 0) -> Any:
     return Compound(*parts) if node.kind == "applied" else tuple(parts) if node.kind == "several" else parts
 
 
-def read_entry(node: Node, amounts: Amounts, seen: dict[Any, Any]) -> tuple[str, tuple[Any, ...], Any]:
+class PlainLabels(dict[str, Any]):
+    """The state or action that each part of a PLAIN_ARGUMENTS token stands for."""
+
+    def __missing__(self, text: str) -> Any:
+        word = text.strip()
+        label = self[text] = int(word) if word.isdigit() else word
+        return label
+
+
+def arguments_in(groups: list[Node], labels: PlainLabels) -> tuple[tuple[int, ...], tuple[Any, ...]]:
+    """How many arguments there are on each side of any `|`, and all of them."""
+    if groups and groups[0].kind == "PLAIN_ARGUMENTS":
+        text = groups[0].text[1:-1]
+        parts = text.replace("|", ",").split(",")
+        before = text.count(",", 0, bar) + 1 if (bar := text.find("|")) >= 0 else 0
+        return (before, len(parts) - before) if before else (len(parts),), tuple(map(labels.__getitem__, parts))
+    key = tuple([written_label(value_of(part)) for group in groups for part in group.children])
+    return tuple([len(group.children) for group in groups]), key
+
+
+def read_entry(
+    node: Node, amounts: Amounts, labels: PlainLabels, seen: dict[tuple[str, str], Number]
+) -> tuple[str, tuple[Any, ...], Any]:
     """What an entry sets, for which states and actions, and to what.
 
-    A large model repeats its names and numbers, so `seen` keeps what each text was read as.
+    A large model repeats its numbers, so `seen` keeps what each text was read as.
     """
     head, *groups, right = node.children
-    word = SYNONYMS.get(head.text, head.text)
+    word = SYNONYMS.get(word := head.text, word)
     if word not in FORMS:
         raise ReadError(
             f"an mdp has no entry `{head.text}`", head.span, hint_among(head.text, FORMS, "the entries are")
         )
-    example, shapes = FORMS[word]
-    if tuple(len(group.children) for group in groups) not in shapes:
-        raise ReadError(f"this entry is written `{example}`", node.span)
-    labels = []
-    for group in groups:
-        for part in group.children:
-            if (text := part.text) not in seen:
-                seen[text] = written_label(value_of(part))
-            labels.append(seen[text])
-    key = tuple(labels)
+    shape, key = arguments_in(groups, labels)
+    if shape not in FORMS[word][1]:
+        raise ReadError(f"this entry is written `{FORMS[word][0]}`", node.span)
     if word == "grid":
         if right.kind != "STRING" and not (right.kind == "items" and all(r.kind == "STRING" for r in right.children)):
             raise ReadError("a grid is a list of rows, each in double quotes", right.span)
@@ -136,10 +151,10 @@ def read_mdp(model: Node) -> MDP | Recipe:
     amounts = Amounts(model)
     entries: Entries = {word: {} for word in FORMS}
     errors: list[ReasonerError] = []
-    seen: dict[Any, Any] = {}
+    labels, seen = PlainLabels(), dict[tuple[str, str], Number]()
     for node in model.all("entry"):
         try:
-            word, key, value = read_entry(node, amounts, seen)
+            word, key, value = read_entry(node, amounts, labels, seen)
             if (first := entries[word].setdefault(key, Entry(node, value)).node) is not node:
                 raise ReadError(f"this repeats the entry on line {first.span.line}", node.span)
         except ReasonerError as error:
@@ -206,14 +221,24 @@ def written_rows(entries: Entries) -> tuple[list[Row], dict[tuple[Any, Any], Nod
     moves += [(entry.node, key[1], key[2], key[0], entry.value) for key, entry in entries["P"].items()]
     rewards, rows, errors = entries["r"], [], list[ReasonerError]()
     places: dict[tuple[Any, Any], Node] = {}
-    known: set[tuple[Any, ...]] = set()
-    for node, state, action, target, chance in sorted(moves, key=lambda move: move[0].start):
+    known: set[tuple[Any, ...]] = set()  # The rewards that are for some move.
+    lengths = sorted({*map(len, rewards)}, reverse=True)
+    if entries["delta"]:
+        moves.sort(key=lambda move: move[0].start)
+    for node, state, action, target, chance in moves:
         if places.setdefault((state, action), node) is not node and (state, action) in entries["delta"]:
             errors.append(ReadError(f"({state}, {action}) has both a δ and probabilities", node.span))
-        keys = (state, action, target), (state, action), (state,)
-        known.update(keys)
-        rows.append((state, action, target, chance, next((rewards[key].value for key in keys if key in rewards), 0)))
-    targets = {(row[2],) for row in rows} if rewards.keys() - known else set()
+        move, reward = (state, action, target), None
+        for length in lengths:
+            if (found := rewards.get(key := move[:length])) is not None:
+                known.add(key)
+                reward = reward or found
+        rows.append((state, action, target, chance, reward.value if reward else 0))
+    if len(known) == len(rewards):
+        report(errors)
+        return rows, places
+    known.update(row[:length] for row in rows for length in (1, 2, 3))
+    targets = {(row[2],) for row in rows}
     ends = [key for key in rewards if key not in known and key in targets]
     known.update(ends)
     # An end state's reward is paid on leaving it, so that it is that state's value.
