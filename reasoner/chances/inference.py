@@ -11,13 +11,11 @@ from typing import TYPE_CHECKING, Literal
 
 from reasoner.chances.arithmetic import Arithmetic, ordinary
 from reasoner.chances.circuits import Circuit, Weights
-from reasoner.chances.networks import ProgramNetwork
 from reasoner.chances.program import Body, GroundProgram
 from reasoner.core.errors import LimitReached, ReasonerError
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import TINY, Number
-from reasoner.probability.inference import Solver
-from reasoner.probability.problem import ImpossibleEvidence, Problem
+from reasoner.probability.problem import ImpossibleEvidence
 
 if TYPE_CHECKING:
     from reasoner.chances.diagrams import Compiler
@@ -85,11 +83,14 @@ class Conditional:
             return self.by_diagram()
         if method is None and len(self.groups) > MOST_PLANNED:
             return self.by_diagram()
+        from reasoner.chances.networks import ProgramNetwork
+        from reasoner.probability.inference import Solver
+
         is_exact = self.arithmetic.is_affordable(LEAST_WORK * len(self.arithmetic.written))
         atoms = (group[0] for group in self.groups)
         weights, one = self.arithmetic.weights(is_exact)
         network = ProgramNetwork(self.program, atoms, self.asked, self.given, weights, one, self.limits)
-        solver = Solver(observing(network), None, None, self.limits)
+        solver = Solver(network.observed(), None, None, self.limits)
         plans = solver.covering_plans()
         cells = sum(plan.cells for plan in plans)
         solver.exact = is_exact and self.arithmetic.is_affordable(cells)
@@ -157,20 +158,3 @@ class Conditional:
         circuit, root = self.evidence_circuit()
         weights, sums, _ = self.counted(circuit, [root])
         return [circuit.drawn(root, weights, sums, random) for _ in self.limits.polling(range(count))]
-
-
-def observing(network: ProgramNetwork) -> Problem:
-    """The network under its evidence."""
-    allowed: dict[int, int] = {}
-    for variable, states in network.evidence:
-        allowed[variable] = allowed.get(variable, -1) & states
-    problem = Problem(network)
-    for variable, states in allowed.items():
-        own = [state for state in range(network.sizes[variable]) if states >> state & 1]
-        if not own:
-            raise ImpossibleEvidence
-        if len(own) == 1:
-            problem.observed[variable] = own[0]
-        else:
-            problem.restrict(variable, frozenset(own))
-    return problem

@@ -23,6 +23,7 @@ from reasoner.core.graphs import components
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number
 from reasoner.probability.network import Model
+from reasoner.probability.problem import ImpossibleEvidence, Problem
 
 # Rules that share a parent go into one table, while that has at most this many rows.
 MOST_ROWS = 128
@@ -76,6 +77,22 @@ class ProgramNetwork(Model):
         for root in roots:
             self.test(root)
         self.adopt(self.tables)
+
+    def observed(self) -> Problem:
+        """The network under its evidence."""
+        allowed: dict[int, int] = {}
+        for variable, states in self.evidence:
+            allowed[variable] = allowed.get(variable, -1) & states
+        problem = Problem(self)
+        for variable, states in allowed.items():
+            own = [state for state in range(self.sizes[variable]) if states >> state & 1]
+            if not own:
+                raise ImpossibleEvidence
+            if len(own) == 1:
+                problem.observed[variable] = own[0]
+            else:
+                problem.restrict(variable, frozenset(own))
+        return problem
 
     def canonical(self, literal: int) -> int:
         return self.same.get(literal, literal) if literal > 0 else -self.same.get(-literal, -literal)

@@ -14,7 +14,7 @@ from reasoner.constraints.grounding import AGGREGATES, ROW_BYTES, TOP, Grounder
 from reasoner.constraints.problem import Problem
 from reasoner.constraints.solving import Predicates
 from reasoner.constraints.variables import Block
-from reasoner.core.errors import LimitReached, ReadError, ReadErrors, ReasonerError, listed
+from reasoner.core.errors import MOST_ERRORS, LimitReached, ReadError, ReasonerError, listed, raise_together
 from reasoner.core.limits import Limits
 from reasoner.core.views import Picture
 from reasoner.syntax.tree import Node
@@ -22,8 +22,6 @@ from reasoner.syntax.values import name_of
 
 # A model that needs more than this is checked when it is first asked about, rather than when it is read.
 CHECKED_BYTES = 32 << 20
-# More than a screenful are seldom independent.
-MOST_ERRORS = 20
 # An entry that takes more than this is expanded again for each question.
 REMEMBERED_BYTES = 1 << 20
 
@@ -161,8 +159,7 @@ def for_each(entries: Sequence[Node], work: Callable[[Node], None]) -> None:
             errors.append(error.at(entry.span))
             if len(errors) == MOST_ERRORS:
                 break
-    if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors)
+    raise_together(errors)
 
 
 def parameters_of(statement: Node) -> dict[str, Any]:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # A longer line is cut to a window around the error.
 QUOTED_WIDTH = 100
+# Of one model's errors. More than a screenful are seldom independent.
+MOST_ERRORS = 20
 
 
 class ReasonerError(Exception):
@@ -90,6 +92,12 @@ class InternalError(Exception):
 
     def __str__(self) -> str:
         return f"internal error: {super().__str__()}. No answer was given; please report this, with its input."
+
+
+def raise_together(errors: Sequence[ReasonerError], most: int | None = MOST_ERRORS) -> None:
+    """Raise the errors as one, if there are any."""
+    if errors:
+        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:most])
 
 
 def excerpt(span: Span) -> list[str]:

@@ -19,8 +19,8 @@ from reasoner.decisions.linear import eliminated
 ROUNDING = 2.0**-53
 # In modified policy iteration: the cheap sweeps under one policy, between two full ones.
 POLICY_SWEEPS = 24
-# Of those, the ones between two looks at how the bounds are closing.
-STRIDE = 6
+# Of those, the ones between two looks at how the bounds are closing. A look costs as much as a sweep of short rows.
+STRIDE, LONG_ROWS_STRIDE, SHORT_ROW = 6, 2, 4
 # Once fewer than this share of the states change their action in a round, a policy gets so many times the sweeps.
 SETTLED, SETTLED_TURNS = 0.002, 5
 # With more cells than this for each state, a full sweep gains by leaving out the pairs that cannot be best.
@@ -134,10 +134,11 @@ class Iteration:
         progress, self.gap = gap / self.gap if self.gap else 0.5, gap
         narrowing = SLOW if absorbs or progress > 0.8 else min(NARROWING, progress**2) if progress > SLOW else 0
         goal = max(narrowing * gap, max(error, self.noise) / self.reach * 0.7)
-        for _ in range(POLICY_SWEEPS // STRIDE * (SETTLED_TURNS if is_settled else 1)):
-            self.limits.poll(STRIDE)
-            self.sweeps += STRIDE
-            if (spread := self.chain.sweep(self.values, self.spare, STRIDE // 2)) <= goal:
+        stride = STRIDE if self.longest_row <= SHORT_ROW else LONG_ROWS_STRIDE
+        for _ in range(POLICY_SWEEPS // stride * (SETTLED_TURNS if is_settled else 1)):
+            self.limits.poll(stride)
+            self.sweeps += stride
+            if (spread := self.chain.sweep(self.values, self.spare, stride // 2)) <= goal:
                 return True
         return spread <= SLOW * gap
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError
+from reasoner.core.errors import MOST_ERRORS, ReadError, ReasonerError, raise_together
 from reasoner.core.numbers import Number, constant
 from reasoner.decisions.grids import grid_world
 from reasoner.decisions.labels import hint_among, written_label
@@ -14,8 +14,6 @@ from reasoner.syntax.terms import Compound
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import MAX_NESTING, NUMERALS, name_of, number_of, value_of
 
-# More than a screenful are seldom independent.
-MOST_ERRORS = 10
 AFTER_THE_END = "done"
 Made = TypeVar("Made")
 SYNONYMS = {"γ": "discount", "gamma": "discount", "δ": "delta", "R": "r", "p": "P"}
@@ -61,11 +59,6 @@ class Recipe(NamedTuple):
 
 
 Entries = dict[str, dict[tuple[Any, ...], Entry]]
-
-
-def report(errors: list[ReasonerError]) -> None:
-    if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:MOST_ERRORS])
 
 
 def plain_value(node: Node, depth: int = 0) -> Any:
@@ -166,7 +159,7 @@ def read_mdp(model: Node) -> MDP | Recipe:
         owner = next(other for other in WAYS if word in (other, *WAYS[other]))
         fault = f"needs `{FORMS[owner][0]}`" if way == "delta" else f"does not go with `{way} = …`"
         errors += [ReadError(f"this entry {fault}", entry.node.span) for entry in [*entries[word].values()][:1]]
-    report(sorted(errors, key=lambda error: error.span.start if error.span else 0))
+    raise_together(sorted(errors, key=lambda error: error.span.start if error.span else 0))
 
     def setting(word: str, default: Any = None) -> Any:
         return entries[word][()].value if () in entries[word] else default
@@ -235,7 +228,7 @@ def written_rows(entries: Entries) -> tuple[list[Row], dict[tuple[Any, Any], Nod
                 reward = reward or found
         rows.append((state, action, target, chance, reward.value if reward else 0))
     if len(known) == len(rewards):
-        report(errors)
+        raise_together(errors)
         return rows, places
     known.update(row[:length] for row in rows for length in (1, 2, 3))
     targets = {(row[2],) for row in rows}
@@ -257,7 +250,7 @@ def written_rows(entries: Entries) -> tuple[list[Row], dict[tuple[Any, Any], Nod
         others = dict.fromkeys(row[length - 1] for row in rows if row[: length - 1] == key[: length - 1])
         hint = hint_among(key[length - 1], others, "there can be a reward for")
         errors.append(ReadError(f"this reward can never be paid: {fault}", rewards[key].node.span, hint))
-    report(errors)
+    raise_together(errors)
     return rows, places
 
 

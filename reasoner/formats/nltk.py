@@ -3,7 +3,7 @@
 from functools import cache
 
 from reasoner.core.collector import collector_paused
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError
+from reasoner.core.errors import ReadError, ReasonerError, raise_together
 from reasoner.core.sources import Source, Span
 from reasoner.language import Category, Grammar, Rule, Word
 from reasoner.syntax._driver import CURLY_QUOTES, Driver, UnexpectedToken
@@ -46,8 +46,7 @@ def read_rules(source: Source) -> tuple[list[Rule], str | None]:
             else:
                 weight = probability(part, weight, errors)
         rules.append(Rule(head, tuple(body), weight, None, span))
-    if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors)
+    raise_together(errors)
     return rules, start_of(rules, start, source)
 
 

@@ -17,7 +17,6 @@ from reasoner.formats import layout
 from reasoner.formats._delimited import Scanner
 from reasoner.formats.cells import Reading, ambiguous, cleaned, kinds_note, looks_numeric, number_of, unescaped
 from reasoner.formats.saved_tables import MARK, is_same, read_stated, table_text
-from reasoner.formats.workbooks import sheet_text
 from reasoner.learning.tables import MISSING, Array, Column, Table, coded, made_up_names, place_of, text_of
 from reasoner.syntax.quoting import unquote
 from reasoner.syntax.tree import Node
@@ -68,6 +67,8 @@ def load_table(file: InputFile, format: str | None, options: Options, limits: Li
     if suffix in WORKBOOKS:
         if options.separator or file.encoding or options.quotes is not None:
             raise ReasonerError("`separator`, `quotes` and `encoding` are for text files, not workbooks")
+        from reasoner.formats.workbooks import sheet_text
+
         source, notes = sheet_text(file, options.sheet, limits)
         return Delimited(source, replace(options, separator=","), limits, ",", notes).read()
     if options.sheet is not None:

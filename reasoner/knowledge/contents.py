@@ -11,15 +11,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reasoner.core.errors import LimitReached, ReadErrors, ReasonerError, ReasonerWarning, did_you_mean, listed
+from reasoner.core.errors import (
+    LimitReached,
+    ReasonerError,
+    ReasonerWarning,
+    did_you_mean,
+    listed,
+    raise_together,
+)
 from reasoner.core.files import InputFile
 from reasoner.core.limits import DEFAULT_MEMORY, Limits
 from reasoner.core.results import Failure, Result, Unknown
 from reasoner.core.sources import Source, Span
 from reasoner.knowledge.commands.loading import load_file
 from reasoner.knowledge.predicates import Predicates
+from reasoner.knowledge.programs import is_prolog_file, read_program
 from reasoner.knowledge.runner import Runner
-from reasoner.knowledge.script import is_prolog_file, read_program
 from reasoner.knowledge.statements import Request
 from reasoner.knowledge.table import rows
 from reasoner.knowledge.topic import Hook, function
@@ -124,8 +131,7 @@ class Knowledge:
         """Every statement runs, and then the errors of those that failed are raised."""
         results: list[Result] = []
         work(Runner(self, results.append, within=within))
-        if errors := [result.error for result in results if isinstance(result, Failure)]:
-            raise errors[0] if len(errors) == 1 else ReadErrors(errors)
+        raise_together([result.error for result in results if isinstance(result, Failure)], None)
         return results
 
     def ask(

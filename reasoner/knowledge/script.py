@@ -3,11 +3,9 @@
 Each statement is tried as Prolog first. Where that fails, its first word picks a grammar from the table.
 """
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from reasoner.core.collector import collector_paused
@@ -19,13 +17,16 @@ from reasoner.core.errors import (
     ReasonerWarning,
     Unfinished,
     did_you_mean,
+    raise_together,
 )
-from reasoner.core.files import InputFile, decode, name_parts, read_bytes
+from reasoner.core.files import name_parts
 from reasoner.core.sources import Source, Span
 from reasoner.knowledge.dispatch import check_drawable
 from reasoner.knowledge.foreign import ForeignClauses
+from reasoner.knowledge.lookahead import Lookahead
 from reasoner.knowledge.openings import opening_at
 from reasoner.knowledge.options import check_options, option_nodes
+from reasoner.knowledge.programs import format_for, is_prolog_file
 from reasoner.knowledge.statements import (
     PLAINLY,
     Ask,
@@ -38,57 +39,23 @@ from reasoner.knowledge.statements import (
     Statement,
 )
 from reasoner.knowledge.table import find_outside_topics, keywords, rows, table
-from reasoner.knowledge.topic import Format, ModelKind, Verb, function
-from reasoner.prolog.builtins.declarations import define_operators, unqualified
-from reasoner.prolog.builtins.flags import set_syntax_flag
-from reasoner.prolog.builtins.system import CODECS, PROLOG_SUFFIXES, SUFFIXES, locate
+from reasoner.knowledge.topic import ModelKind, Verb, function
 from reasoner.prolog.compiler._loader import Batch
 from reasoner.prolog.engine import Engine
-from reasoner.prolog.modules import constraint_operators, exported_operators
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax._reader import Reader
 from reasoner.syntax.diagnosis import diagnose, resume_after
 from reasoner.syntax.notation import Notation
-from reasoner.syntax.terms import Compound, Term, operands
+from reasoner.syntax.terms import Compound
 from reasoner.syntax.text import offer_constraints
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
 # A file in another language would otherwise have one on every line.
 MAX_ERRORS = 50
-ENCODING_WITHIN = 1 << 16  # Bytes from the start of a file.
 CHECK_FORM = "write `check QUESTION against { … }`"
 # The end of the question in a `check`. A full stop that ends a line comes first if there is no work.
 BEFORE_WORK = re.compile(r"\bagainst\s*\{|(?P<stop>(?<![∀∃].)\.[ \t]*$)", re.MULTILINE)
-LOADERS = ("consult", "ensure_loaded", "use_module", "include", "reexport", "load_files", "autoload")
-
-
-def is_prolog_file(path: str | None) -> bool:
-    """Whether the file's suffix says that it is pure Prolog, with no models or questions."""
-    return name_parts(path or "")[1] in PROLOG_SUFFIXES
-
-
-def format_for(suffix: str, name: str | None = None) -> Format | None:
-    """The format with this name, or with no name the one for this suffix. None is a program."""
-    if name == "kb" or (not name and suffix in ("", ".kb", *PROLOG_SUFFIXES)):
-        return None
-
-    def known() -> Format | None:
-        return next((row for row in rows(Format) if (row.name == name if name else suffix in row.suffixes)), None)
-
-    if row := known():
-        return row
-    find_outside_topics()
-    return known()
-
-
-def read_program(file: InputFile) -> Source:
-    """A program's text, in the encoding that its directive `:- encoding(…)` states, if it has one."""
-    data = read_bytes(file)
-    stated = re.search(rb"(?m)^:- *encoding\('?([\w-]+)'?\)", data[:ENCODING_WITHIN])
-    if stated and not file.encoding and not data.startswith(b"\xef\xbb\xbf"):
-        file = replace(file, encoding=CODECS.get(stated[1].decode()))
-    return Source(decode(data, file), file.name, os.path.abspath(file))
 
 
 class Script:
@@ -102,7 +69,7 @@ class Script:
         engine: Engine,
         source: Source,
         conversational: bool = False,
-        outer: "Script | None" = None,
+        outer: Lookahead | None = None,
         dialect: str | None = None,
     ) -> None:
         self.engine = engine
@@ -111,16 +78,13 @@ class Script:
         self.is_prolog = is_prolog_file(source.path) or dialect is not None
         self.verbs = frozenset() if self.is_prolog else table().verbs
         self.notation: Notation = outer.notation if outer else engine.notation.copy()
-        # The files that have been looked into, each with the operators that it exports.
-        self.seen: dict[str | None, list[Compound]] = outer.seen if outer else {}
-        self.seen[source.path] = []
+        self.ahead = Lookahead(engine, source, self.notation, outer.seen if outer else {}, read_through)
         self.reader = Reader(source, self.notation, engine.program.atoms)
         self.statements: list[Statement] = []
         self.engine_operators: list[tuple[int, str, str]] = []  # For the engine to define before it runs them.
         self.errors: list[ReasonerError] = []
+        self.builds = True  # Without this a model is parsed, but not made.
         self.singletons: list[tuple[str, int]] = []
-        # From each of these places on, whether to warn of them.
-        self.singleton_checks = [(0, engine.modules.checks_singletons)]
         self.warnings: list[ReasonerWarning] = []
         self.foreign = ForeignClauses(engine, source, self.notation, dialect)
         self.statements += self.foreign.prelude()
@@ -134,15 +98,15 @@ class Script:
                 while position is not None and (is_lenient or len(self.errors) < MAX_ERRORS):
                     position = self.read_from(position)
             del self.errors[MAX_ERRORS:]
-            if self.errors and not is_lenient:
-                raise self.errors[0] if len(self.errors) == 1 else ReadErrors(self.errors)
+            if not is_lenient:
+                raise_together(self.errors, None)
         except BaseException:
             self.discard()
             raise
         finally:
             self.engine.program.atoms.iso = self.engine.notation.iso
         for name, place in self.singletons:
-            if not [wanted for start, wanted in self.singleton_checks if start <= place][-1]:
+            if not [wanted for start, wanted in self.ahead.singleton_checks if start <= place][-1]:
                 continue
             span = Span(self.source, place, place)
             self.warnings.append(
@@ -229,19 +193,19 @@ class Script:
                 return None
             case Compound("?-", (goal,)):
                 self.statements.append(Directive(span, goal) if self.is_prolog else Query(span, goal))
-                self.obey_syntax(goal)
+                self.ahead.obey(goal, start)
             case Compound(":-", (goal,)) | (list() as goal):
                 self.statements.append(
                     Query(span, goal) if self.conversational and goal is term else Directive(span, goal)
                 )
-                self.obey_syntax(goal)
+                self.ahead.obey(goal, start)
             case "help" | Compound("help", (str(),)) if self.conversational and not self.engine.has(
                 ("user", "help", 0)
             ):
                 return self.other_statement(start, start)
             case _ if self.conversational and not (isinstance(term, Compound) and term.name in (":-", "-->", "=>")):
                 self.statements.append(Query(span, term))
-                self.obey_syntax(term)
+                self.ahead.obey(term, start)
             case _:
                 self.batch().keep(reader, self.singletons, True)
                 if isinstance(term, Compound) and term.name in self.verbs:
@@ -376,7 +340,7 @@ class Script:
                 # The statements after it may need the topic that reads this file.
                 named = option_nodes(node).get("format")
                 format_for(name_parts(name_of(node.children[0]))[1], name_of(named.children[1]) if named else None)
-                self.preview(name_of(node.children[0]))
+                self.ahead.preview(name_of(node.children[0]))
         row, _, subject = readings[0]
         if row.more and len(readings) == 1 and subject and source is self.source and not self.conversational:
             end = function(row.more)(subject, source, end, self.notation)
@@ -413,7 +377,8 @@ class Script:
             end = closing.end() if closing else len(text)
         else:
             end = node.end
-            self.statements.append(Definition(node.span, row, node, self.checked(function(row.build), node)))
+            model = self.checked(function(row.build), node) if self.builds else None
+            self.statements.append(Definition(node.span, row, node, model))
         return end + (text[end : end + 1] == ".")
 
     def checked(self, make: Callable[[Node], Any], node: Node) -> Any:
@@ -423,63 +388,10 @@ class Script:
             self.errors += error.errors if isinstance(error, ReadErrors) else [error.at(node.span)]
             return None
 
-    def obey_syntax(self, goals: Term) -> None:
-        """A faulty directive is passed over here, and reported when it runs."""
-        for goal in [Compound("consult", goals)] if isinstance(goals, list) else operands(goals):
-            with suppress(ReasonerError):
-                match unqualified(goal)[1]:
-                    case Compound("op", (priority, kind, names)):
-                        define_operators(self.notation, priority, kind, names)
-                    case Compound("set_prolog_flag", (name, value)):
-                        set_syntax_flag(self.notation, name, value)
-                        self.engine.program.atoms.iso = self.notation.iso
-                    case Compound("module", (_, list(exports))):
-                        self.notation.enter_module()
-                        self.seen[self.source.path] = exported_operators(exports)
-                        self.obey_exports(self.source.path)
-                    case Compound("style_check", (Compound("+" | "-" as sign, ("singleton",)),)):
-                        self.singleton_checks.append((self.reader.start, sign == "+"))
-                    case Compound("no_style_check", ("single_var",)):
-                        self.singleton_checks.append((self.reader.start, False))
-                    case Compound("begin_tests", _):
-                        self.notation.enter_module(inherits=True)
-                    case Compound("end_tests", (_,)):
-                        self.notation.leave_modules(max(0, len(self.notation.outer) - 1))
-                    case Compound(name, (files, *_)) if name in LOADERS:
-                        for file in operands(files):
-                            operators = self.preview(file, name == "include")
-                            if name == "reexport":
-                                self.seen[self.source.path] += operators
 
-    def preview(self, name: Term, is_part: bool = False) -> list[Compound]:
-        """Take the operators of a file that this one loads, and the flags too if it `is_part` of this one.
-
-        Returns those that it exports.
-        """
-        if name == Compound("library", "clpfd"):
-            for operator in (operators := constraint_operators()):
-                self.obey_syntax(operator)
-            return operators
-        with suppress(ReasonerError):
-            path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
-            if name_parts(path)[1] in (".kb", *PROLOG_SUFFIXES) and os.path.abspath(path) not in self.seen:
-                source = read_program(InputFile(path, warn=lambda _: None))
-                if re.search(
-                    r"op\(|_flag\(|consult|ensure_loaded|use_module|include\(|reexport|load[ _(]|:- *\[", source.text
-                ):
-                    depth, quotes = len(self.notation.outer), self.notation.double_quotes
-                    try:
-                        Script(self.engine, source, outer=self).read().discard()
-                    finally:
-                        self.notation.leave_modules(depth)
-                        self.notation.double_quotes = self.notation.double_quotes if is_part else quotes
-            self.obey_exports(os.path.abspath(path))
-            return self.seen.get(os.path.abspath(path), [])
-        return []
-
-    def obey_exports(self, path: str | None) -> None:
-        for operator in self.seen.get(path, ()):
-            self.obey_syntax(operator)
+def read_through(source: Source, outer: Lookahead) -> None:
+    """Read a file that another text loads, only for what that does to the syntax."""
+    Script(outer.engine, source, outer=outer).read().discard()
 
 
 def check_options_of(row: Verb, node: Node, manner: Manner, errors: list[ReasonerError]) -> list[ReasonerError]:
@@ -495,6 +407,7 @@ def check_options_of(row: Verb, node: Node, manner: Manner, errors: list[Reasone
 def is_complete(engine: Engine, text: str) -> bool:
     """Whether the text ends where a statement does, so that it can be run, or be said to be wrong."""
     script = Script(engine, Source(text), True)
+    script.builds = False
     try:
         script.read().discard()
     except ReasonerError:

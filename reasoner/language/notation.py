@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, ReasonerWarning, near
+from reasoner.core.errors import (
+    ReadError,
+    ReasonerError,
+    ReasonerWarning,
+    near,
+    raise_together,
+)
 from reasoner.core.sources import Span
 from reasoner.language.grammar import Grammar
 from reasoner.language.rules import MAX_DEPTH, Category, Group, Item, Rule, Word
@@ -32,8 +38,7 @@ def read_grammar(node: Node) -> Grammar:
             rules += reader.rules(line)
         except ReasonerError as error:
             errors.append(error.at(line.span))
-    if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors)
+    raise_together(errors)
     return Grammar(rules, doubts=list(reader.doubts.values()))
 
 

@@ -18,12 +18,10 @@ from reasoner.probability import tutor
 from reasoner.probability._tables import Floats, Objects
 from reasoner.probability.inference import Method, Solver
 from reasoner.probability.problem import Event, Problem, formula_of, names_in
-from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples, valued
+from reasoner.probability.results import SAMPLES, Independence, Marginals, MostProbable, Probability, Samples, valued
 from reasoner.probability.separation import open_path
 
 BOOLEAN = ("true", "false")
-# The default for likelihood weighting: a standard error of about 0.002, if the evidence is not rare.
-SAMPLES = 100_000
 # How far from 1 a row of floats may sum. It is then divided by its sum.
 TOLERANCE = 0.005
 

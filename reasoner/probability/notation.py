@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean, listed
+from reasoner.core.errors import MOST_ERRORS, ReadError, ReadErrors, ReasonerError, did_you_mean, listed, raise_together
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number, constant, decimal
 from reasoner.core.views import Step
@@ -21,8 +21,6 @@ from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of
 
-# More than a screenful are seldom independent.
-MOST_ERRORS = 10
 # An expected utility must fit a float.
 LARGEST_UTILITY = 10**290
 # Tags that nothing follows.
@@ -55,11 +53,6 @@ class Row(NamedTuple):
         return ReadError(f"{self.entry.head} {problem}", self.entry.node.span, hint)
 
 
-def report(errors: Sequence[ReasonerError]) -> None:
-    if errors:
-        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:MOST_ERRORS])
-
-
 def read_entries(model: Node) -> list[Entry]:
     amount = Amounts(model).read
     entries, errors = [], []
@@ -72,7 +65,7 @@ def read_entries(model: Node) -> list[Entry]:
                 raise ReadError(f"{entry.head} is {text}, which is outside 0..1", row.children[-1].span)
         except ReadError as error:
             errors.append(error)
-    report(errors)
+    raise_together(errors)
     if not entries:
         raise ReadError("this model has no rows", model.span, "a row is written `P(A | B) = 0.5`")
     return entries
@@ -131,9 +124,9 @@ def read_joint(model: Node) -> Joint:
             errors.append(row.error(f"leaves out {listed(absent, 'and')}: each row names every variable"))
         elif (first := cells.setdefault(tuple(row.events[name] for name in names), row)) is not row:
             errors.append(row.error(f"repeats the row on line {first.entry.node.span.line}"))
-    report(errors)
+    raise_together(errors)
     absences = (labelled(states, names, key) for key in missing(states, names, cells))
-    report([ReadError(f"the row P({label}) is missing", model.span) for label in absences])
+    raise_together([ReadError(f"the row P({label}) is missing", model.span) for label in absences])
     return Joint(states, [cells[key].entry.value for key in product(*states.values())])
 
 
@@ -156,7 +149,7 @@ def read_network(model: Node) -> Network:
             errors.append(row.error("is about several variables, and a network's row is about one"))
         errors += strangers(row, states)
         families[next(iter(row.events))].append(row)
-    report(errors)
+    raise_together(errors)
     parents = {name: [*max(own, key=lambda row: len(row.given)).given] for name, own in families.items()}
     parents |= {name: [] for name in decisions}
     for (parent, child), node in arrows.items():
@@ -170,7 +163,7 @@ def read_network(model: Node) -> Network:
                 tables[name] = table_of(name, families[name], states, parents, tables, stated)
             except ReadError as error:
                 errors += error.errors if isinstance(error, ReadErrors) else [error]
-        report(errors)
+        raise_together(errors)
         if decisions or model.first("utility"):
             return DecisionNetwork(states, parents, tables, list(decisions), read_utilities(model, states))
         network = Network(states, parents, tables)
@@ -233,7 +226,7 @@ def read_utilities(model: Node, states: States) -> list[Utility]:
             raise row.error("has no decision to judge", "write `decision Name in {one, other}`")
         if abs(constant(value) or 0) > LARGEST_UTILITY:
             raise row.error("is too large")
-        report(list(strangers(row, states)))
+        raise_together(list(strangers(row, states)))
         groups.setdefault(frozenset(row.given), []).append(row)
     return [utility_of(rows, states) for rows in groups.values()]
 
@@ -246,7 +239,7 @@ def utility_of(rows: Sequence[Row], states: States) -> Utility:
         if (first := cells.setdefault(tuple(row.given[name] for name in names), row)) is not row:
             raise row.error(f"repeats the row on line {first.entry.node.span.line}")
     absences = (labelled(states, names, key) for key in missing(states, names, cells))
-    report([ReadError(f"the row U({label}) is missing", rows[0].entry.node.span) for label in absences])
+    raise_together([ReadError(f"the row U({label}) is missing", rows[0].entry.node.span) for label in absences])
     return Utility(names, [cells[key].entry.value for key in product(*(states[name] for name in names))])
 
 
@@ -276,7 +269,7 @@ def table_of(
     if len(gaps) > (marginal is not None):
         event = labelled(states, [name], states[name][:1])
         labels = (written(event, labelled(states, above, key)) for key in gaps)
-        report([ReadError(f"the row {label} is missing", rows[0].entry.node.span) for label in labels])
+        raise_together([ReadError(f"the row {label} is missing", rows[0].entry.node.span) for label in labels])
     keys = list(product(*(states[parent] for parent in above)))
     if marginal is not None:
         row = next(iter(cases[()].values()))
@@ -374,7 +367,7 @@ def read_hmm(model: Node) -> HiddenMarkovModel:
             what = "words of" if is_word else "transitions from"
             errors.append(row.error(f"brings the sum of the {what} `{tag}` to {decimal(total)}, over 1"))
         own[outcome] = entry.value
-    report(errors)
+    raise_together(errors)
     if START not in transitions:
         raise ReadError("this hmm has no row that says how it starts", model.span, "write `P(N | start) = …`")
     return HiddenMarkovModel.of(transitions, emissions)

@@ -10,6 +10,8 @@ from reasoner.core.views import Table, Text, View
 
 # The tag before a sentence's first word.
 START = "start"
+# The default for an estimate: a standard error of about 0.002, if the evidence is not rare.
+SAMPLES = 100_000
 
 
 def valued(number: Number) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Text in columns, as a terminal measures it."""
 
-import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -83,6 +82,8 @@ def wrapped(text: str, room: int) -> list[str]:
     """The text in lines, broken at spaces where it can be."""
     if (own := width(text)) <= room:
         return [text]
+    import textwrap
+
     return textwrap.wrap(text, max(1, room * len(text) // own), break_on_hyphens=False) or [""]
 
 

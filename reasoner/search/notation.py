@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from reasoner.core.errors import ReadError, ReadErrors, ReasonerError, did_you_mean
+from reasoner.core.errors import MOST_ERRORS, ReadError, ReasonerError, did_you_mean, raise_together
 from reasoner.search.graphs import Graph, amount
 from reasoner.search.working import number_text
 from reasoner.syntax.quoting import quote
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
-
-# More than a screenful are seldom independent.
-MOST_ERRORS = 20
 
 
 def read_graph(node: Node) -> Graph:
@@ -43,8 +40,7 @@ def read_graph(node: Node) -> Graph:
         for mention in sorted(strays.values(), key=lambda mention: mention.start)[:MOST_ERRORS]:
             hint = did_you_mean(mention.text, map(str, known)) if len(known) < 10_000 else None
             errors.append(ReadError(f"the graph has no vertex `{mention.text}`", mention.span, hint))
-    if errors:
-        raise ReadErrors(errors[:MOST_ERRORS])
+    raise_together(errors)
     return Graph(edges, directed, estimates, lone)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.files import InputFile, is_inside, read_bytes, read_text
@@ -46,6 +46,17 @@ class Job:
 
     def line(self, status: str, **keys: Any) -> dict[str, Any]:
         return {"file": self.name, "question": "", "kind": "file", "status": status, **keys}
+
+
+class Stop(NamedTuple):
+    """Why a job ended before its file did. The `status` is `unknown` at a limit, and otherwise `error`."""
+
+    status: str
+    cause: str
+
+    def line(self, job: Job) -> dict[str, Any]:
+        key = "reason" if self.status == "unknown" else "message"
+        return job.line(self.status, **{key: f"{self.cause}, and the rest was not run"})
 
 
 def placed(root: str, path: str) -> str:

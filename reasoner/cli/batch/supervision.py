@@ -15,8 +15,8 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from reasoner.cli.batch.jobs import Job, placed
-from reasoner.cli.batch.worker import BEGUN, DONE, most_memory
+from reasoner.cli.batch.jobs import Job, Stop, placed
+from reasoner.cli.batch.worker import BEGUN, DONE, OUT_OF_MEMORY, most_memory
 
 GRACE = 3.0  # Seconds past its limit before a statement that has not stopped by itself is stopped.
 # Seconds for a new worker to begin, on a machine that may be very busy.
@@ -76,8 +76,8 @@ class Worker:
             if WATCH_EVERY < float("inf") and self.memory() > most:
                 raise MemoryError
 
-    def run(self, job: Job, root: str) -> Iterator[dict[str, Any]]:
-        """Send a job, and yield its lines as they come."""
+    def run(self, job: Job, root: str, lines: list[dict[str, Any]]) -> Stop | None:
+        """Send a job, and add its lines as they come. Returns why it did not get to its end, if it did not."""
         assert self.process.stdin
         with suppress(OSError):
             self.process.stdin.write(pickle.dumps((job, root)))
@@ -90,21 +90,21 @@ class Worker:
             try:
                 line = self.next_line(min(time.monotonic() + patience, end), most_memory(job))
             except MemoryError:
-                yield job.line("unknown", reason="the memory limit was reached, and the rest was not run")
-                return self.stop()
+                self.stop()
+                return OUT_OF_MEMORY
             if line is None or time.monotonic() > end:
                 limit = f"{total - GRACE:g} s for the whole file" if time.monotonic() >= end else f"{job.timeout:g} s"
-                yield job.line("unknown", reason=f"the time limit of {limit} was reached, and the rest was not run")
-                return self.stop()
+                self.stop()
+                return Stop("unknown", f"the time limit of {limit} was reached")
             if not line.endswith(b"\n"):
                 self.stop()
-                yield job.line("error", message="the worker process ended, and the rest of this file was not run")
-                return
+                return Stop("error", "the worker process ended")
             patience, end = job.timeout + GRACE, min(end, time.monotonic() + total)
-            if (message := json.loads(line)) == DONE:
-                return idle.append(self)
-            if message != BEGUN:
-                yield message
+            if isinstance(message := json.loads(line), dict):
+                lines.append(message)
+            elif message != BEGUN:
+                idle.append(self)
+                return None if message == DONE else Stop(*message)
 
 
 @contextmanager
@@ -134,15 +134,15 @@ def free_worker() -> Worker:
 def run_job(job: Job) -> list[dict[str, Any]]:
     """The job's lines. Any executor can call this, from any thread."""
     with unpacked(job) as root:
-        lines = list(free_worker().run(replace(job, files=None), root))
+        job, lines = replace(job, files=None), list[dict[str, Any]]()
+        stop = free_worker().run(job, root, lines)
+        if not job.suite:
+            return [*lines, stop.line(job)] if stop else lines
         # A test that has stopped its worker loses only itself. A new worker goes on from the next.
-        while job.suite and lines and lines[-1]["kind"] == "file":
-            number = 1 + sum(line["kind"] == "test" for line in lines)
-            cause = (last := lines.pop()).get("reason", last.get("message", "")).partition(", and the rest")[0]
-            if number <= len(job.suite.tests):
-                lines.append({"kind": "test", "number": number, "status": "unknown", "came": "nothing", "why": cause})
+        while stop and (number := 1 + sum(line["kind"] == "test" for line in lines)) <= len(job.suite.tests):
+            lines.append({"kind": "test", "number": number, "status": "unknown", "came": "nothing", "why": stop.cause})
             if number < len(job.suite.tests):
-                lines += free_worker().run(replace(job, files=None, first=number + 1), root)
+                stop = free_worker().run(replace(job, first=number + 1), root, lines)
         return lines
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from reasoner.cli.batch.jobs import Job, placed
+from reasoner.cli.batch.jobs import Job, Stop, placed
 from reasoner.cli.batch.marking import set_apart
 from reasoner.cli.batch.testing import Sitting, run_tests
 from reasoner.cli.transcript import Transcript
@@ -23,7 +23,9 @@ from reasoner.knowledge.runner import Runner
 from reasoner.syntax.text import with_full_stop
 
 Send = Callable[[Any], None]
+# Besides lines, a worker sends these. In place of `DONE` it may send a `Stop`, which JSON makes a list.
 BEGUN, DONE = "begun", "done"
+OUT_OF_MEMORY = Stop("unknown", "the memory limit was reached")
 # What Python and its libraries may take beside the job's own limit.
 SPARE_MEMORY = 1 << 30
 # For each line, so that one careless file cannot swamp the report.
@@ -76,7 +78,7 @@ def run(job: Job, root: str, send: Send) -> None:
             report(Failure(verb="read", error=error))
 
 
-def mark(job: Job, root: str, send: Send) -> None:
+def mark(job: Job, root: str, send: Send) -> Stop | None:
     """Run the job's tests, in place of statements."""
     assert job.suite is not None
     suite, begun = job.suite._replace(path=placed(root, job.suite.path)), partial(send, BEGUN)
@@ -87,7 +89,8 @@ def mark(job: Job, root: str, send: Send) -> None:
         for line in run_tests(sit, suite, job.first, job.with_working, begun):
             send(line | {"file": job.name})
     except ReasonerError as error:
-        send(job.line("error", message=f"the tests could not be loaded after this file: {error.message}"))
+        return Stop("error", f"the tests could not be loaded after this file: {error.message}")
+    return None
 
 
 def most_memory(job: Job) -> int:
@@ -121,13 +124,13 @@ def serve() -> None:
         os.environ["TPTP"] = placed(root, job.library)
         cap_memory(most_memory(job))
         try:
-            (mark if job.suite else run)(job, root, send)
+            stop = (mark if job.suite else run)(job, root, send)
         except InternalError as error:
-            send(job.line("error", message=str(error)))
+            stop = Stop("error", str(error).removesuffix("."))
         except MemoryError:
-            send(job.line("unknown", reason="the memory limit was reached"))
+            stop = OUT_OF_MEMORY
         gc.collect()
-        send(DONE)
+        send(stop or DONE)
 
 
 if __name__ == "__main__":

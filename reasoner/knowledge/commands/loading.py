@@ -11,9 +11,9 @@ from reasoner.core.files import InputFile, name_parts, shortest_name
 from reasoner.core.limits import Limits
 from reasoner.core.sources import Source
 from reasoner.knowledge.options import check_options, option_nodes
+from reasoner.knowledge.programs import format_for, read_program
 from reasoner.knowledge.question import Question
 from reasoner.knowledge.runner import Runner
-from reasoner.knowledge.script import format_for, read_program
 from reasoner.knowledge.statements import Request
 from reasoner.knowledge.table import rows
 from reasoner.knowledge.topic import Format, function

@@ -12,8 +12,7 @@ from reasoner.core.limits import Limits
 from reasoner.core.numbers import logarithm, public
 from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
-from reasoner.probability.network import SAMPLES
-from reasoner.probability.results import MostProbable, Samples, valued
+from reasoner.probability.results import SAMPLES, MostProbable, Samples, valued
 from reasoner.syntax.formulas import And, joined
 from reasoner.syntax.terms import Compound, Term, Variable, flatten, is_ground, unflatten
 from reasoner.syntax.text import write_term

@@ -7,7 +7,6 @@ from typing import Literal
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.files import InputFile, read_source, write_file
-from reasoner.formats import bif, treebank, xmlbif
 from reasoner.knowledge.question import Question
 from reasoner.probability import notation
 from reasoner.probability.choosing import DecisionNetwork
@@ -19,24 +18,35 @@ SUFFIXES = {".bif": "bif", ".xml": "xmlbif", ".xmlbif": "xmlbif", ".bifxml": "xm
 
 
 def load_bif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
-    return partial(question.define, name, "network", bif.read_bif(read_source(path)))
+    # Each format is imported by itself, since a model that is written out needs none.
+    from reasoner.formats.bif import read_bif
+
+    return partial(question.define, name, "network", read_bif(read_source(path)))
 
 
 def load_xmlbif(question: Question, path: InputFile, name: str) -> Callable[[], None]:
-    return partial(question.define, name, "network", xmlbif.read_xmlbif(xmlbif.read_xml_source(path)))
+    from reasoner.formats.xmlbif import read_xml_source, read_xmlbif
+
+    return partial(question.define, name, "network", read_xmlbif(read_xml_source(path)))
 
 
 def load_conllu(
     question: Question, path: InputFile, name: str, *, tags: Literal["upos", "xpos"] = "upos"
 ) -> Callable[[], None]:
-    return partial(question.define, name, "treebank", treebank.read_conllu(read_source(path), tags))
+    from reasoner.formats.treebank import read_conllu
+
+    return partial(question.define, name, "treebank", read_conllu(read_source(path), tags))
 
 
 def load_tagged(question: Question, path: InputFile, name: str) -> Callable[[], None]:
-    return partial(question.define, name, "treebank", treebank.read_tagged(read_source(path)))
+    from reasoner.formats.treebank import read_tagged
+
+    return partial(question.define, name, "treebank", read_tagged(read_source(path)))
 
 
 def save(question: Question, *, format: Literal["bif", "xmlbif"] | None = None) -> None:
+    from reasoner.formats import bif, xmlbif
+
     name, written = question.node.children[:2]
     model = question.model("network", name=name)
     if isinstance(model, DecisionNetwork):

@@ -2,51 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from reasoner.core.errors import ReadError, ReasonerError
+from reasoner.core.errors import ReasonerError
 from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
 from reasoner.probability.choosing import Chosen, DecisionNetwork, Worth
 from reasoner.probability.network import Joint, Model, Network
 from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples
-from reasoner.syntax.formula_reader import read_formula
-from reasoner.syntax.formulas import And, Atom, Formula, joined
+from reasoner.syntax.formulas import And, Atom, joined
 from reasoner.syntax.tree import Node
 from reasoner.syntax.values import name_of, number_of
 
 Answer = TypeVar("Answer", Probability, Marginals, MostProbable, Chosen, Worth)
-
-
-class Subject(NamedTuple):
-    """What a question about probability asks, and its evidence.
-
-    `names` has a place for each variable that the question names.
-    """
-
-    query: list[Formula]
-    given: Formula
-    names: Mapping[str, Node]
-
-
-def read(node: Node) -> Subject:
-    names: dict[str, Node] = {}
-    pending = list(node.all("conjuncts"))
-    while pending:
-        part = pending.pop()
-        if part.kind == "bar":
-            raise ReadError(
-                'here `|` means "given", so it cannot stand inside brackets', part.span, "write `∨` or `or`"
-            )
-        if part.kind == "term":
-            names[name_of(part.children[0])] = part
-        else:
-            pending += part.children[:1] if part.kind == "equation" else part.children
-    if node.kind == "worth":
-        names |= {name_of(name): name for name in node.children[0].children}
-    sides = [[read_formula(part, "model") for part in side.children] for side in node.all("conjuncts")]
-    query = sides.pop(0) if node.kind == "probability" else []
-    return Subject(query, joined(And, sides[0] if sides else ()), names)
 
 
 def model_for(question: Question, names: Mapping[str, Node], kind: type[Model] = Model) -> Network | Joint:
