@@ -195,6 +195,57 @@ def decision_network(n: int) -> str:
     return model("network d", ["P(A) = 0.3", f"decision D in {{{', '.join(f'd{i}' for i in range(n))}}}", *payoffs])
 
 
+def labelling(_: int) -> str:
+    return (
+        "alternate([_]).\nalternate([A, B | Rest]) :- A + 1 #\\= B, A #\\= B, alternate([B | Rest]).\n"
+        "row(N, Sum) :- length(Row, N), Row ins 1..5, alternate(Row), label(Row), sum(Row, #=, Sum).\n"
+    )
+
+
+def one_machine(n: int) -> str:
+    hours = [i % 7 + 1 for i in range(n)]
+    entries = [f"Start[1..{n}] in 0..{8 * n}", "no_overlap(Start, hours)"]
+    return model(f"csp c(hours = {hours})", entries)
+
+
+def tour(n: int) -> str:
+    return model("csp c", [f"Next[1..{n}] in 1..{n}", "circuit(Next)"])
+
+
+def reachable(n: int) -> str:
+    links = lines(f"link(v{i // 3}, v{i})." for i in range(1, n))
+    return links + ":- table below/2.\nbelow(X, Y) :- link(X, Y).\nbelow(X, Y) :- link(Z, Y), below(X, Z).\n"
+
+
+def positions(n: int) -> str:
+    moves = lines(f"move(v{i}, v{(i + 1) % n})." for i in range(n))
+    return moves + ":- table wins/1.\nwins(X) :- move(X, Y), tnot(wins(Y)).\n"
+
+
+def checked_proof(n: int) -> str:
+    steps = [f"1. P0 [Premise]; 2. ¬P{n} [Negated query]"]
+    for i in range(n):
+        earlier, line = 2 * i + 2 if i else 1, 2 * i + 3
+        steps.append(f"{line}. ¬P{i} ∨ P{i + 1} [Premise]; {line + 1}. P{i + 1} [{earlier}, {line} Resolution]")
+    return model(f"check prove P0, {chain(n)} ⊢ P{n} against", [*steps, f"{2 * n + 3}. □ [2, {2 * n + 2}]"])
+
+
+def corridor(n: int) -> str:
+    return model("graph g", (f"V{i} -- V{i + 1}: {i % 7 + 1}" for i in range(n)))
+
+
+def checked_search(n: int) -> str:
+    return model(f"check search V0 to V{n} against", (f"V{i}" for i in range(n + 1)))
+
+
+def checked_domains(n: int) -> str:
+    return model("check propagate c against", (f"X{i} in {{1, 2, 3, 4}}" for i in range(n + 1)))
+
+
+def checked_leaves(n: int) -> str:
+    return model("check play g with method = minimax against", [*(str(i % 7) for i in range(n)), "8", "-1"])
+
+
 WORKLOADS = [
     Workload("read clauses", 20_000, facts),
     Workload("read .pl", 20_000, facts, suffix=".pl"),
@@ -280,6 +331,16 @@ WORKLOADS = [
     ),
     Workload("compare", 2000, graph, lambda n: f"compare V0 to V{n}"),
     Workload("solve csp", 2000, csp, "solve c"),
+    Workload("solve csp, written", 1000, written_csp, "solve c"),
+    Workload("no_overlap", 50, one_machine, "solve c"),
+    Workload("circuit", 50, tour, "solve c"),
+    Workload("clpfd", 2000, labelling, lambda n: f"?- row({n}, Sum), !"),
+    Workload("datalog", 10_000, reachable, "?- aggregate_all(count, below(_, _), N)"),
+    Workload("well-founded", 1000, positions, "?- wins(v0)"),
+    Workload("check prove", 50, nothing, checked_proof),
+    Workload("check search", 1000, corridor, checked_search),
+    Workload("check propagate", 10, written_csp, checked_domains),
+    Workload("check play", 1000, game, checked_leaves),
     Workload("solve .col", 2000, colouring, "solve input(colours = 3)", ".col"),
     Workload("min_conflicts", 2000, csp, "solve c with method = min_conflicts"),
     Workload("propagate", 2000, csp, "propagate c given X[1] = 1"),

@@ -350,6 +350,12 @@ class Outcome(NamedTuple):
     failures: int
 
 
+def arc_count(flat: Flat) -> int:
+    """CP-SAT takes a circuit as a truth value for each pair of its nodes."""
+    rows = flat.constraints[[*flat.data]].tolist() if flat.data else ()
+    return sum((end - start) ** 2 for kind, start, end in rows if kind == Kind.CIRCUIT)
+
+
 def is_schedule(flat: Flat) -> bool:
     return bool((flat.constraints[:, 0] >= Kind.CUMULATIVE).any())
 

@@ -39,8 +39,8 @@ MOST_DIGITS = 4000
 # in time, so that answers do not vary. It soon finds most solutions, but seldom proves a cost, least of all a
 # schedule's.
 TURN, OPTIMISING_TURN, SCHEDULING_TURN = 300, 12, 2
-# A larger problem gets one more for each so many bytes, since handing it over takes longer too.
-BYTES_A_TURN = 200_000
+# A larger problem gets one more for each so many bytes, and arcs of a circuit, since handing it over takes longer too.
+BYTES_A_TURN, ARCS_A_TURN = 200_000, 200
 HANDED_OVER = Text("The search had no answer after its turn, and handed the problem to CP-SAT, which learns clauses.")
 
 
@@ -181,7 +181,8 @@ class Run:
 
     def turn(self) -> int:
         turn = SCHEDULING_TURN if handover.is_schedule(self.flat) else OPTIMISING_TURN
-        return (turn if self.problem.objective else TURN) + self.flat.size // BYTES_A_TURN
+        extra = self.flat.size // BYTES_A_TURN + handover.arc_count(self.flat) // ARCS_A_TURN
+        return (turn if self.problem.objective else TURN) + extra
 
     def search_for(self, strategy: Strategy, turn: int, counters: dict[str, Any]) -> bool:
         """Our own search, for so many polls or with 0 to its end. False if the turn was too short."""

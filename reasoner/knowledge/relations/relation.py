@@ -27,6 +27,7 @@ class Relation(Tabular):
 
     def __init__(self, database: "Database", key: tuple[str, str, int], columns: Sequence[Column]) -> None:
         self._database, self._engine, self._key, self._types = database, database.engine, key, columns
+        self._rules, self._rules_at = 0, -1
         self.name = key[1]
         self.columns = tuple(column.name for column in columns)
 
@@ -51,7 +52,11 @@ class Relation(Tabular):
     def __len__(self) -> int:
         program = self._engine.program
         with self._engine.lock.within(None, READING):
-            return _catalogue.clause_count(program, self._key) - len(_catalogue.clauses_of(program, self._key, True))
+            # Finding the predicate's rules, which are no rows, takes a pass over all its clauses.
+            if self._rules_at != program.rule_changes:
+                self._rules = len(_catalogue.clauses_of(program, self._key, True))
+                self._rules_at = program.rule_changes
+            return _catalogue.clause_count(program, self._key) - self._rules
 
     def __contains__(self, row: object) -> bool:
         checked = self._checked([row])
