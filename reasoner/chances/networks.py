@@ -22,7 +22,7 @@ from reasoner.chances.program import TRUE, Body, GroundProgram
 from reasoner.core.graphs import components
 from reasoner.core.limits import Limits
 from reasoner.core.numbers import Number
-from reasoner.probability.network import Model
+from reasoner.probability.model import Model
 from reasoner.probability.problem import ImpossibleEvidence, Problem
 
 # Rules that share a parent go into one table, while that has at most this many rows.

@@ -140,4 +140,5 @@ def how_to_install(extra: str) -> str:
 def a_model(kind: str) -> str:
     """A kind of model with its article, as it is spoken."""
     is_vowel = kind.startswith(("a", "e", "i", "o", "hmm", "mdp", "mlp"))
-    return "a table" if kind == "data" else f"{'an' if is_vowel else 'a'} {kind}"
+    noun = "table" if kind == "data" else f"{kind} model" if kind in ("strips", "neurons") else kind
+    return "a list of observations" if kind == "observations" else f"{'an' if is_vowel else 'a'} {noun}"

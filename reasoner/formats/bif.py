@@ -6,7 +6,8 @@ from itertools import chain, groupby, product
 
 from reasoner.core.errors import ReadError, ReasonerError, did_you_mean, listed
 from reasoner.core.sources import Source, Span
-from reasoner.probability.network import Network, TableError
+from reasoner.probability.model import TableError
+from reasoner.probability.network import Network
 from reasoner.syntax._driver import Driver, UnexpectedToken
 from reasoner.syntax.diagnosis import expectation
 from reasoner.syntax.tree import Node

@@ -9,7 +9,8 @@ from xml.parsers import expat
 from reasoner.core.errors import ReadError, ReasonerError
 from reasoner.core.files import Path, decode, input_file, read_bytes
 from reasoner.core.sources import Source, Span
-from reasoner.probability.network import Network, TableError
+from reasoner.probability.model import TableError
+from reasoner.probability.network import Network
 
 
 @dataclass(eq=False, repr=False)

@@ -2,6 +2,9 @@
 
 Each action is a Datalog rule, from its positive preconditions to its positive effects (Helmert, 2009). The rules are
 run semi-naively: new facts are joined, through hash indexes, with those that were known before.
+
+The Prolog engine's Datalog could run them, but a task has no knowledge base, and most are so small that making one and
+planning its rules takes longer than these joins do.
 """
 
 from collections import defaultdict

@@ -1,9 +1,8 @@
-"""From the rows of `grammars/chances.lark` to models. Each error names its row."""
+"""From the rows of a `joint` or `network` block to its model. Each error names its row."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import NamedTuple
 
 from reasoner.core.errors import MOST_ERRORS, ReadError, ReadErrors, ReasonerError, did_you_mean, listed, raise_together
 from reasoner.core.limits import Limits
@@ -11,11 +10,11 @@ from reasoner.core.numbers import Number, constant, decimal
 from reasoner.core.views import Step
 from reasoner.probability._planning import ancestors
 from reasoner.probability.choosing import DecisionNetwork, Utility
-from reasoner.probability.hmm import HiddenMarkovModel
 from reasoner.probability.inference import Solver
-from reasoner.probability.network import BOOLEAN, Joint, Network, Structure, TableError, literal_text, parents_first
+from reasoner.probability.model import BOOLEAN, TableError, literal_text
+from reasoner.probability.network import Joint, Network, Structure, parents_first
 from reasoner.probability.problem import Problem
-from reasoner.probability.results import START
+from reasoner.probability.rows import Entry, Row, literals, read_entries, refuse_decisions
 from reasoner.probability.tutor import written
 from reasoner.syntax.amounts import Amounts
 from reasoner.syntax.tree import Node
@@ -23,52 +22,7 @@ from reasoner.syntax.values import name_of
 
 # An expected utility must fit a float.
 LARGEST_UTILITY = 10**290
-# Tags that nothing follows.
-LAST_TAGS = ("end", "stop")
 States = dict[str, list[str]]
-
-
-class Entry(NamedTuple):
-    """One line, `P(events | given) = value`."""
-
-    node: Node
-    events: list[Node]
-    given: list[Node]
-    value: Number
-
-    @property
-    def head(self) -> str:
-        last = (self.given or self.events)[-1]
-        return self.node.source.text[self.node.start : last.end] + ")"
-
-
-class Row(NamedTuple):
-    """An entry whose events are variables' values."""
-
-    entry: Entry
-    events: dict[str, str]
-    given: dict[str, str]
-
-    def error(self, problem: str, hint: str | None = None) -> ReadError:
-        return ReadError(f"{self.entry.head} {problem}", self.entry.node.span, hint)
-
-
-def read_entries(model: Node) -> list[Entry]:
-    amount = Amounts(model).read
-    entries, errors = [], []
-    for row in model.all("row"):
-        events, *given = (part.children for part in row.all("events"))
-        try:
-            entries.append(entry := Entry(row, events, given[0] if given else [], amount(row.children[-1])))
-            if (value := constant(entry.value)) is not None and not 0 <= value <= 1:
-                text = row.children[-1].text
-                raise ReadError(f"{entry.head} is {text}, which is outside 0..1", row.children[-1].span)
-        except ReadError as error:
-            errors.append(error)
-    raise_together(errors)
-    if not entries:
-        raise ReadError("this model has no rows", model.span, "a row is written `P(A | B) = 0.5`")
-    return entries
 
 
 def read_rows(model: Node) -> tuple[list[Row], States]:
@@ -83,21 +37,6 @@ def read_rows(model: Node) -> tuple[list[Row], States]:
                 if "true" in own or "false" in own:
                     raise row.error(f"uses `{name}` both as true or false and with other values")
     return rows, states
-
-
-def literals(events: Sequence[Node]) -> dict[str, str]:
-    found = {}
-    for event in events:
-        negated = event.first("negation")
-        name, *value = event.children[bool(negated) :]
-        if name.kind == "text":
-            raise ReadError("a variable is a name; only an hmm has words in double quotes", name.span)
-        if negated and value:
-            raise ReadError("a row gives each variable one value, so it cannot deny one", event.span)
-        if name_of(name) in found:
-            raise ReadError(f"`{name_of(name)}` is named twice in this row", event.span)
-        found[name_of(name)] = name_of(value[0]) if value else BOOLEAN[bool(negated)]
-    return found
 
 
 def labelled(states: States, names: Sequence[str], values: Sequence[str]) -> str:
@@ -191,13 +130,6 @@ def strangers(row: Row, states: States) -> Iterator[ReadError]:
             yield ReadError(f"unknown name `{name}` in {row.entry.head}", node.span, hint)
         elif state not in states[name]:
             yield ReadError(f"`{name}` has no value `{state}`: it has {listed(states[name], 'and')}", node.span)
-
-
-def refuse_decisions(model: Node) -> None:
-    if (entry := model.first("arrows")) and not model.text.startswith("network"):
-        raise ReadError("only a `network` has arrows", entry.span)
-    if entry := model.first("decision") or model.first("utility"):
-        raise ReadError("only a `network` has decisions and utilities", entry.span)
 
 
 def read_decisions(model: Node, chances: States) -> States:
@@ -323,75 +255,3 @@ def parent_distribution(
         raise row.error("cannot be used below a decision, or until the rows above it are mended")
     top = Network({n: states[n] for n in needed}, {n: parents[n] for n in needed}, {n: tables[n] for n in needed})
     return Solver(Problem(top), None, True, Limits()).posterior(tuple(map(top.number, above)))
-
-
-def read_hmm(model: Node) -> HiddenMarkovModel:
-    """The model that an `hmm` block states."""
-    refuse_decisions(model)
-    transitions: dict[str, dict[str, Number]] = {}
-    emissions: dict[str, dict[str, Number]] = {}
-    sums: dict[tuple[str, bool], Number] = {}
-    entries = read_entries(model)
-    if any(event.first("negation") for entry in entries for event in (*entry.events, *entry.given)):
-        return boolean_hmm(entries)
-    # Where no word is quoted, a name that nothing follows and that cannot come first is a word.
-    tags = {name_of(name) for entry in entries for event in entry.given for name in event.all("name")}
-    tags |= {
-        name_of(name)
-        for entry in entries
-        if entry.given and entry.given[0].text == START
-        for name in entry.events[0].all("name")
-    }
-    has_quotes = any(entry.events[0].first("text") for entry in entries)
-    reached = {START, *(name_of(name) for entry in entries for name in entry.events[0].all("name"))}
-    errors = []
-    for entry in entries:
-        row = Row(entry, {}, {})
-        parts = [event.children for event in (*entry.events, *entry.given)]
-        if [*map(len, (entry.events, entry.given, *parts))] != [1] * 4 or parts[1][0].kind != "name":
-            errors.append(row.error("is not a row of an hmm", 'write `P(N | start)`, `P(V | N)` or `P("flies" | N)`'))
-            continue
-        outcome, tag, is_word = name_of(parts[0][0]), name_of(parts[1][0]), parts[0][0].kind == "text"
-        is_word = is_word or not has_quotes and outcome not in tags and outcome.lower() not in LAST_TAGS
-        own = (emissions if is_word else transitions).setdefault(tag, {})
-        before = sums.get((tag, is_word), 0)
-        sums[tag, is_word] = total = before + (constant(entry.value) or 0)
-        if tag not in reached:
-            hint = did_you_mean(tag, reached)
-            errors.append(row.error(f"has the unknown name `{tag}`: no transition leads to it", hint))
-        elif START == (tag if is_word else outcome):
-            errors.append(row.error("misuses `start`, which emits no word and follows no tag"))
-        elif outcome in own:
-            errors.append(row.error("repeats an earlier row"))
-        elif before <= 1 < total:
-            what = "words of" if is_word else "transitions from"
-            errors.append(row.error(f"brings the sum of the {what} `{tag}` to {decimal(total)}, over 1"))
-        own[outcome] = entry.value
-    raise_together(errors)
-    if START not in transitions:
-        raise ReadError("this hmm has no row that says how it starts", model.span, "write `P(N | start) = …`")
-    return HiddenMarkovModel.of(transitions, emissions)
-
-
-def boolean_hmm(entries: Sequence[Entry]) -> HiddenMarkovModel:
-    """One hidden variable and one that is seen, each true or false. Their complements are implied, as in a network."""
-    rows = [Row(entry, literals(entry.events), literals(entry.given)) for entry in entries]
-    names = [*dict.fromkeys(name for row in rows for name in row.given if name != START)]
-    names += dict.fromkeys(name for row in rows for name in row.events if name not in names)
-    tables: list[dict[str, dict[str, Number]]] = [{}, {}]
-    for row in rows:
-        events, given = [*row.events.items()], [*row.given.items()]
-        if len(events) != 1 or len(given) != 1 or given[0][0] not in (START, names[0]) or events[0][0] not in names[:2]:
-            raise row.error("is not a row of an hmm with `¬`, which has one hidden variable and one that is seen")
-        (name, state), (condition, known) = events[0], given[0]
-        if state not in BOOLEAN or known not in BOOLEAN or (condition, name) == (START, names[-1]) != (START, names[0]):
-            raise row.error(
-                "is not a row of an hmm with `¬`", "write `P(Rain | start)`, `P(Rain | ¬Rain)` or `P(wet | Rain)`"
-            )
-        chance = row.entry.value if state == "true" else 1 - row.entry.value
-        own = {name: chance, f"¬{name}": 1 - chance}
-        if tables[names.index(name)].setdefault("¬" * (known == "false") + condition, own) != own:
-            raise row.error("contradicts an earlier row")
-    if START not in tables[0]:
-        raise ReadError("this hmm has no row that says how it starts", entries[0].node.span, "write `P(N | start) = …`")
-    return HiddenMarkovModel.of(*tables)

@@ -12,7 +12,7 @@ from reasoner.probability.results import START
 
 if TYPE_CHECKING:
     from reasoner.probability.hmm import HiddenMarkovModel
-    from reasoner.probability.network import Model
+    from reasoner.probability.model import Model
 
 # A picture shows the posteriors only if they come quickly.
 SECONDS_FOR_POSTERIORS = 5.0

@@ -14,7 +14,7 @@ from reasoner.probability._planning import ancestors
 from reasoner.syntax.formulas import EQUALS, And, Atom, Formula, Iff, Implies, Not, Or, Truth, atoms, children
 
 if TYPE_CHECKING:
-    from reasoner.probability.network import Model
+    from reasoner.probability.model import Model
 
 # A formula, its text, or the state of each of some variables.
 Event: TypeAlias = Formula | str | Mapping[str, Any] | None

@@ -19,7 +19,7 @@ from reasoner.probability.problem import ImpossibleEvidence, Problem, Test
 from reasoner.syntax.formulas import TRUE, Formula
 
 if TYPE_CHECKING:
-    from reasoner.probability.network import Model
+    from reasoner.probability.model import Model
 
 # What a person would write out: the terms of a sum, the cases of a factor, and the lines derived.
 MOST_TERMS = 64

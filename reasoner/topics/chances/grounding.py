@@ -54,7 +54,6 @@ class Grounding:
         self.handle = Handle(self)
         self.leaves: dict[Any, list[int]] = {}  # Of each chance.
         self.weights: dict[Hashable, Weights] = {}
-        self.known_modes: dict[tuple[str, str, int], Term] = {}
         self.learned: dict[Hashable, list[float]] = {}
         for lesson in knowledge.remembered("chances"):
             self.learned |= lesson

@@ -33,10 +33,10 @@ class Observation(NamedTuple):
     """The goals that were seen to hold in one world, each with its text; and where it was written."""
 
     goals: dict[str, Term]
-    place: str
+    place: Span | str
 
 
-def observed(goals: list[Term], place: str) -> Observation:
+def observed(goals: list[Term], place: Span | str) -> Observation:
     return Observation({write_term(goal): goal for goal in goals}, place)
 
 
@@ -46,7 +46,7 @@ def observations(node: Node) -> list[Observation]:
         goals = [goal_for(event(part)) for part in line.children]
         if any(map(asked_in, goals)):
             raise ReadError("an observation cannot have a variable", line.span)
-        found.append(observed(goals, str(line.span)))
+        found.append(observed(goals, line.span))
     return found
 
 

@@ -22,7 +22,7 @@ TOPIC = Topic(
     ),
     ModelKind(
         "hmm",
-        "models.hmm",
+        "tagging.hmm",
         "defines a hidden Markov model",
         'hmm pos {\n  P(N | start) = 1;  P(V | N) = 0.8\n  P("birds" | N) = 0.1;  P("fly" | V) = 0.2\n}',
         grammar="chances",

@@ -13,7 +13,7 @@ from reasoner.probability.choosing import DecisionNetwork
 from reasoner.probability.network import Structure
 from reasoner.syntax.values import name_of
 
-joint, network, hmm = notation.read_joint, notation.read_network, notation.read_hmm
+joint, network = notation.read_joint, notation.read_network
 SUFFIXES = {".bif": "bif", ".xml": "xmlbif", ".xmlbif": "xmlbif", ".bifxml": "xmlbif"}
 
 

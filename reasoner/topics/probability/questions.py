@@ -8,7 +8,8 @@ from reasoner.core.errors import ReasonerError
 from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
 from reasoner.probability.choosing import Chosen, DecisionNetwork, Worth
-from reasoner.probability.network import Joint, Model, Network
+from reasoner.probability.model import Model
+from reasoner.probability.network import Joint, Network
 from reasoner.probability.results import Independence, Marginals, MostProbable, Probability, Samples
 from reasoner.syntax.formulas import And, Atom, joined
 from reasoner.syntax.tree import Node

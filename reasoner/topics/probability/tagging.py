@@ -1,4 +1,4 @@
-"""`tag`, `likelihood`, `posteriors` and `filter`, and `learn` and `evaluate` on a treebank."""
+"""`hmm`, `tag`, `likelihood`, `posteriors` and `filter`, and `learn` and `evaluate` on a treebank."""
 
 from dataclasses import replace
 from typing import Any, Literal
@@ -7,7 +7,10 @@ from reasoner.core.options import with_options_of
 from reasoner.knowledge.question import Question
 from reasoner.probability import tagger
 from reasoner.probability.hmm import Filtered, HiddenMarkovModel, Likelihood, Posteriors, Tagging
+from reasoner.probability.hmm_notation import read_hmm
 from reasoner.syntax.values import name_of
+
+hmm = read_hmm
 
 
 def sentence_and_model(question: Question) -> tuple[str, HiddenMarkovModel]:
