@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from reasoner.agents.agent import Agent, environment_of
 from reasoner.agents.environments import Environment
 from reasoner.agents.programs import FINISHED, Program, program_of
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, counted
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import decimal, in_full, public
 from reasoner.core.options import entry_point
@@ -64,7 +64,7 @@ class Simulated(Result):
             extremes = f"from {decimal(min(self.scores))} to {decimal(max(self.scores))}"
             return [Text(f"mean reward {decimal(self.reward)} {spread}, {extremes}")]
         shown = [*map(str, self.actions[:50]), *[f"… {self.steps - 50:,} more"] * (self.steps > 50)]
-        count = f"{self.steps:,} step{'s' * (self.steps != 1)}"
+        count = counted(self.steps, "step")
         return [
             Text(f"actions: {', '.join(shown)}"),
             Text(f"reward {in_full(self.reward)} ({count}; {ENDINGS[self.ended]})"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, ClassVar
 
+from reasoner.core.errors import counted
 from reasoner.core.numbers import in_full, short
 from reasoner.core.results import Result
 from reasoner.core.views import Table, Text, View
@@ -82,7 +83,7 @@ class Solved(Evaluated):
     def summary(self) -> Sequence[View]:
         if self.ranges is None:
             unit = "round" if self.method == "policy_iteration" else "sweep"
-            work = f"{self.method}, {self.iterations:,} {unit}{'s' * (self.iterations != 1)}"
+            work = f"{self.method}, {counted(self.iterations, unit)}"
             bound = "" if self.error is None else f", error at most {self.error * 1.05:.2g}"
             return [*by_state(self.values or {}, self.policy), Text(f"({work}{bound})")]
         views: list[View] = []

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Literal
 
-from reasoner.core.errors import ReasonerError
+from reasoner.core.errors import ReasonerError, counted
 from reasoner.core.limits import Limits, limits_for
 from reasoner.core.numbers import exact_text
 from reasoner.core.options import entry_point
@@ -200,7 +200,7 @@ def optimum(
         bound = (
             None if model.discount == 1 else iteration.reach * 2 * max(iteration.high, -iteration.low) + iteration.noise
         )
-        note = f"these are the best values and first actions with {sweeps:,} step{'s' * (sweeps > 1)} to go"
+        note = f"these are the best values and first actions with {counted(sweeps, 'step')} to go"
         q = iteration.sweeper.q(iteration.spare)
         return Outcome("value_iteration", iteration.policy, iteration.values, q, sweeps, bound, notes=[note])
     if model.discount == 1:

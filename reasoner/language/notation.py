@@ -8,6 +8,7 @@ from reasoner.core.errors import (
     ReadError,
     ReasonerError,
     ReasonerWarning,
+    counted,
     near,
     raise_together,
 )
@@ -151,7 +152,7 @@ class RuleReader:
             return Category(name.text)
         features = self.features(brackets, depth)
         if (known := self.arities.setdefault(name.text, len(features))) != len(features):
-            message = f"`{name.text}` has {known} feature{'s' * (known > 1)} elsewhere, and {len(features)} here"
+            message = f"`{name.text}` has {counted(known, 'feature')} elsewhere, and {len(features)} here"
             raise ReadError(message, Span(name.source, name.start, brackets.end))
         return Category(name.text, features)
 

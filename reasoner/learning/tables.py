@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -245,11 +246,12 @@ def column_of(name: str, data: Any) -> Column:
         raise DataError(f"each cell of `{name}` must be one text or number") from None
     texts = [value if type(value) is str and value else text_of(value) for value in values]
     numeric = all(
-        text == MISSING or (isinstance(value, Real) and not isinstance(value, bool))
+        text == MISSING or (isinstance(value, Real | Decimal) and not isinstance(value, bool))
         for value, text in zip(values, texts, strict=True)
     )
     # A float would round a large whole number, such as an id, so a column with one is kept as its digits.
-    exact = not numeric or all(abs(int(value)) <= LARGEST_EXACT for value in values if isinstance(value, Integral))
+    long = (value for value in values if isinstance(value, Integral | Decimal) and value == value)
+    exact = not numeric or all(-LARGEST_EXACT <= value <= LARGEST_EXACT for value in long)  # type: ignore[operator]
     if numeric and exact and str(getattr(data, "dtype", "")) != "category":
         numbers = [math.nan if text == MISSING else number_in(text, name) for text in texts]
         return Column(name, numpy.array([*numbers, math.nan]).take(codes))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
+from reasoner.core.errors import counted
 from reasoner.core.results import Failure, Result
 from reasoner.core.views import Picture, Steps, Table, Text, Tree, View
 from reasoner.render.pictures import MissingExtra, picture_bytes
@@ -49,7 +50,7 @@ def section(result: Result, output: str = "") -> str:
         return f"<section>{''.join(parts)}{preformatted(str(result.error), 'error')}</section>"
     if result.explanation:
         lines = sum(map(length, result.explanation))
-        summary = f"<summary>Working, {lines:,} line{'s' * (lines != 1)}</summary>"
+        summary = f"<summary>Working, {counted(lines, 'line')}</summary>"
         opening = f'<details class="working"{" open" * (lines <= LONGEST_OPEN)}>'
         parts.append(f"{opening}{summary}{''.join(map(view_html, result.explanation))}</details>")
     if result.pictures:

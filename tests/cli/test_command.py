@@ -59,3 +59,10 @@ def test_a_closed_pipe_ends_quietly():
 def test_a_statement_keeps_its_letters_in_an_ascii_locale():
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert reasoner("-e", "atom_length('Zoë', N)", env=plain).stdout == "N = 3\n"
+
+
+def test_a_long_piped_model_ends_where_its_braces_do():
+    entries = "".join(f"  X{i} in {{{i}, {i + 1}}}  % up to {{ {i}.\n" for i in range(3000))
+    done = reasoner(stdin=f"csp c {{\n{entries}}}\nwrong(a b).\npropagate c given X0 = 5.\nX = 1.5, Y = '{{'.\n")
+    assert done.stdout == "no: a dead end\nX = 1.5, Y = '{'\n"
+    assert "<stdin>:3003:" in done.stderr

@@ -302,3 +302,38 @@ def test_pictures_show_the_constraint_graph(kb):
     assert {vertex.label: vertex.note for vertex in result.pictures[0].vertices} == result.solution
     assert len(kb.ask("draw queens").pictures[0].edges) == 3 * 8
     assert len(kb.ask("draw solve queens(n = 1000) with method = min_conflicts").pictures[0].vertices) < 300
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_runs_of_constraints_of_one_shape_agree_with_brute_force(seed):
+    rng = random.Random(seed)
+    shapes = [
+        lambda v, a, b, c, k: v[a] != v[b] + k,
+        lambda v, a, b, c, k: k * v[a] != v[b],
+        lambda v, a, b, c, k: v[a] + v[b] <= 2 * v[c] + k,
+        lambda v, a, b, c, k: (v[a] < v[b]) | (abs(v[c] - k) == 1),
+    ]
+    problem, stated = Problem(), []
+    cells = problem.array("X", 5, range(4))
+    for shape in rng.sample(shapes, 2):
+        stated += [(shape, *rng.sample(range(5), 3), rng.randrange(3)) for _ in range(3)]
+    problem.add(*(shape(cells, *rest) for shape, *rest in stated))
+    groups = [rng.sample(range(5), size) for size in (2, 3)]
+    problem.add(*(alldifferent(cells[group]) for group in groups))
+    right = sum(
+        all(shape(values, *rest) for shape, *rest in stated)
+        and all(len({values[at] for at in group}) == len(group) for group in groups)
+        for values in itertools.product(range(4), repeat=5)
+    )
+    assert problem.count().count == problem.count(inference="forward_checking").count == right
+
+
+def test_the_working_names_each_of_a_run_of_like_constraints():
+    model = "csp c { A, B, C in 1..2;  A = 1;  A ≠ B;  B ≠ C;  A ≠ C }"
+    assert "dead end: B ≠ C" in str(ask("explain solve c with inference = forward_checking", model))
+
+
+@pytest.mark.parametrize("data", ["[[1, -2], [30, 4]]", "[ [1,-2],\n[30, 4] ]", "[[1, -2], [5 * 6, 04]]"])
+def test_a_parameter_is_the_same_however_its_numbers_are_written(data):
+    model = "csp c(d) { X[1..2, 1..2] in -9..99;  X[i, j] = d[i, j] for i in 1..2 for j in 1..2 }"
+    assert ask(f"solve c(d = {data})", model).solution == {"X": [[1, -2], [30, 4]]}

@@ -197,3 +197,22 @@ def test_a_slowly_mixing_ring_gets_the_values_of_a_dense_solver(reach, ends):
     values = numpy.linalg.solve(numpy.eye(count) - discount * moves[chosen], rewards[chosen])
     assert [found.values[state] for state in range(count)] == pytest.approx(values, abs=1e-7)
     assert (rewards + discount * moves @ values).max(0) == pytest.approx(values, abs=1e-7)
+
+
+@pytest.mark.parametrize("method", [None, "policy_iteration"])
+@pytest.mark.parametrize("ends", [0, 5])
+@pytest.mark.parametrize("outcomes", [(1, 1), (2, 2), (3, 3), (1, 4), (1, 9)], ids=str)
+def test_rows_of_any_length_satisfy_bellmans_equation(outcomes, ends, method):
+    rng, count, discount = random.Random(0), 300, 0.95
+    chances, rewards = numpy.zeros((count, 3, count)), numpy.zeros((count, 3))
+    for state, action in product(range(ends, count), range(3)):
+        targets = rng.sample(range(count), rng.randint(*outcomes))
+        chances[state, action, targets], rewards[state, action] = 1 / len(targets), rng.uniform(-1, 1)
+    rows = [(s, a, t, chances[s, a, t], rewards[s, a]) for s, a, t in numpy.argwhere(chances).tolist()]
+    values = numpy.asarray(solve(MDP(rows, discount, states=range(count)), method=method).values.array)
+    assert abs((rewards + discount * chances @ values).max(axis=1) - values).max() < 1e-9
+
+
+def test_plain_and_quoted_arguments_name_the_same_states():
+    entries = "γ = 1/2;  δ(1, go) = b;  δ( b ,'go') = (1, 2);  r(01, go) = 2;  r('b') = 4;  P(1 | (1, 2), go) = 1"
+    assert ask("solve m", f"mdp m {{ {entries} }}").exact[1] == "32/7"

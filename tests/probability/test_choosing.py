@@ -138,3 +138,11 @@ def test_what_cannot_happen_cannot_be_filtered():
     for question, message in ('filter "v"', "impossible"), ('filter "u" with ahead = 1', "no tag can stand 1 step"):
         with pytest.raises(ReasonerError, match=message):
             ask(question, program)
+
+
+def test_a_decision_may_have_thousands_of_values():
+    bids = range(3000)
+    payoffs = "\n".join(f"U(Bid = b{bid}, Good) = {bid};  U(Bid = b{bid}, ¬Good) = -{bid**2}/2000" for bid in bids)
+    model = f"network n {{ P(Good) = 0.5;  decision Bid in {{{', '.join(f'b{bid}' for bid in bids)}}}\n{payoffs} }}"
+    chosen = ask("choose using n with timeout = 10", model)
+    assert (chosen.choice, chosen.value) == ({"Bid": "b1000"}, 250)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.numbers import Number, decimal
+from reasoner.knowledge.amounts import as_number
 from reasoner.syntax.amounts import MOST_BITS, OPERATIONS
 from reasoner.syntax.terms import Compound, Term, Variable
 from reasoner.syntax.text import write_term
@@ -61,6 +62,8 @@ def value_of(amount: Term, depth: int = 0) -> Number:
             return operated(sign, value_of(left, depth + 1), value_of(right, depth + 1))
         case "pi" | Compound():
             raise NeedsProlog
+    if isinstance(number := as_number(amount), Fraction):
+        return number
     raise ReasonerError(f"a probability must be a number, not `{write_term(amount)}`")
 
 

@@ -9,6 +9,7 @@ from reasoner.core.errors import ReasonerError
 from reasoner.decisions.labels import as_term, label_of, written_label
 from reasoner.decisions.model import MDP, Row
 from reasoner.decisions.notation import Recipe
+from reasoner.knowledge.amounts import as_number
 from reasoner.knowledge.predicates import Shapes
 from reasoner.knowledge.question import Question
 from reasoner.syntax.terms import Compound, Term, Variable, flatten
@@ -76,11 +77,8 @@ def label_in(answer: dict[str, Term], name: str) -> Any:
 
 
 def number_in(answer: dict[str, Term], name: str) -> Any:
-    match term := answer.get(name, Variable()):
-        case int() | float():
-            return term
-        case Compound("/" | "rdiv", (int(top), int(bottom))) if bottom:
-            return Fraction(top, bottom)
+    if isinstance(number := as_number(term := answer.get(name, Variable())), int | float | Fraction):
+        return number
     what = "probability" if name == "Chance" else "reward"
     raise ReasonerError(f"a {what} must be a number or a fraction such as 1/3, not {write_term(term):.80}")
 

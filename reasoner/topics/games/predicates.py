@@ -1,12 +1,12 @@
 """The program's predicates as the rules of a game."""
 
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from reasoner.core.errors import ReasonerError
 from reasoner.games.game import Game, Player
+from reasoner.knowledge.amounts import as_number
 from reasoner.knowledge.question import Question
-from reasoner.syntax.terms import Compound, Term
+from reasoner.syntax.terms import Term
 from reasoner.syntax.text import write_term
 from reasoner.syntax.values import term_of_value
 from reasoner.topics.search._rules import Rules
@@ -54,12 +54,12 @@ class RuleGame(Game):
     def answer(self, role: str, state: int) -> Any:
         if (value := self.rules.first_value(self.functions[role], state)) is None:
             raise ReasonerError(f"the {role} gives no answer for {self.state_text(state):.200}")
-        return value if type(value) is int else number_in(value)
+        return value if type(value) is int else as_number(value)
 
     def moves(self, state: int) -> list[tuple[Any, int]]:
         moves = self.rules.labelled_moves(state)
         if moves and self.answer("turn", state) == "chance":
-            return [(number_in(self.rules.value(action)), target) for action, target in moves]
+            return [(as_number(self.rules.value(action)), target) for action, target in moves]
         return moves
 
     def is_over(self, state: int) -> bool:
@@ -80,11 +80,3 @@ class RuleGame(Game):
 
     def action_text(self, action: int) -> str:
         return self.state_text(action)
-
-
-def number_in(term: Term) -> Any:
-    """`1/6` is an exact fraction. Any other term is left for the search to judge."""
-    match term:
-        case Compound("/", (int(above), int(below))) if below:
-            return Fraction(above, below)
-    return term

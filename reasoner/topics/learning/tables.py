@@ -13,6 +13,7 @@ from reasoner.core.results import Result
 from reasoner.formats.tables import Loaded, Options, load_table, read_data
 from reasoner.knowledge.question import Question
 from reasoner.learning.tables import Table, as_table, made_up_names
+from reasoner.syntax.constants import MEASURES, family
 from reasoner.syntax.terms import Compound, String, Variable, flatten
 from reasoner.syntax.text import write_term
 from reasoner.syntax.tree import Node
@@ -64,7 +65,7 @@ def install(knowledge: "Knowledge", name: str, loaded: Loaded) -> None:
 
 
 def collected(question: Question, predicate: str, arity: int, names: list[str] | None = None) -> Table:
-    """A row for each answer. An unbound argument is missing, and a compound term is its text."""
+    """A row for each answer. An unbound argument or None is missing, and a compound term is its text."""
     program, limits, rows = question.predicates, question.limits, []
     keys = made_up_names(arity)
     goal = program.qualified(Compound(predicate, *map(Variable, keys)))
@@ -73,11 +74,13 @@ def collected(question: Question, predicate: str, arity: int, names: list[str] |
         if not len(rows) & 1023:
             limits.poll()
             limits.require(len(rows) * arity * CELL_BYTES, f"the table of the answers of {predicate}/{arity}")
-    return as_table(rows, names or (None if rows else keys))
+    relation = question.knowledge.relations.declared.get(predicate) if question.knowledge.has_relations else None
+    own_names = relation.columns if relation is not None and len(relation.columns) == arity else None
+    return as_table(rows, names or own_names or (None if rows else keys))
 
 
 def cell_of(term: Any) -> Any:
-    if isinstance(term, str | int | float):
+    if term is None or isinstance(term, str | int | float) or family(term, MEASURES):
         return term
     if isinstance(term, String):
         return term.text

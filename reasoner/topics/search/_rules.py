@@ -135,8 +135,10 @@ class Rules(Discovered):
     def number_at(self, m: Machine, term: Cell, state: Size, is_cost: bint) -> double:
         if tag(term) == INT and term >= 0:
             return small_value(term)
-        self.fractional |= is_cost and is_float(m.cells, term)
-        return self.amount(to_object(m, term, {}, m.memory), state, is_cost)
+        value = to_object(m, term, {}, m.memory)
+        if is_cost and type(value) is not int:
+            self.fractional = True
+        return self.amount(value, state, is_cost)
 
     def expand(self, state: Size, arrival: Size, backward: bint) -> cython.int:
         query = self.ask(self.predecessor if backward else self.successor, state)
