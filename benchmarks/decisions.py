@@ -73,16 +73,17 @@ def written(name: str, discount: float, steps) -> Case:
     lines, cells, rewards = [f"γ = {discount}"], [], []
     for state, action in product(range(count), range(3)):
         chance, reward = rng.randint(1, 99), rng.randint(-1000, 1000) / 100
-        for step, share in zip(steps(rng, state), (chance / 100, (100 - chance) / 100), strict=True):
-            lines.append(f"P({(state + step) % count} | {state}, a{action}) = {share}")
-            cells.append((share, len(rewards), (state + step) % count))
+        one, other = ((state + step) % count for step in steps(rng, state))
+        for target, share in [(one, 1)] if one == other else [(one, chance / 100), (other, (100 - chance) / 100)]:
+            lines.append(f"P({target} | {state}, a{action}) = {share}")
+            cells.append((share, len(rewards), target))
         lines.append(f"r({state}, a{action}) = {reward}")
         rewards.append(reward)
     kb = KnowledgeBase()
     kb.tell("mdp m {\n" + "\n".join(lines) + "\n}")
     shares, *places = zip(*cells, strict=True)
     pairs = numpy.arange(count).repeat(3), numpy.tile(numpy.arange(3), count)
-    peer = DiscreteDP(numpy.array(rewards), sparse.csr_matrix((shares, places)), discount, *pairs)
+    peer = DiscreteDP(numpy.array(rewards), sparse.csr_matrix((shares, places), (3 * count, count)), discount, *pairs)
     return Case(
         f"written {name}, γ = {discount}",
         timed(lambda: numpy.asarray(kb.ask("solve m").values.array)),
@@ -96,6 +97,12 @@ SHAPES = {
     "one-way ring": lambda rng, state: rng.sample(range(1, 6), 2),
     "wide ring": lambda rng, state: rng.sample(range(-50, 51), 2),
     "scattered": lambda rng, state: rng.sample(range(20_000), 2),
+    "torus": lambda rng, state: rng.sample([1, -1, 141, -141], 2),
+    "slide": lambda rng, state: [rng.randint(1, 2), -(state + 1) // 2],
+    # These three were not used in tuning.
+    "clusters": lambda rng, state: [place - state % 100 for place in rng.sample(range(102), 2)],
+    "doubling": lambda rng, state: [state + step for step in rng.sample(range(4), 2)],
+    "stock": lambda rng, state: [min(rng.randint(0, 400), 19_999 - state), -min(rng.randint(1, 300), state)],
 }
 
 

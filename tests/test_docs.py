@@ -1,6 +1,6 @@
 """A page's examples run in order, in one knowledge base, which its Python sees as `kb`.
 
-A `text` block straight after a `kb` block is what that prints. In a `console` block, `?- ` marks what is typed.
+A `text` block straight after another is what that prints. In a `console` block, `?- ` marks what is typed.
 """
 
 import re
@@ -28,14 +28,16 @@ def printed(results):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
-def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch):
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path, monkeypatch, capsys):
     (tmp_path / "kb").symlink_to(ROOT / "kb")
     monkeypatch.chdir(tmp_path)
     kb = KnowledgeBase(trusted=True)
     names = {"kb": kb}
     for language, example, shown in BLOCK.findall(page.read_text("utf-8")):
         if language == "python":
+            capsys.readouterr()
             exec(example, names)
+            assert capsys.readouterr().out == shown or not shown
         elif language == "kb":
             results = kb.tell(example)
             assert printed(results) == shown or not shown
