@@ -24,7 +24,7 @@ from reasoner.render.text import result_lines
 TIMEOUT = 20
 HEADINGS = ("small", "command", "prompt", "n", "at n", "at 10 n", "command", "prompt", "growth")
 # A file that is one model can be typed at the prompt as it is. Facts there would be queries.
-ONE_MODEL = re.compile(r"\w+ \w+(\(.*\))? \{\n(.*\n)*\}\n")
+ONE_MODEL = re.compile(r"\w+ \w+(\(.*\))? \{\n(?:[^}].*\n)*+\}\n")
 
 
 def posed(work: Workload, n: int, folder: str) -> tuple[Path, str]:
@@ -65,10 +65,9 @@ def as_processes(path: Path, question: str) -> tuple[float, float]:
     """Each loads the file too. On the command line the question is in a file, since an argument cannot be long."""
     text, asked = path.read_text("utf-8"), f"{question or '?- true'}".rstrip() + ".\n"
     (questions := path.with_name("question.kb")).write_text(asked, "utf-8")
-    is_typed = path.suffix == ".kb" and ONE_MODEL.fullmatch(text)
-    return as_process(path, questions), as_process(stdin=text + asked) if is_typed else as_process(
-        path, "-i", stdin=asked
-    )
+    if path.suffix == ".kb" and ONE_MODEL.fullmatch(text):
+        return as_process(path, questions), as_process(stdin=text + asked)
+    return as_process(path, questions), as_process(path, "-i", stdin=asked)
 
 
 def measure(work: Workload, folder: str) -> tuple[float, str]:
