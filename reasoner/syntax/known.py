@@ -9,7 +9,7 @@ KNOWN = (
     *("", ".", "{}", ",", "|", ";", "->", "*->", ":-", "?-", "-->", "=>", "\\+", "!", ":"),
     *"= \\= == \\== < > =< >= =:= =\\= @< @> @=< @>= is true false fail call error context user system".split(),
     *"var nonvar atom number atomic compound callable integer float arg end_of_file char code".split(),
-    *"not once ignore forall findall term_expansion goal_expansion trace".split(),
+    *"compare not once ignore forall findall term_expansion goal_expansion trace".split(),
     *"$VAR $undo $attributed $saved $wake $control $level $cut $soft_cut $bag_open $bag_add $bag_close".split(),
     *"$mark_catch $pop_catch $resume $cleanup $answer".split(),
     *"+ - * / // mod rem div min max gcd lcm ** ^ >> << /\\ \\/ xor \\ abs sign succ msb truncate round".split(),

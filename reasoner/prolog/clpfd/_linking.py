@@ -99,7 +99,7 @@ def synchronised(m: Machine) -> Link:
     """The query's link, with the store taken back as far as Prolog has backtracked."""
     if rarely(m.solver is None):
         m.watch(arity_of(m.predicate.functor))
-        m.has_attributes = True
+        m.attributes_from = -1
         m.solver = Link(m)
     link: Link = cast(Link, m.solver)
     epoch = small_value(m.cells[SOLVER_EPOCH])

@@ -25,23 +25,24 @@ from cython.cimports.reasoner.prolog.compiler._flatten import (
     accepted_kinds, accepted_outcomes, bypass, steps_of,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._arithmetic import IDENTITY, LITERAL, MINUS, PLUS, TIMES, function_for
-from cython.cimports.reasoner.prolog.store._chains import Clauses, Predicates
+from cython.cimports.reasoner.prolog.store._chains import Clauses, Predicates, key_of
 from cython.cimports.reasoner.prolog.store._inert import inert_bit
 from cython.cimports.reasoner.prolog.store._instructions import (
     ADD, ADD_CONSTANT, ALLOCATE, ARGUMENT, BINARY, BINARY_CONSTANT, BUILTIN, CALL, COMPARE, COMPARE_CONSTANT, CUT,
-    EXECUTE, FAIL, GET_LEVEL, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARGIN, MARK_CATCH, MAX_ARITY, MULTIPLY, NECK_CUT,
-    ORDER, POP_CATCH, PROCEED, RESUME, SCRATCH, SOFT_CUT, SUBTRACT, TRACKED_SLOTS, TRUST, TRY, TYPE, UNARY, ZERO, Code,
-    Instruction, Op,
+    EXECUTE, FAIL, GET_ARGUMENT, GET_LEVEL, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARGIN, MARK_CATCH, MAX_ARITY, MULTIPLY,
+    NECK_CUT, ORDER, ORDERING, POP_CATCH, PROCEED, RESUME, SCRATCH, SOFT_CUT, SUBTRACT, TRACKED_SLOTS, TRUST, TRY, TYPE,
+    UNARY, ZERO, Code, Instruction, Op,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import INLINE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    INT, REF, STR, Area, Cell, argument, arguments, arity_of, functor, functor_of, known, place, pointer, small,
-    small_value, tag,
+    BOX, INT, REF, STR, Area, Cell, argument, arguments, arity_of, functor, functor_of, has_functor, known, place,
+    pointer, small, small_value, tag,
 )  # fmt: skip
 
 UNIFY = declare(Cell, functor(known("="), 2))
 IS = declare(Cell, functor(known("is"), 2))
 ARG = declare(Cell, functor(known("arg"), 3))
+COMPARISON = declare(Cell, functor(known("compare"), 3))
 LEVEL = declare(Cell, functor(known("$level"), 1))
 CUT_TO = declare(Cell, functor(known("$cut"), 1))
 RESUMING = declare(Cell, functor(known("$resume"), 1))
@@ -144,13 +145,12 @@ class Compiler(Emitter):
         for index in range(min(self.first_temporary, MAX_ARITY)):
             self.owners[index] = UNREAD if index < self.arity else FREE
         if self.framed:
-            self.emit(ALLOCATE, self.frame_size + 2, 0, 0, 0)
+            level = self.define(self.level, 0) if variable_of(self, self.level).permanent else SCRATCH
+            self.emit(ALLOCATE, self.frame_size + 2, level, 0, 0)
         self.advance(0)
         for index in range(self.terms.size if self.frame_size > TRACKED_SLOTS else 0):
             if -3 - variable_of(self, pointer(index, REF)).home >= TRACKED_SLOTS:
                 self.operand(pointer(index, REF))
-        if variable_of(self, self.level).permanent:
-            self.emit(GET_LEVEL, self.define(self.level, 0), 0, 0, 0)
         for index in range(self.arity):
             self.advance(index)
             term = argument(self.terms.cells, self.head, index)
@@ -201,7 +201,8 @@ class Compiler(Emitter):
         if step.construct == TEST:
             self.test_of = step.opening
         else:
-            self.emit(TRY, SCRATCH if step.construct == DISJUNCTION else self.define(step.goal, 0), 0, 0, 0)
+            level = SCRATCH if step.construct == DISJUNCTION else self.define(step.goal, 0)
+            add_guard(self, self.emit(TRY, level, 0, 0, 0), step + 1 + (step.construct == DISJUNCTION))
             step.jumps = self.length
         return 0
 
@@ -246,13 +247,17 @@ class Compiler(Emitter):
                 self.emit(NECK_CUT, 0, 0, 0, 0)
             else:
                 variable_of(self, self.level).permanent = True
-                self.emit(CUT, self.use(self.level), 0, 0, 0)
+                cut_after_calls(self, self.use(self.level), False)
             return 0
         opening = steps_of(self.flattener) + step.opening
         self.test_of = -1
         if opening.construct == CONDITIONAL or opening.construct == SOFT_CONDITIONAL:
-            soft = step.kind == THEN and opening.construct == SOFT_CONDITIONAL
-            self.emit(SOFT_CUT if soft else CUT, self.use(opening.goal), step.kind == CUT_BACK, 0, 0)
+            if step.kind == THEN and opening.construct == SOFT_CONDITIONAL:
+                self.emit(SOFT_CUT, self.use(opening.goal), 0, 0, 0)
+            elif self.chunk == opening.chunk:
+                self.emit(CUT, self.use(opening.goal), step.kind == CUT_BACK, 0, 0)
+            else:
+                cut_after_calls(self, self.use(opening.goal), step.kind == CUT_BACK)
         return 0
 
     def goal(self, step: Steps) -> cython.int:
@@ -276,6 +281,7 @@ class Compiler(Emitter):
                 slots[index] = self.operand(argument(cells, step.goal, index)) if index < arity else ZERO
             self.emit(BUILTIN, slots[0], slots[1], slots[2], cast(Cell, predicate))
             return 0
+        shortcut = argument_shortcut(self, step.goal) if shape == ARG else 0
         self.starts_goal = False  # A call wakes goals by itself.
         self.pass_arguments(step.goal, arity)
         if step[1].final:
@@ -284,6 +290,10 @@ class Compiler(Emitter):
         else:
             self.framed = True
             self.emit(CALL, 0, 0, 0, cast(Cell, predicate))
+        if shortcut:
+            code_of(self)[shortcut - 1].k = self.length - shortcut + 1
+            self.spent = MARGIN if self.reserved else self.spent
+            self.reachable = True
         self.chunk = self.position + 1
         return 0
 
@@ -311,6 +321,12 @@ class Compiler(Emitter):
         elif shape == ARG and (tag(left) == INT or (tag(left) == REF and variable_of(self, left).numeric)):
             slot = self.operand(left)
             self.receive(ARGUMENT, argument(cells, goal, 2), slot, self.operand(right), 0)
+        elif shape == COMPARISON and self.is_new(left):
+            other = argument(cells, goal, 2)
+            if self.contains(right, left) or self.contains(other, left):
+                return False
+            slot = self.operand(right)
+            self.receive(ORDERING, left, slot, self.operand(other), 0)
         else:
             return False
         return True
@@ -334,7 +350,7 @@ class Compiler(Emitter):
         """Emit an instruction whose output is to be unified with `result`."""
         if self.is_new(result):
             self.emit(op, self.define(result, self.position + 1), b, c, k)
-            variable_of(self, result).numeric = op != ARGUMENT
+            variable_of(self, result).numeric = op != ARGUMENT and op != ORDERING
             return 0
         slot = self.fresh()
         self.emit(op, slot, b, c, k)
@@ -436,6 +452,41 @@ class Compiler(Emitter):
 
 
 @cfunc
+def add_guard(compiler: Compiler, attempt: Code, first: Steps) -> cython.int:
+    """If a branch begins by matching a known variable with a pattern, its TRY can often see that it would fail."""
+    cells = compiler.terms.cells
+    if first.kind == GOAL and has_functor(cells, first.goal, UNIFY):
+        left, right = argument(cells, first.goal, 0), argument(cells, first.goal, 1)
+        if tag(left) != REF:
+            left, right = right, left
+        if tag(left) == REF and not compiler.is_new(left) and tag(right) != BOX:
+            attempt.b, attempt.k = compiler.use(left), key_of(cells, right)
+    return 0
+
+
+@cfunc
+def cut_after_calls(compiler: Compiler, level: Size, keeps_next: bint) -> cython.int:
+    """It may have cleanup goals to run, so it ends a chunk as a call does."""
+    compiler.emit(CUT, level, keeps_next, True, 0)
+    compiler.chunk = compiler.position + 1
+    return 0
+
+
+@cfunc
+def argument_shortcut(compiler: Compiler, goal: Cell) -> Size:
+    """Before a call of arg/3, emit what skips it when the number is known. Returns the code's length after that, or 0."""
+    cells = compiler.terms.cells
+    number, term, result = argument(cells, goal, 0), argument(cells, goal, 1), argument(cells, goal, 2)
+    if tag(number) != REF or tag(term) != REF or tag(result) != REF or compiler.is_new(number) or compiler.is_new(term):
+        return 0
+    if compiler.is_new(result):
+        compiler.emit(ARGUMENT, variable_of(compiler, result).home, compiler.use(number), compiler.use(term), 0)
+    else:
+        compiler.emit(GET_ARGUMENT, compiler.use(result), compiler.use(number), compiler.use(term), 0)
+    return compiler.length
+
+
+@cfunc
 def private(compiler: Compiler, goal: Cell, shape: Cell) -> bint:
     """Compile one of the instructions that only the system's own clauses may name, if this is one."""
     if goal == MARKING or goal == POPPING:
@@ -443,7 +494,7 @@ def private(compiler: Compiler, goal: Cell, shape: Cell) -> bint:
     elif shape == LEVEL:
         compiler.receive(GET_LEVEL, argument(compiler.terms.cells, goal, 0), 0, 0, 0)
     elif shape == CUT_TO:
-        compiler.emit(CUT, compiler.operand(argument(compiler.terms.cells, goal, 0)), 0, 0, 0)
+        cut_after_calls(compiler, compiler.operand(argument(compiler.terms.cells, goal, 0)), False)
     elif shape == RESUMING:
         compiler.emit(RESUME, compiler.operand(argument(compiler.terms.cells, goal, 0)), 0, 0, 0)
     else:

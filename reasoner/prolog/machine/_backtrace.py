@@ -8,7 +8,7 @@ from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size, Sizes
 from cython.cimports.reasoner.prolog.runtime._state import Machine, frame_of
 from cython.cimports.reasoner.prolog.store._chains import Links, Predicates
-from cython.cimports.reasoner.prolog.store._instructions import ARGUMENT, BUILTIN, FAIL
+from cython.cimports.reasoner.prolog.store._instructions import ARGUMENT, BUILTIN, FAIL, GET_ARGUMENT
 from cython.cimports.reasoner.prolog.store._program import DEFINED, Program, as_predicate, block_size, shared
 from cython.cimports.reasoner.syntax._cells import arity_of, text_of
 
@@ -19,7 +19,7 @@ TABLE_OF_FACTS = declare(Size, 10000)
 @cfunc
 def raised_at_last_note(m: Machine) -> bint:
     """Whether the exception comes from the instruction in `m.P`, which only built-ins and arithmetic set."""
-    if m.P.op == ARGUMENT:
+    if m.P.op == ARGUMENT or m.P.op == GET_ARGUMENT:
         return m.predicate == m.program.system("arg", 3)
     if m.P.op != BUILTIN:
         return m.predicate == m.program.evaluator

@@ -1,9 +1,11 @@
+from libc.string cimport memset
 from reasoner.core.native._intrinsics cimport rarely, usually
 from reasoner.core.native._types cimport Size
+from reasoner.prolog.runtime._collector cimport is_attributed
 from reasoner.prolog.runtime._state cimport Machine, frame_of, frames_top
 from reasoner.prolog.store._chains cimport Predicates
 from reasoner.prolog.store._instructions cimport ZERO, Code
-from reasoner.syntax._cells cimport ATOM, INT, LIS, NIL, REF, STR, Cell, Cells, argument, deref, small_value, tag
+from reasoner.syntax._cells cimport ATOM, INT, LIS, NIL, REF, STR, Cell, Cells, argument, deref, place, small_value, tag
 
 cdef Code prepare(Machine m) except NULL
 cdef Predicates forward(Machine m) except NULL
@@ -14,8 +16,6 @@ cdef Predicates fallback(Machine m) except NULL
 cdef bint call_python(Machine m) except -1
 cdef bint retry_python(Machine m) except -1
 cdef Code attend(Machine m, Size arity, Code resumption) except NULL
-cdef void clear_registers(Machine m, Size arity) noexcept
-cdef bint has_woken(Machine m) noexcept
 cdef Code wake(Machine m, Code resumption) except NULL
 cdef Code clean_up(Machine m, Code resumption) except NULL
 cdef Code interrupt(Machine m, Code resumption, Cell goals) except NULL
@@ -37,6 +37,20 @@ cdef inline Code entry_of(Machine m, Predicates predicate) noexcept:
     if usually(tag(key) == INT):
         return predicate.entry[INT]
     return predicate.entry[tag(key)]
+
+cdef inline void clear_registers(Machine m, Size arity) noexcept:
+    if arity < m.program.registers:
+        memset(m.X + arity, 0, (m.program.registers - arity) * sizeof(Cell))
+
+cdef inline bint has_woken(Machine m, Cell header) noexcept:
+    # Whether an attributed variable has been bound since the last goals were woken.
+    cdef Cell entry
+    while m.watched < m.TR:
+        entry = m.trail[m.watched]
+        if tag(entry) == REF and is_attributed(m.cells, place(entry), header):
+            return True
+        m.watched += 1
+    return False
 
 cdef inline Size cleanup_level(Machine m, Cell pending) noexcept:
     # Of the choice point that the first of these cleanups waits on.

@@ -1,8 +1,7 @@
 """What happens around a call, off the machine's fast path: finding the code, call/N, Python, upkeep, woken goals."""
 
 import cython
-from cython import NULL, address, bint, cast, cfunc, declare, sizeof
-from cython.cimports.libc.string import memset
+from cython import NULL, address, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._intrinsics import lowest_bit
 from cython.cimports.reasoner.core.native._memory import reserve
 from cython.cimports.reasoner.core.native._types import Bits, Size
@@ -19,10 +18,10 @@ from cython.cimports.reasoner.prolog.runtime._unify import assign, unify
 from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._inert import inert_bit, inert_bits
 from cython.cimports.reasoner.prolog.store._instructions import (
-    FAIL, FORWARD, MAX_ARITY, QUALIFY, RETRY_PYTHON, SELECT_CHAIN, TO_CALL, Code,
+    CALL_GOAL, FAIL, FORWARD, MAX_ARITY, QUALIFY, RETRY_PYTHON, SELECT_CHAIN, TO_CALL, Code,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import (
-    DEFINED, DYNAMIC, PRIVATE, TABLED, enter_at, shared, wants_sweep,
+    DEFINED, DYNAMIC, PRIVATE, TABLED, enter_at, look_up, shared, wants_sweep,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
     HANDLE, NIL, REF, STR, Cell, argument, arguments, arity_of, deref, functor, functor_of, has_functor, is_callable,
@@ -53,7 +52,8 @@ def prepare(m: Machine) -> Code:
             if not predicate.flags & DEFINED:
                 predicate.target = program.named(module, name, arity)
         if not predicate.flags & DEFINED:
-            enter_at(predicate, shared(FORWARD, 0))
+            # call/N finds the caller's module by itself.
+            enter_at(predicate, shared(CALL_GOAL if predicate.target.entry[REF].op == CALL_GOAL else FORWARD, 0))
     elif predicate.meta and text_of(m.atoms, predicate.module) not in program.libraries:
         enter_at(predicate, shared(QUALIFY, 0))
     elif predicate.flags & TABLED:
@@ -97,8 +97,10 @@ def load_goal(m: Machine) -> Predicates:
     """For call/N: the predicate of the goal in the first register, with the registers made its arguments."""
     heap, program = m.cells, m.program
     extra = arity_of(m.predicate.functor) - 1
-    module: Cell = USER
-    goal = strip_module(heap, m.size, m.X[0], address(module))
+    module: Cell = USER if m.predicate.module == SYSTEM else m.predicate.module
+    goal = deref(heap, m.X[0])
+    if has_functor(heap, goal, COLON):
+        goal = strip_module(heap, m.size, goal, address(module))
     if not is_callable(goal):
         type_error(m, "callable", goal)
     shape = functor_of(heap, goal)
@@ -117,7 +119,7 @@ def load_goal(m: Machine) -> Predicates:
             m.X[index] = arguments(heap, goal)[index]
     shape = functor(shape, own + extra)
     program.registers = max(program.registers, own + extra)
-    predicate = program.find(module, shape)
+    predicate = look_up(program, module, shape)
     if predicate != NULL and not predicate.flags & PRIVATE:
         return predicate
     if is_control(shape) or shape == COLON:
@@ -208,9 +210,9 @@ def attend(m: Machine, arity: Size, resumption: Code) -> Code:
     if m.fuel < 0:
         m.refuel()
         m.ring()
-    if m.watching:
+    if m.has_attributes:
         clear_registers(m, arity)
-        if has_woken(m):
+        if has_woken(m, ATTRIBUTED):
             return wake(m, resumption)
     sweeping = wants_sweep(m.program)
     if sweeping or m.cramped or m.size > m.collect_at or (m.size > m.capacity and m.room() < m.capacity):
@@ -225,21 +227,6 @@ def attend(m: Machine, arity: Size, resumption: Code) -> Code:
     reserve(m, 0)
     m.set_limit()
     return resumption
-
-
-def clear_registers(m: Machine, arity: Size) -> cython.void:
-    if arity < m.program.registers:
-        memset(m.X + arity, 0, (m.program.registers - arity) * sizeof(Cell))
-
-
-def has_woken(m: Machine) -> bint:
-    """Whether an attributed variable has been bound since the last goals were woken."""
-    while m.watched < m.TR:
-        entry = m.trail[m.watched]
-        if tag(entry) == REF and is_attributed(m.cells, place(entry), ATTRIBUTED):
-            return True
-        m.watched += 1
-    return False
 
 
 def wake(m: Machine, resumption: Code) -> Code:

@@ -257,7 +257,7 @@ def give_back(m: Machine) -> cython.int:
 @cfunc
 def get_attributes(m: Machine, a: Cells) -> cython.int:
     """get_attrs(Variable, Attributes), which fails unless it has some."""
-    if not (m.watching and tag(a[0]) == REF and is_attributed(m.cells, place(a[0]), ATTRIBUTED)):
+    if not (m.has_attributes and tag(a[0]) == REF and is_attributed(m.cells, place(a[0]), ATTRIBUTED)):
         return 0
     return deref(m.cells, m.cells[place(a[0]) + 1]) != NIL and unify(m, a[1], m.cells[place(a[0]) + 1])
 
@@ -268,7 +268,6 @@ def put_attributes(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) != REF:
         refuse(m, "uninstantiation_error", (), a[0])
     m.watch(2)
-    m.has_attributes = True
     if is_attributed(m.cells, place(a[0]), ATTRIBUTED):
         return assign(m, place(a[0]) + 1, a[1])
     holder = m.structure(name_of(ATTRIBUTED), 2)
@@ -281,7 +280,6 @@ def put_attributes(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def cleanups(m: Machine, a: Cells) -> cython.int:
     """'$cleanups'(Old, New) reads and then replaces the pending cleanup goals."""
-    m.watch(2)
     return unify(m, a[0], m.cells[CLEANUPS]) and assign(m, CLEANUPS, deref(m.cells, a[1]))
 
 
@@ -320,5 +318,5 @@ def install(program: Program):
     register(program, "nb_getval", 2, get_global, INLINE)
     register(program, "get_attrs", 2, get_attributes, INLINE)
     register(program, "put_attrs", 2, put_attributes, 0)
-    register(program, "$cleanups", 2, cleanups, 0)
+    register(program, "$cleanups", 2, cleanups, INLINE)
     register(program, "$choice", 1, current_level, INLINE)

@@ -19,8 +19,8 @@ from cython.cimports.reasoner.core.native._types import Long, Size
 from cython.cimports.reasoner.prolog.compiler._database import inspected
 from cython.cimports.reasoner.prolog.compiler._plans import Plans, candidates, first_of
 from cython.cimports.reasoner.prolog.machine._calls import (
-    attend, call_python, clean_up, clear_registers, entry_of, fallback, forward, has_woken, interrupt, load_goal,
-    pop_frame, prepare, push_frame, qualify, resume, retry_python, wake,
+    attend, call_python, clean_up, cleanup_level, clear_registers, entry_of, fallback, forward, has_woken, interrupt,
+    load_goal, pop_frame, prepare, push_frame, qualify, resume, retry_python, wake,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.machine._selection import between, retry_chain, select_chain
 from cython.cimports.reasoner.prolog.runtime._arithmetic import (
@@ -29,38 +29,44 @@ from cython.cimports.reasoner.prolog.runtime._arithmetic import (
 from cython.cimports.reasoner.prolog.runtime._errors import need_count, register_code, type_error
 from cython.cimports.reasoner.prolog.runtime._order import compare
 from cython.cimports.reasoner.prolog.runtime._state import (
-    CATCHING, SOFTLY_CUT, THROWN, Builtin, Choices, Handler, Machine, bind, count_step, cut_to, first_choice, level_of,
-    previous, push_choice, saved,
+    CATCHING, CLEANUPS, SOFTLY_CUT, THROWN, Builtin, Choices, Handler, Machine, bind, choose_what_to_trail, count_step,
+    cut_to, first_choice, level_of, previous, push_choice, saved,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._unify import inherit_mark, may_hold, undo, unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import (
     ADD, ADD_CONSTANT, ALLOCATE, ARGUMENT, BASE, BETWEEN, BINARY, BINARY_CONSTANT, BUILD, BUILTIN, CALL, CALL_BUILTIN,
     CALL_FUNCTION, CALL_GOAL, CALL_PYTHON, COMPARE, COMPARE_CONSTANT, CONSTANT_ENTRY, CUT, EXECUTE, EXHAUSTED, FAIL,
-    FORWARD, GET_CONSTANT, GET_LEVEL, GET_LIST_CONSTANT, GET_LIST_NEW, GET_LIST_VALUE, GET_STRUCTURE, GET_VALUE,
-    INSPECT, IS_ATOM, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARK_CATCH, MOVE, MOVE_TWO, MULTIPLY, NECK_CUT, NEW_ENTRY,
-    ORDER, POP_CATCH, PREPARE, PROCEED, PUT_CONSTANT, PUT_LIST, PUT_VARIABLE, QUALIFY, REENTER, RESERVE, RESUME,
-    RETRY_BETWEEN, RETRY_CHAIN, RETRY_PLAN, RETRY_PYTHON, SELECT_CHAIN, SELECT_PLAN, SOFT_CUT, SUBTRACT, SUCCEED,
-    TO_CALL, TRUST, TRY, TYPE, UNARY, Code, kind_of, level_cell, outcome,
+    FORWARD, GET_ARGUMENT, GET_CONSTANT, GET_LEVEL, GET_LIST_CONSTANT, GET_LIST_NEW, GET_LIST_VALUE, GET_STRUCTURE,
+    GET_VALUE, INSPECT, IS_ATOM, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARK_CATCH, MOVE, MOVE_TWO, MULTIPLY, NECK_CUT,
+    NEW_ENTRY, ORDER, ORDERING, POP_CATCH, PREPARE, PROCEED, PUT_CONSTANT, PUT_LIST, PUT_VARIABLE, QUALIFY, REENTER,
+    RESERVE, RESUME, RETRY_BETWEEN, RETRY_CHAIN, RETRY_PLAN, RETRY_PYTHON, SELECT_CHAIN, SELECT_PLAN, SOFT_CUT,
+    SUBTRACT, SUCCEED, TO_CALL, TRUST, TRY, TYPE, UNARY, Code, kind_of, level_cell, outcome,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import GUARDED, PROTECTED, Program, shared
 from cython.cimports.reasoner.syntax._cells import (
     BOX, FLOAT, INT, LIS, NIL, REF, STR, Cell, arguments, arity_of, at, box_float, cons_functor, deref, fits,
-    float_word, functor_of, has_functor, is_compound, is_float, name_of, place, pointer, small, small_value, tag,
+    float_word, functor, functor_of, has_functor, is_compound, is_float, known, name_of, place, pointer, small,
+    small_value, tag,
 )  # fmt: skip
 
 RETRYING_PLAN = declare(Code, shared(RETRY_PLAN, 0))
 FAILING = declare(Code, shared(FAIL, 0))
-# What `dispatch` returns, with the next instruction in `m.P`, when a built-in has made the machine start watching.
-NOW_WATCHING = declare(cython.int, 4)
+CALLING_CHAIN = declare(Code, shared(SELECT_CHAIN, TO_CALL))
+ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
+# compare/3's answers, by outcome.
+ORDERS = declare(Cell[5], [0, known("<"), known("="), 0, known(">")])
+# What `dispatch` returns, with the next instruction in `m.P`, when the machine starts or stops watching.
+OTHER_LOOP = declare(cython.int, 4)
 
 
 def run(m: Machine, P: Code) -> cython.int:
     """Run until an answer (1), until there is none left (0), or until a ball is thrown (THROWN)."""
-    if m.watching:
-        return run_watching(m, P)
-    status = dispatch(m, P, False)
-    return run_watching(m, m.P) if status == NOW_WATCHING else status
+    while True:
+        status = run_watching(m, P) if m.has_attributes else dispatch(m, P, False)
+        if status != OTHER_LOOP:
+            return status
+        P = m.P
 
 
 @cfunc
@@ -71,14 +77,14 @@ def run_watching(m: Machine, P: Code) -> cython.int:
 @cfunc
 @inline
 def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
-    """The loop is compiled twice, so that a query with no goals to wake and no cleanups never looks for them."""
+    """The loop is compiled twice, so that a query with no goals to wake never looks for them."""
     result: Long = 0
     term: Cell
     other: Cell
     top: Size
     status: cython.int
     while True:
-        if watching and P.starts_goal and has_woken(m):
+        if watching and P.starts_goal and has_woken(m, ATTRIBUTED):
             P = wake(m, P)
         op = P.op
         if op == GET_CONSTANT:
@@ -106,7 +112,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             if tag(term) == REF:
                 if may_hold(m, term, other):
                     slot(m, P.c)[0] = bind_list(m, term, other)
-                    P = onward(m, P + 1)
+                    P = onward(m, P + 1, watching)
                     continue
             elif tag(term) == LIS:
                 cells = at(m.cells, term, LIS)
@@ -145,16 +151,16 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                     continue
         elif op == MOVE:
             slot(m, P.a)[0] = slot(m, P.b)[0]
-            P = onward(m, P + 1)
+            P = onward(m, P + 1, watching)
             continue
         elif op == MOVE_TWO:
             slot(m, P.a)[0] = slot(m, P.b)[0]
             slot(m, P.c)[0] = slot(m, P.k)[0]
-            P = onward(m, P + 1)
+            P = onward(m, P + 1, watching)
             continue
         elif op == PUT_CONSTANT:
             slot(m, P.a)[0] = P.k
-            P = onward(m, P + 1)
+            P = onward(m, P + 1, watching)
             continue
         elif op == PUT_VARIABLE:
             top = m.size
@@ -163,7 +169,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             m.cells[top] = term
             slot(m, P.a)[0] = term
             slot(m, P.b)[0] = term
-            P = onward(m, P + 1)
+            P = onward(m, P + 1, watching)
             continue
         elif op == PUT_LIST:
             top = m.size
@@ -171,7 +177,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             cells = m.cells + top
             cells[0], cells[1] = slot(m, P.b)[0], slot(m, P.c)[0]
             slot(m, P.a)[0] = pointer(top, LIS)
-            P = onward(m, P + 1)
+            P = onward(m, P + 1, watching)
             continue
         elif op == BUILD:
             top = P.b
@@ -184,7 +190,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                 cells[index] = term
                 slot(m, P[index + 1].a)[0] = term
             slot(m, P.a)[0] = other + P.k
-            P = onward(m, P + 1 + top)
+            P = onward(m, P + 1 + top, watching)
             continue
         elif op == RESERVE:
             reserve(m, P.k)
@@ -194,7 +200,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             term = value(m, P.b)
             if tag(term) == INT and not add_overflows(term, P.k - INT, address(result)):
                 slot(m, P.a)[0] = result
-                P = onward(m, P + 1)
+                P = onward(m, P + 1, watching)
             else:
                 P = calculate(m, P, PLUS, term, P.k)
             continue
@@ -276,13 +282,21 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             if P.c:
                 P += P.c
                 continue
-        elif op == ARGUMENT:
+        elif op == ORDERING:
+            slot(m, P.a)[0] = ORDERS[compare(m, value(m, P.b), value(m, P.c))]
+            P += 1
+            continue
+        elif op == ARGUMENT or op == GET_ARGUMENT:
             term, other = value(m, P.c), value(m, P.b)
-            if tag(other) == INT and is_compound(term):
-                if 0 < small_value(other) <= arity_of(functor_of(m.cells, term)):
-                    slot(m, P.a)[0] = arguments(m.cells, term)[small_value(other) - 1]
-                    P += 1
-                    continue
+            if tag(other) == INT and is_compound(term) and 0 < small_value(other) <= arity_of(functor_of(m.cells, term)):
+                term = arguments(m.cells, term)[small_value(other) - 1]
+                if op == ARGUMENT:
+                    slot(m, P.a)[0] = term
+                P = P + (P.k or 1) if op == ARGUMENT or unify(m, slot(m, P.a)[0], term) else FAILING
+                continue
+            if P.k:
+                P += 1
+                continue
             m.predicate, m.P = m.program.system("arg", 3), P
             if not is_compound(term):
                 type_error(m, "compound", term)
@@ -296,10 +310,11 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                 continue
         elif op == ALLOCATE:
             push_frame(m, P.a)
+            slot(m, P.b)[0] = level_cell(level_of(m, m.B0))
             P += 1
             continue
         elif op == CALL or op == EXECUTE or op == LEAVE_EXECUTE:
-            P = onward(m, P)
+            P = onward(m, P, watching)
             continue
         elif op == PROCEED:
             P = m.CP
@@ -309,6 +324,11 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             P = attend(m, 0, m.CP) if rarely(m.size > m.limit) else m.CP
             continue
         elif op == TRY:
+            if P.k:
+                term = value(m, P.b)
+                if tag(term) != REF and (functor_of(m.cells, term) if is_compound(term) else term) != P.k:
+                    P += P.c + 1
+                    continue
             slot(m, P.a)[0] = level_cell(level_of(m, m.B))
             push_choice(m, P + P.c, 0)
             P += 1
@@ -323,22 +343,20 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             P += P.c
             continue
         elif op == NECK_CUT:
-            if watching:
-                P = cut_watching(m, P, m.B0)
-                continue
             cut_to(m, m.B0)
-            P += 1
+            P = clean_up(m, P + 1) if watching and is_cleanup_due(m) else P + 1
             continue
         elif op == GET_LEVEL:
             slot(m, P.a)[0] = level_cell(level_of(m, m.B0))
             P += 1
             continue
         elif op == CUT:
-            choice = above(m, value(m, P.a), P.b)
-            if watching:
-                P = cut_watching(m, P, choice)
+            cut_to(m, above(m, value(m, P.a), P.b))
+            if is_cleanup_due(m) and (watching or P.c):
+                if P.c:
+                    clear_registers(m, 0)
+                P = clean_up(m, P + 1)
                 continue
-            cut_to(m, choice)
             P += 1
             continue
         elif op == SOFT_CUT:
@@ -380,20 +398,21 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                 continue
         elif op == PREPARE:
             P = prepare(m)
-            if watching and m.has_attributes and m.predicate.flags & GUARDED:
+            if watching and m.predicate.flags & GUARDED:
                 P = unguarded_entry(m, m.predicate)
             continue
         elif op == FORWARD:
-            P = unguarded_entry(m, forward(m)) if watching and m.has_attributes else entry_of(m, forward(m))
+            predicate = forward(m) if m.predicate.target.meta else m.predicate.target
+            P = unguarded_entry(m, predicate) if watching else entry_of(m, predicate)
             continue
         elif op == QUALIFY:
             P = qualify(m)
             continue
         elif op == CALL_GOAL:
-            P = enter(m, load_goal(m))
+            P = enter(m, load_goal(m), watching)
             continue
         elif op == REENTER:
-            P = unguarded_entry(m, m.predicate) if watching and m.has_attributes else entry_of(m, m.predicate)
+            P = unguarded_entry(m, m.predicate) if watching else entry_of(m, m.predicate)
             continue
         elif op == CALL_BUILTIN:
             for index in range(arity_of(m.predicate.functor)):
@@ -401,9 +420,9 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             status = cast(Builtin, m.predicate.function)(m, m.X)
             if status == THROWN:
                 return THROWN
-            if rarely(m.watching and not watching):
+            if rarely(m.has_attributes and not watching):
                 m.P = FAILING if not status else m.CP if status == 1 else entry_of(m, fallback(m))
-                return NOW_WATCHING
+                return OTHER_LOOP
             if status:
                 P = m.CP if status == 1 else entry_of(m, fallback(m))
                 continue
@@ -437,8 +456,13 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
         if rarely(m.refused):
             note_refusal(m, P)
         P = backtrack(m, watching)
+        are_gone: bint = watching and m.B.H <= m.attributes_from
         if P == RETRYING_PLAN:
             P = retry_plan(m)
+        if rarely(are_gone):
+            m.has_attributes, m.P = False, P
+            choose_what_to_trail(m)
+            return OTHER_LOOP
 
 
 @cfunc
@@ -485,17 +509,17 @@ def retry_plan(m: Machine) -> Code:
 
 @cfunc
 @inline
-def enter(m: Machine, predicate: Predicates) -> Code:
+def enter(m: Machine, predicate: Predicates, watching: bint) -> Code:
     m.fuel -= 1
-    if rarely(m.fuel < 0 or m.size > m.limit):
+    if rarely(m.fuel < 0 or m.size > m.limit or (watching and has_woken(m, ATTRIBUTED))):
         m.predicate = predicate
         return attend(m, arity_of(predicate.functor), shared(REENTER, 0))
-    return entry_of(m, predicate)
+    return unguarded_entry(m, predicate) if watching else entry_of(m, predicate)
 
 
 @cfunc
 @inline
-def onward(m: Machine, P: Code) -> Code:
+def onward(m: Machine, P: Code, watching: bint) -> Code:
     """Go on to P. A call there is made at once, which saves a dispatch."""
     if P.op < CALL or P.op > LEAVE_EXECUTE:
         return P
@@ -503,7 +527,7 @@ def onward(m: Machine, P: Code) -> Code:
         m.CP = P + 1
     elif P.op == LEAVE_EXECUTE:
         pop_frame(m)
-    return enter(m, cast(Predicates, P.k))
+    return enter(m, cast(Predicates, P.k), watching)
 
 
 @cfunc
@@ -512,7 +536,7 @@ def onward(m: Machine, P: Code) -> Code:
 def unguarded_entry(m: Machine, predicate: Predicates) -> Code:
     """A head may wake goals, which must run even if the body's first test is sure to fail. A plan would skip them."""
     code = entry_of(m, predicate)
-    return shared(SELECT_CHAIN, TO_CALL) if predicate.flags & GUARDED else code
+    return CALLING_CHAIN if predicate.flags & GUARDED else code
 
 
 @cfunc
@@ -621,9 +645,11 @@ def above(m: Machine, level: Cell, keeps_next: bint) -> Choices:
 
 
 @cfunc
-def cut_watching(m: Machine, P: Code, choice: Choices) -> Code:
-    cut_to(m, choice)
-    return clean_up(m, P + 1)
+@inline
+@exceptval(check=False)
+def is_cleanup_due(m: Machine) -> bint:
+    """After a cut. Only a call or a woken goal can have left the choice point that a cleanup waits on."""
+    return rarely(m.cells[CLEANUPS] != NIL) and cleanup_level(m, m.cells[CLEANUPS]) > level_of(m, m.B)
 
 
 @cfunc

@@ -293,7 +293,7 @@ class Query:
         if m is not None:
             self.check_idle()
             try:
-                if m.watching and deref(m.cells, m.cells[CLEANUPS]) != NIL:
+                if m.cells[CLEANUPS] != NIL:
                     self.run_cleanups()
                 if m.mutated and m.borrowed:
                     with suppress(LimitReached):
@@ -376,7 +376,7 @@ class Query:
         start, self.start = self.start, shared(FAIL, 0)
         if rarely(m.program.holds_attributes):
             m.watch(1)
-            m.has_attributes = True
+            m.attributes_from = -1
         while True:
             try:
                 status = run(m, start)
@@ -501,7 +501,7 @@ class Query:
         Variables left unbound, or named with an underscore, are left out.
         """
         m = self.m
-        if m.watching:
+        if m.has_attributes:
             m.X[0], m.predicate, self.start = m.choices[0], m.program.system("$residuals", 1), shared(REENTER, 0)
             self.next()
         writer = Writer(self.m.program.notation)

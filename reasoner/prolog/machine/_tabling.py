@@ -88,7 +88,7 @@ def table_in(m: Machine, term: Cell) -> Tables:
 def record_from(m: Machine, start: Size) -> cython.int:
     """Make the heap terms in `m.scratch` from `start` on a record of their own."""
     copy_into(m, m.scratch, start, False)
-    for index in range(m.queue.size if m.watching else 0):
+    for index in range(m.queue.size if m.has_attributes else 0):
         if is_attributed(m.cells, place(m.queue.cells[index]), ATTRIBUTED):
             if deref(m.cells, m.cells[place(m.queue.cells[index]) + 1]) != NIL:
                 refuse(m, "type_error", ("free_of_attvar",), m.queue.cells[index])
@@ -677,7 +677,7 @@ def instance(m: Machine, table: Tables, offset: Size):
     for index in range(arity):
         arguments(m.cells, goal)[index] = m.cells[first + index]
     term = to_object(m, m.cells[first] if table.predicate == m.program.system("$negated", 1) else goal, {}, m.memory)
-    if not (m.marked > top or m.watching or m.frozen):
+    if not (m.marked > top or m.has_attributes or m.frozen):
         m.size = top
     return term
 

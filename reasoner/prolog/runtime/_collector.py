@@ -15,7 +15,7 @@ from cython.cimports.reasoner.core.native._intrinsics import count_bits, lowest_
 from cython.cimports.reasoner.core.native._memory import pop, push, release, resized, zeroed
 from cython.cimports.reasoner.core.native._types import BitArray, Bits, Ints, Size
 from cython.cimports.reasoner.prolog.runtime._state import (
-    FIXED_CELLS, Machine, cut_to, first_choice, frame_of, frames_top, level_of, previous, saved,
+    FIXED_CELLS, Machine, choose_what_to_trail, first_choice, frame_of, frames_top, level_of, previous, saved,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._instructions import TRACKED_SLOTS, Code
 from cython.cimports.reasoner.syntax._cells import (
@@ -55,10 +55,12 @@ def collect(m: Machine, arity: Size) -> cython.int:
             slot[0] = forwarded(collection, slot[0])
             bits &= bits - 1
     m.frozen = below(collection, m.frozen)
+    if m.has_attributes and m.attributes_from > 0:
+        m.attributes_from = below(collection, m.attributes_from)
     collection.slide()
     m.watched, m.indexed = m.TR, 0
     m.collections += 1
-    cut_to(m, m.B)
+    choose_what_to_trail(m)
     # The next collection waits for enough new cells to pay for this one.
     work = m.size + frames + level_of(m, m.B) + 4 * held
     m.collect_at = m.size + (work >> 6 if m.program.stress else max(LEAST_GAP, 3 * work))
@@ -101,7 +103,7 @@ class Collection:
         """Mark every cell that a term reaches."""
         if not points(term):
             return 0
-        heap, live, stack, watching = self.m.cells, self.live, self.m.queue, self.m.watching
+        heap, live, stack, watching = self.m.cells, self.live, self.m.queue, self.m.has_attributes
         stack.size = 0
         while True:
             first = place(term)

@@ -32,6 +32,7 @@ def unbind_listed(m: Machine) -> cython.void:
 def new_attributed(m: Machine, target: Area, variable: Cell) -> Size:
     """Lay out the twin of an attributed variable, with its attributes still to be copied. Returns its place."""
     attributes = m.cells[place(variable) + 1]
+    m.attributes_from = -1
     if m.solver is not None:
         attributes = m.solver.portable(attributes)
     need(m, target, 3)

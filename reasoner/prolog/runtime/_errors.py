@@ -8,8 +8,7 @@ from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import CALL_BUILTIN, Code
 from cython.cimports.reasoner.prolog.store._program import DEFINED, NATIVE, Program, enter_at, shared
 from cython.cimports.reasoner.syntax._cells import (
-    INT, LIS, NIL, REF, Area, Cell, arguments, arity_of, at, deref, is_atom, is_integer, known, name_of, small,
-    small_value, tag,
+    LIS, NIL, REF, Area, Cell, arguments, arity_of, at, deref, is_atom, is_integer, known, name_of, small, tag,
 )  # fmt: skip
 
 SLASH = declare(Cell, known("/"))
@@ -47,19 +46,11 @@ def indicator(area: Area, shape: Cell) -> Cell:
     return area.pair(SLASH, name_of(shape), small(arity_of(shape)))
 
 
-def need_integer(m: Machine, term: Cell) -> Long:
-    """The value, or for a huge integer one that is still beyond every size."""
-    if tag(term) == INT:
-        return small_value(term)
+def need_huge_integer(m: Machine, term: Cell) -> Long:
+    """For an integer that is no INT cell, a value that is still beyond every size."""
     if not is_integer(m.cells, term):
         type_error(m, "integer", term)
     return cast(Long, 1 if m.number(term) > 0 else -1) << 60
-
-
-def need_count(m: Machine, term: Cell) -> Long:
-    """The value of an integer that is not negative, or else ISO's error."""
-    count = need_integer(m, term)
-    return domain_error(m, "not_less_than_zero", term) if count < 0 else count
 
 
 def need_atom(m: Machine, term: Cell) -> cython.int:

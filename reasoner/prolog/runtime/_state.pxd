@@ -64,7 +64,7 @@ cdef class Solver:
 cdef class Machine(Area):
     # The area is the heap, and `size` its top. MARGIN more cells lie beyond `capacity`.
     cdef Size limit, fuel
-    cdef Cell HB, trail_all
+    cdef Cell HB, least_HB    # a variable below HB is trailed when it is bound
     cdef Choices B, B0
     cdef Code CP, P
     cdef Cells E
@@ -76,8 +76,9 @@ cdef class Machine(Area):
     cdef bint mutated   # whether nb_setarg/3 may have changed one
     cdef Bytes marks
     cdef Size marked
-    cdef bint watching, cramped
-    cdef bint has_attributes    # whether this query has made an attributed variable
+    cdef bint cramped
+    cdef bint has_attributes    # whether there may be an attributed variable, and so goals to wake
+    cdef Size attributes_from   # backtracking to this top of the heap takes them all away; -1 if some could outlive that
     cdef bint refused   # whether the occurs check is why the running instruction fails
     cdef Code refuser, refusers_caller  # the first such instruction and its continuation, or NULL
     cdef bint captures  # whether it has sent its output to memory
@@ -135,12 +136,17 @@ cdef inline Cells frames_top(Machine m, Cells E) noexcept: return E if E > m.B.t
 
 cdef inline void cut_to(Machine m, Choices B) noexcept:
     m.B = B
-    m.HB = B.H << 3 | m.trail_all
+    m.HB = max(B.H << 3, m.least_HB)
+
+cdef inline void choose_what_to_trail(Machine m) noexcept:
+    # Goals are woken from the trail, so with attributes every binding goes there.
+    m.least_HB = <Cell>1 << 62 if m.has_attributes else m.frozen << 3
+    cut_to(m, m.B)
 
 cdef inline void freeze(Machine m) noexcept:
     # Keep all that is on the heap from backtracking. Any of its cells may then need to be trailed.
     m.frozen = m.size
-    m.trail_all = m.HB = <Cell>1 << 62
+    choose_what_to_trail(m)
 
 cdef inline void bind(Machine m, Cell variable, Cell value) noexcept:
     # The trail cannot overflow: it is as long as the heap, and no cell is on it twice.

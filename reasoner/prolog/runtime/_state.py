@@ -19,7 +19,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.core.native._memory import release, resized
 from cython.cimports.reasoner.core.native._types import Bytes, Size
 from cython.cimports.reasoner.prolog.store._chains import Predicates
-from cython.cimports.reasoner.prolog.store._instructions import EXHAUSTED, MARGIN, RETRY_CHAIN, SUCCEED, ZERO
+from cython.cimports.reasoner.prolog.store._instructions import EXHAUSTED, MARGIN, RETRY_CHAIN, SUCCEED
 from cython.cimports.reasoner.prolog.store._program import Holder, Program, shared
 from cython.cimports.reasoner.syntax._cells import NIL, Area, Cell, Cells, small
 
@@ -80,13 +80,13 @@ class Machine(Area):
         """Empty stacks, but for a frame that succeeds and a choice point that ends the query."""
         self.limits = limits
         self.memory = min(limits.memory, MOST_MEMORY)
-        self.watching = self.has_attributes = self.captures = self.refused = False
+        self.has_attributes = self.captures = self.refused = False
         self.refuser = cython.NULL
         self.timed = limits.timeout is not None
         self.inert, self.given = self.program.inert, 0
         self.bag = self.indexed = 0
         self.ball.most = self.memory >> 5
-        self.trail_all = 0
+        self.least_HB = 0
         self.forget_marks()
         self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
         self.cells[SOLVER_EPOCH] = small(0)
@@ -228,17 +228,14 @@ class Machine(Area):
 
     def set_limit(self) -> cython.void:
         """A call stops for attention when the heap is past `limit`."""
-        self.limit = 0 if self.watching else min(self.collect_at, self.capacity)
+        self.limit = min(self.collect_at, self.capacity)
 
     def watch(self, arity: Size) -> cython.void:
         """From now on, look for goals to wake. Every binding is trailed, and every register kept a valid term."""
-        if not self.watching:
-            self.watching = True
-            memset(self.X + arity, 0, (ZERO - arity) * sizeof(Cell))
-            self.trail_all = cast(Cell, 1) << 62
-            self.watched = self.TR
-            cut_to(self, self.B)
-            self.set_limit()
+        if not self.has_attributes:
+            self.has_attributes, self.attributes_from, self.watched = True, self.size, self.TR
+            memset(self.X + arity, 0, max(0, self.program.registers - arity) * sizeof(Cell))
+            choose_what_to_trail(self)
 
     def forget_marks(self) -> cython.void:
         memset(self.marks, 0, self.marked)

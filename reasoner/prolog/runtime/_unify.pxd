@@ -1,7 +1,7 @@
 from reasoner.core.native._intrinsics cimport rarely
 from reasoner.core.native._types cimport Size
 from reasoner.prolog.runtime._state cimport Machine, bind
-from reasoner.syntax._cells cimport REF, STR, Cell, Cells, at, deref, is_compound, place, points, tag
+from reasoner.syntax._cells cimport LIS, REF, Cell, Cells, at, deref, is_compound, place, points, tag
 
 cdef bint admits(Machine m, Cell variable, Cell term) except -1
 cdef bint unify_terms(Machine m, Cell left, Cell right) except -1
@@ -11,9 +11,13 @@ cdef int undo_assignment(Machine m, Cell entry) except -1
 
 cdef inline bint may_hold(Machine m, Cell variable, Cell term) except -1:
     # The occurs check, for a dereferenced term that is to become part of the variable's value.
-    if not points(term) or (tag(term) == STR and m.marks[place(term)] > m.marks[place(variable)]):
+    if not points(term):
         return True
-    if tag(term) == REF and not m.marks[place(variable)] and term != variable:
+    cdef int mark = m.marks[place(variable)]
+    if tag(term) == REF:
+        if not mark and term != variable:
+            return True
+    elif m.marks[place(term)] > mark and (tag(term) != LIS or m.marks[place(term) + 1] > mark):
         return True
     return admits(m, variable, term)
 

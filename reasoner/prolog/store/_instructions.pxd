@@ -40,22 +40,27 @@ cdef enum Op:
     ORDER               # terms a and b in standard order; k has the accepted outcomes
     TYPE                # of a; b has the accepted kinds
     # Built-ins in line.
-    ARGUMENT            # into a, argument number b of c
+    ARGUMENT            # into a, argument number b of c. With k, a call of arg/3 follows, for when b is no number, and
+                        # otherwise it jumps by k
+    GET_ARGUMENT        # the same, but unified with a
+    ORDERING            # into a, what compare/3 says of b and c
     BUILTIN             # predicate k on a, b and c
     # Control.
-    ALLOCATE            # a frame of a cells
+    ALLOCATE            # a frame of a cells; the level for a cut goes to b
     CALL                # predicate k
     EXECUTE
     LEAVE_EXECUTE
     PROCEED
     LEAVE_PROCEED
-    TRY                 # a choice point for the code c further on; the level before it goes to a
+    TRY                 # a choice point for the code c further on; the level before it goes to a. With k, it goes
+                        # straight there unless slot b may match that key
     TRUST
     JUMP                # by c
     FAIL
     NECK_CUT
     GET_LEVEL           # into a
-    CUT                 # to the level in a, or with b to the choice point after it
+    CUT                 # to the level in a, or with b to the choice point after it. With c, it follows a call,
+                        # and no register is live, so that cleanup goals can run
     SOFT_CUT            # remove just the choice point above the level in a
     MARK_CATCH
     POP_CATCH

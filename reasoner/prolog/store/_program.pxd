@@ -1,3 +1,4 @@
+from reasoner.core.native._hashing cimport mixed
 from reasoner.core.native._types cimport Address, Bits, Bytes, Long, Size
 from reasoner.prolog.store._chains cimport Clause, Clauses, Predicate, Predicates
 from reasoner.prolog.store._instructions cimport Code, Op
@@ -102,6 +103,13 @@ cdef class Program:
 cdef Code shared(Op op, int purpose) noexcept
 cdef void enter_at(Predicates predicate, Code code) noexcept
 cdef Clauses new_clause(Cells cells, Size size, Cell head, Size body) except NULL
+
+cdef inline Predicates look_up(Program program, Cell module, Cell shape) noexcept:
+    # `Program.find`, for where a call would cost too much.
+    cdef Predicates predicate = program.table[mixed(module, shape) >> 40 & program.mask]
+    while predicate and (predicate.functor != shape or predicate.module != module):
+        predicate = predicate.next
+    return predicate
 
 cdef inline Size block_size(Address block) noexcept: return (<Size*>block - 4)[0]
 cdef inline void* block_start(Address block) noexcept: return <Size*>block - 4

@@ -123,10 +123,7 @@ class Program:
                 release(block_start(cast(Address, self.graveyard.cells[index])))
 
     def find(self, module: Cell, shape: Cell) -> Predicates:
-        predicate = self.table[mixed(module, shape) >> 40 & self.mask]
-        while predicate != NULL and (predicate.functor != shape or predicate.module != module):
-            predicate = predicate.next
-        return predicate
+        return look_up(self, module, shape)
 
     def obtain(self, module: Cell, shape: Cell) -> Predicates:
         """The predicate, made undefined if it is new."""

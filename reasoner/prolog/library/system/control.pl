@@ -227,7 +227,7 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
         '$cleanups'(Older, [Entry|Older]),
         call(Goal),
         '$choice'(Now),
-        ( Now == Level -> ! ; true )
+        ( Now == Level -> '$cleanups'(_, Older), !, ignore(Cleanup) ; true )
     ;   ( '$ball'(Ball) -> '$clean_quietly'(Entry), '$rethrow'(Ball) ; '$clean'(Entry), fail )
     ).
 
