@@ -10,7 +10,7 @@ from weakref import WeakSet
 from reasoner.core._lock import Lock
 from reasoner.core.errors import ReasonerError, ReasonerWarning
 from reasoner.core.limits import Limits
-from reasoner.core.sources import Span
+from reasoner.core.sources import Source, Span
 from reasoner.prolog import explanation, search_tree  # noqa: F401  (importing these registers their built-ins)
 from reasoner.prolog.builtins import (  # noqa: F401
     _format,
@@ -36,6 +36,7 @@ from reasoner.prolog.modules import Modules
 from reasoner.prolog.reach import Reach
 from reasoner.prolog.store._program import Flag, Program
 from reasoner.prolog.tracer import Tracer
+from reasoner.syntax._reader import Reader
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term
 
@@ -94,6 +95,11 @@ class Engine:
         self.streams = Streams(program)
         self.modules = Modules(self)
         self.boot()
+
+    @cached_property
+    def text_reader(self) -> Reader:
+        """For term_to_atom/2 and its like, which give it one text after another."""
+        return Reader(Source(""), self.notation, self.program.atoms)
 
     def boot(self) -> None:
         """Give the program its built-ins. Only the first in a process reads the system's files."""

@@ -7,12 +7,13 @@ cell STR → 0, in:
 """
 
 import cython
-from cython import bint, cast, cfunc, declare, sizeof
+from cython import address, bint, cast, cfunc, declare, exceptval, inline, sizeof
 from cython.cimports.cpython.long import PyLong_AsLongLongAndOverflow
 from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
-from cython.cimports.libc.string import memset
-from cython.cimports.reasoner.core.native._memory import Vector, push, release, reserve, resized
-from cython.cimports.reasoner.core.native._types import Bytes, Ints, Long, Size
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.reasoner.core.native._hashing import mixed
+from cython.cimports.reasoner.core.native._memory import Vector, push, release, reserve, zeroed
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Int, Ints, Long, Size
 
 from reasoner.core.errors import LimitReached
 from reasoner.syntax.known import KNOWN
@@ -20,6 +21,10 @@ from reasoner.syntax.known import KNOWN
 DOT = declare(Cell, known("."))
 # What an atom takes beside its characters, for the memory limit.
 ENTRY_BYTES = declare(Size, 96)
+FIRST_SLOTS = declare(Size, 1024)
+SHORT_TEXT = declare(Size, 128)
+# It differs from run to run, as Python's hashes do, so that no input collides every time.
+SEED = declare(Bits, hash("atoms") & 0xFFFFFFFFFFFF)
 
 
 def known(name: str) -> Cell:
@@ -30,29 +35,31 @@ def known(name: str) -> Cell:
 class Atoms:
     """Interned texts, and other Python objects that cells refer to.
 
-    `slots` is an open hash table of indexes into `values`. Index 0, the empty list, is not in it, so 0 means empty.
+    `slots` is an open hash table of pairs: an index into `values`, and that text's hash code. Index 0, the empty list,
+    is not in it, so 0 means empty.
     """
 
     def __cinit__(self):
         self.values = list(KNOWN)
         self.count = self.named = self.free_from = len(KNOWN)
-        self.rehash()
+        self.slots, self.mask = cast(Ints, zeroed(8 * FIRST_SLOTS)), FIRST_SLOTS - 1
+        for index in range(1, self.count):
+            file(self, index, hash_code(self.values[index]))
 
     def __dealloc__(self):
         release(self.slots)
 
     def intern(self, text: str) -> Cell:
-        code: Size = hash(text)
-        slot = code & self.mask
-        while self.slots[slot]:
-            other = cast(str, self.values[self.slots[slot]])
-            if other is text or (hash(other) == code and other == text):
-                return cast(Cell, self.slots[slot]) << 32 | ATOM
+        code = hash_code(text)
+        slot: Size = code & self.mask
+        while self.slots[2 * slot]:
+            if self.slots[2 * slot + 1] == code and cast(str, self.values[self.slots[2 * slot]]) == text:
+                return cast(Cell, self.slots[2 * slot]) << 32 | ATOM
             slot = (slot + 1) & self.mask
         if self.iso and text == "[]":
             return NIL
         atom = self.hold(text, text_bytes(text))
-        self.slots[slot] = atom_index(atom)
+        self.slots[2 * slot], self.slots[2 * slot + 1] = atom_index(atom), code
         self.named += 1
         if self.named * 2 > self.mask:
             self.rehash()
@@ -81,23 +88,22 @@ class Atoms:
         return cast(Cell, index) << 32 | ATOM
 
     def rehash(self) -> cython.int:
-        size: Size = 1024
+        """File the texts that are left in a new table, with room for as many as there were before."""
+        size: Size = FIRST_SLOTS
         while size < self.named * 3:
             size *= 2
-        self.slots = cast(Ints, resized(self.slots, size * 4))
-        memset(self.slots, 0, size * 4)
+        old, old_size = self.slots, self.mask + 1
+        self.slots = cast(Ints, zeroed(8 * size))
         self.mask = size - 1
-        for index in range(1, len(self.values)):
-            if type(self.values[index]) is str:
-                slot: Size = hash(self.values[index]) & self.mask
-                while self.slots[slot]:
-                    slot = (slot + 1) & self.mask
-                self.slots[slot] = index
+        for slot in range(old_size):
+            if old[2 * slot] and self.values[old[2 * slot]] is not None:
+                file(self, old[2 * slot], old[2 * slot + 1])
+        release(old)
         return 0
 
     def sweep(self, marked: Bytes) -> cython.int:
         """Free every entry that is not marked."""
-        named_before = self.named
+        texts_freed: Size = 0
         memset(self.ascii, 0, sizeof(self.ascii))
         self.free_from = len(KNOWN)
         self.weight = self.fresh_weight = 0
@@ -109,11 +115,42 @@ class Atoms:
             if marked[index]:
                 self.weight += ENTRY_BYTES + weight_of(value)
             else:
-                self.named -= type(value) is str
+                texts_freed += type(value) is str
                 self.count -= 1
                 freed.append(value)
                 self.values[index] = None
-        return self.rehash() if self.named < named_before else 0
+        if texts_freed:
+            self.rehash()
+            self.named -= texts_freed
+        return 0
+
+
+@cfunc
+@inline
+def hash_code(text: str) -> Int:
+    """Most texts are short and new, and for those Python's own hash is slow. For a long one, it is remembered."""
+    size = text_bytes(text)
+    if size > SHORT_TEXT:
+        return cast(Int, hash(text) & 0x7FFFFFFF)
+    data = cast(Bytes, PyUnicode_DATA(text))
+    code: Bits = SEED + size
+    word: Bits = 0
+    for start in range(0, size - 7, 8):
+        memcpy(address(word), data + start, 8)
+        code = mixed(code, word)
+    for index in range(size & ~7, size):
+        word = word << 8 | data[index]
+    return cast(Int, mixed(mixed(code, word), 0) >> 33)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def file(atoms: Atoms, index: Int, code: Int) -> cython.void:
+    slot: Size = code & atoms.mask
+    while atoms.slots[2 * slot]:
+        slot = (slot + 1) & atoms.mask
+    atoms.slots[2 * slot], atoms.slots[2 * slot + 1] = index, code
 
 
 @cfunc
@@ -167,17 +204,14 @@ class Area:
 
     def integer(self, n) -> Cell:
         """The cell for an `int` or a gmpy2 integer of any size."""
-        if type(n) is big_type and abs(limbs_of(n)) > 2:
-            return self.box(BIG, self.atoms.hold(n, 8 * abs(limbs_of(n))))
-        if type(n) is int:
+        if type(n) is not big_type or abs(limbs_of(n)) < 2:
             overflow: cython.int = 0
-            value: Long = PyLong_AsLongLongAndOverflow(n, cython.address(overflow))
+            value: Long = PyLong_AsLongLongAndOverflow(n, address(overflow))
             if not overflow:
                 return self.long_integer(value)
-        bits: Size = n.bit_length()
-        if bits < 64 or (bits == 64 and n == -(2**63)):
-            return self.long_integer(n)
-        return self.box(BIG, self.atoms.hold(n if type(n) is big_type else big(n), bits >> 3))
+            if type(n) is not big_type:
+                n = big(n) if big_type is None else big_type(n)
+        return self.box(BIG, self.atoms.hold(n, 8 * abs(limbs_of(n))))
 
     def structure(self, name: Cell, arity: Size) -> Cell:
         """A compound whose arguments are new variables."""
@@ -187,9 +221,10 @@ class Area:
         else:
             term = pointer(self.size, STR)
             push(self, functor(name, arity))
-        for index in range(self.size, self.size + arity):
-            self.cells[index] = pointer(index, REF)
+        cells, start = self.cells, self.size
         self.size += arity
+        for index in range(start, start + arity):
+            cells[index] = pointer(index, REF)
         return term
 
     def pair(self, name: Cell, left: Cell, right: Cell) -> Cell:
@@ -208,11 +243,10 @@ class Area:
         if length == 0:
             return tail
         reserve(self, 2 * length)
-        start = self.size
+        cells, start = self.cells, self.size
         self.size += 2 * length
-        for index in range(start, self.size, 2):
-            self.cells[index] = pointer(index, REF)
-            self.cells[index + 1] = pointer(index + 2, LIS)
+        for index in range(start, start + 2 * length, 2):
+            cells[index], cells[index + 1] = pointer(index, REF), pointer(index + 2, LIS)
         self.cells[self.size - 1] = tail
         return pointer(start, LIS)
 
@@ -224,9 +258,12 @@ class Area:
         items = pointer(self.size, LIS)
         cells = self.cells + self.size
         for index in range(length):
-            code = PyUnicode_READ(kind, data, index)
-            cells[2 * index] = small(cast(Long, code)) if codes else self.atoms.character(code)
+            cells[2 * index] = small(cast(Long, PyUnicode_READ(kind, data, index)))
             cells[2 * index + 1] = items + pointer(2 * index + 2, REF)
+        atoms = self.atoms
+        for index in range(0 if codes else length):
+            code = small_value(cells[2 * index])
+            cells[2 * index] = atoms.ascii[code] if code < 128 and atoms.ascii[code] else atoms.character(code)
         cells[2 * length - 1] = NIL
         self.size += 2 * length
         return items

@@ -25,6 +25,7 @@ cdef class Driver:
     cdef Vector events, states
     cdef readonly Size position
     cdef Size token_end
+    cdef bint careful
     cdef Size scan(self, Size start, Size context) except -2
     cdef int run(self, Size start, bint reductions) except -1
     cdef int reject(self, Size start) except -1

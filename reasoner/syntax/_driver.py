@@ -167,7 +167,7 @@ class Driver:
         state = grammar.start
         push(states, state)
         depth: Size = 0
-        self.position = start
+        self.position = first = start
         while True:
             symbol = grammar.end_symbol
             while grammar.context_of[state] >= 0 and start < len(self.text):
@@ -178,7 +178,7 @@ class Driver:
                     break
                 start = self.token_end
                 symbol = grammar.end_symbol
-            if not self.would_take(symbol):
+            if self.careful and not self.would_take(symbol):
                 self.reject(start)
             action: Size = grammar.actions[state * grammar.width + symbol]
             while action < 0:
@@ -191,6 +191,13 @@ class Driver:
                 if state == grammar.finish and symbol == grammar.end_symbol:
                     return 0
                 action = grammar.actions[state * grammar.width + symbol]
+            if not action:
+                # The reductions have lost what else could have come, so go over it again, looking before each step.
+                self.careful = True
+                try:
+                    return self.run(first, reductions)
+                finally:
+                    self.careful = False
             state = action - 1
             push(states, state)
             depth += grammar.nesting[symbol]

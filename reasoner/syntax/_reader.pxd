@@ -1,3 +1,4 @@
+cimport cython
 from reasoner.core.native._types cimport Size
 from reasoner.syntax._cells cimport Area, Cell
 from reasoner.syntax._driver cimport Driver, Events
@@ -13,6 +14,7 @@ cdef struct Context:
 
 ctypedef Context* Contexts
 
+@cython.final
 cdef class Reader(Driver):
     cdef readonly Area area
     cdef object notation

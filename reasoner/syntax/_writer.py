@@ -8,10 +8,10 @@ A stack of tasks stands in for recursion. A term is bracketed if its priority is
 import re
 
 import cython
-from cython import bint, cast, cfunc, declare
-from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython import bint, cast, cfunc, declare, exceptval, inline
+from cython.cimports.cpython.unicode import PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_KIND
 from cython.cimports.reasoner.core.native._memory import pop, push, release, resized
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._types import Bits, Bytes, Long, Size
 from cython.cimports.reasoner.syntax._cells import (
     ATOM, BIG, BOX, INT, LIS, NIL, REF, Area, Atoms, Cell, argument, arguments, arity_of, box_float, box_kind, deref,
     functor, functor_of, has_functor, is_atom, is_compound, is_float, is_number, is_string, known, name_of, place,
@@ -47,8 +47,12 @@ SYMBOL = declare(cython.int, 4)
 MANY_BITS, SECONDS_TO_WRITE_A_BIT = 1 << 20, 20e-9
 
 
+# Up to this, a float holds every whole number, so its digits can be found by scaling.
+FIFTEEN_DIGITS = declare(cython.double, 1e15)
+
+
 @cfunc
-def class_of(character: cython.Py_UCS4) -> cython.int:
+def classified(character: cython.Py_UCS4) -> cython.int:
     """As `prolog.lark` has them. Both kinds of letter have the bit SMALL."""
     if character >= 128:
         character = stand_in(character)
@@ -57,6 +61,45 @@ def class_of(character: cython.Py_UCS4) -> cython.int:
     if "A" <= character <= "Z" or "0" <= character <= "9" or character in "_\ue000\ue002":
         return ALPHANUMERIC
     return SYMBOL if character in "-+*/\\^<>=~:.?@#&$\ue003" else OTHER
+
+
+ASCII_CLASSES = declare(cython.uchar[128], [classified(chr(code)) for code in range(128)])
+
+
+@cfunc
+@inline
+def class_of(character: cython.Py_UCS4) -> cython.int:
+    return ASCII_CLASSES[ord(character)] if character < 128 else classified(character)
+
+
+@cfunc
+@exceptval(check=False)
+def needs_no_escapes(text: str) -> bint:
+    for character in text:
+        if not " " <= character <= "~" or character in "\\'\"":
+            return False
+    return True
+
+
+@cfunc
+def add_short_float(text: Text, real: cython.double) -> bint:
+    """Add a float that has up to 15 digits and no exponent, as most that people type do. False for any other."""
+    size: cython.double = abs(real)
+    scale: Long = 10
+    while size >= 1e-4 and size * scale < FIFTEEN_DIGITS:
+        digits = cast(Long, size * scale + 0.5)
+        if cast(cython.double, digits) / scale == size:
+            if real < 0:
+                add_character(text, "-")
+            text.add_integer(digits // scale)
+            point = text.length
+            text.add_integer(scale + digits % scale)  # The leading 1 keeps the zeros, and makes way for the point.
+            text.characters[point] = "."
+            return True
+        if scale > FIFTEEN_DIGITS:
+            break
+        scale *= 10
+    return False
 
 
 @cfunc
@@ -170,7 +213,50 @@ def write_dict(writer: Writer, term: Cell) -> cython.int:
     return writer.later(999, parts[0])
 
 
-class Writer:
+class Text:
+    """Characters that grow at the end."""
+
+    def __dealloc__(self):
+        release(self.characters)
+
+    def grow(self, more: Size) -> cython.int:
+        capacity = max(2 * self.capacity, self.length + more + 64)
+        self.characters = cast(Characters, resized(self.characters, 4 * capacity))
+        self.capacity = capacity
+        return 0
+
+    def add(self, text: str) -> cython.int:
+        size = len(text)
+        make_room(self, size)
+        end = self.characters + self.length
+        if PyUnicode_KIND(text) == 1:
+            narrow = cast(Bytes, PyUnicode_DATA(text))
+            for index in range(size):
+                end[index] = narrow[index]
+        else:
+            for index in range(size):
+                end[index] = text[index]
+        self.length += size
+        return 0
+
+    def add_integer(self, number: Long) -> cython.int:
+        digits = declare(cython.uchar[20])
+        count: Size = 0
+        rest: Bits = -number if number < 0 else number
+        while rest or not count:
+            digits[count], rest = ord("0") + rest % 10, rest // 10
+            count += 1
+        if number < 0:
+            add_character(self, "-")
+        for index in range(count - 1, -1, -1):
+            add_character(self, digits[index])
+        return 0
+
+    def text_so_far(self) -> str:
+        return PyUnicode_FromKindAndData(4, self.characters, self.length)
+
+
+class Writer(Text):
     """Turns terms into text, under one program's operators.
 
     `names` maps the cells of variables to what is written for them. `budget` bounds the text's length.
@@ -184,9 +270,6 @@ class Writer:
         self.budget = 1 << 28
         self.pending = Area()
 
-    def __dealloc__(self):
-        release(self.characters)
-
     def text(self, term, priority: Size = 1200) -> str:
         """The text of a Python term."""
         area = Area(Atoms())
@@ -197,6 +280,11 @@ class Writer:
 
     def write(self, area: Area, term: Cell, priority: Size) -> str:
         """The text of a term, in a place that allows this priority."""
+        self.compose(area, term, priority)
+        return self.text_so_far()
+
+    def compose(self, area: Area, term: Cell, priority: Size) -> cython.int:
+        """As `write`, but the text stays in `characters`."""
         self.area = area
         self.length = self.pending.size = 0
         self.after_prefix = False
@@ -204,7 +292,7 @@ class Writer:
         steps: Size = 0
         while self.pending.size:
             steps += 1
-            if self.pending.size > 8 * area.size + 16:
+            if self.pending.size > 8 * area.size + 16 or self.length > self.budget:
                 too_large()
             if not steps & 0xFFFF and self.limits is not None:
                 self.limits.poll()
@@ -213,39 +301,44 @@ class Writer:
             if task >= 0:
                 self.term(cell, task & (OPERAND - 1), task >= OPERAND)
             elif task == PUNCTUATION:
-                self.emit(chr(cell))
+                self.punctuate(cell)
             elif task == SEPARATOR:
-                self.emit(", " if self.spaced else ",")
+                self.separate()
             elif task == LIST_REST:
                 self.rest_of_list(deref(area.cells, cell))
             else:
                 self.operator(cell, task)
         self.area = None
-        return PyUnicode_FromKindAndData(4, self.characters, self.length)
+        return 0
 
-    def emit(self, text: str) -> cython.int:
-        """Add a token, after a space if it would otherwise join the one before."""
-        if self.length + len(text) + 1 > self.capacity:
-            if self.length > self.budget:
-                too_large()
-            capacity = max(2 * self.capacity, self.length + len(text) + 64)
-            self.characters = cast(Characters, resized(self.characters, 4 * capacity))
-            self.capacity = capacity
-        if self.length and text:
+    def begin_token(self, first: cython.Py_UCS4) -> cython.int:
+        """Add a space if a token that begins with this character would otherwise join the one before."""
+        if self.length:
             last: cython.Py_UCS4 = self.characters[self.length - 1]
-            first: cython.Py_UCS4 = text[0]
             if (
                 class_of(last) & class_of(first)
                 or (self.after_prefix and (first == "(" or (first == "{" and not self.area.atoms.iso)))
                 or (first == "'" and self.quoted and (last == "'" or "0" <= last <= "9"))
             ):
-                self.characters[self.length] = " "
-                self.length += 1
+                add_character(self, " ")
         self.after_prefix = False
-        for character in text:
-            self.characters[self.length] = character
-            self.length += 1
         return 0
+
+    def emit(self, text: str) -> cython.int:
+        """Add a token."""
+        if text:
+            self.begin_token(text[0])
+        self.after_prefix = False
+        return self.add(text)
+
+    def punctuate(self, mark: cython.Py_UCS4) -> cython.int:
+        if self.after_prefix:
+            self.begin_token(mark)
+        return add_character(self, mark)
+
+    def separate(self) -> cython.int:
+        self.punctuate(",")
+        return add_character(self, " ") if self.spaced else 0
 
     def later(self, task: Size, cell: Cell) -> cython.int:
         push(self.pending, cell)
@@ -255,6 +348,8 @@ class Writer:
         text = text_of(self.area.atoms, name)
         if not (self.quoted and name != NIL and needs_quotes(text)):
             return text
+        if needs_no_escapes(text):
+            return f"'{text}'"
         text = quote(text, "'")
         return re.sub(r"\\(x\w+\\|.)", standard_escape, text) if self.area.atoms.iso else text
 
@@ -268,13 +363,26 @@ class Writer:
         if tag(term) != ATOM:
             if self.after_prefix and self.characters[self.length - 1] == "-":
                 self.emit(" ")
+            if tag(term) == INT:
+                self.begin_token("-" if term < 0 else "0")
+                return self.add_integer(small_value(term))
+            if is_float(self.area.cells, term):
+                start, real = self.length, box_float(self.area.cells, term)
+                self.begin_token("-" if real < 0 else "0")
+                if add_short_float(self, real):
+                    return 0
+                self.length = start
             digits = number_text(self.area, term, self.limits)
             return self.emit(digits.replace("e+", "e") if self.area.atoms.iso else digits)
         text = text_of(self.area.atoms, term)
         if is_string(term):
+            if self.quoted and needs_no_escapes(text):
+                self.punctuate('"')
+                self.add(text)
+                return add_character(self, '"')
             return self.emit(quote(text, '"') if self.quoted else text)
         if is_operand and (text in self.prefix or text in self.infix or text in self.postfix):
-            self.emit("(")
+            self.punctuate("(")
             self.later(PUNCTUATION, ord(")"))
         return self.emit(self.atom(term))
 
@@ -285,7 +393,7 @@ class Writer:
         if tag(term) == LIS and not (self.ignore_ops and self.area.atoms.iso):
             self.later(LIST_REST, arguments(cells, term)[1])
             self.later(999, arguments(cells, term)[0])
-            return self.emit("[")
+            return self.punctuate("[")
         first = argument(cells, term, 0)
         if shape == NUMBERED and self.numbervars and tag(first) == INT and first > 0:
             number = small_value(first)
@@ -295,7 +403,7 @@ class Writer:
         if shape == BRACES and not self.ignore_ops:
             self.later(PUNCTUATION, ord("}"))
             self.later(1200, first)
-            return self.emit("{")
+            return self.punctuate("{")
         if not self.ignore_ops and arity_of(shape) <= 2 and self.operation(term, priority):
             return 0
         self.later(PUNCTUATION, ord(")"))
@@ -304,7 +412,7 @@ class Writer:
             if index:
                 self.later(SEPARATOR, 0)
         self.emit(self.atom(DOT if tag(term) == LIS else name_of(shape)))
-        return self.emit("(")
+        return self.punctuate("(")
 
     def operation(self, term: Cell, priority: Size) -> bint:
         """Write the term in operator form, if it has one."""
@@ -322,7 +430,7 @@ class Writer:
         right: Size
         own, left, right = operator
         if own > priority:
-            self.emit("(")
+            self.punctuate("(")
             self.later(PUNCTUATION, ord(")"))
         first = argument(cells, term, 0)
         if iso and prefixed and text == "-" and could_join_minus(self, first):
@@ -343,7 +451,7 @@ class Writer:
 
     def operator(self, name: Cell, task: Size) -> cython.int:
         if name == COMMA:
-            return self.emit(", " if self.spaced else ",")
+            return self.separate()
         text = self.atom(name) if name != BAR else " | " if self.area.atoms.iso else "|"
         # An operator that needed a space before it gets one after it too.
         end = self.length + len(text)
@@ -356,9 +464,9 @@ class Writer:
         if tag(tail) == LIS:
             self.later(LIST_REST, arguments(self.area.cells, tail)[1])
             self.later(999, arguments(self.area.cells, tail)[0])
-            return self.emit(", " if self.spaced else ",")
+            return self.separate()
         if tail == NIL:
-            return self.emit("]")
+            return self.punctuate("]")
         self.later(PUNCTUATION, ord("]"))
         self.later(999, tail)
-        return self.emit("|")
+        return self.punctuate("|")

@@ -41,6 +41,12 @@ PREFIXES, INFIXES, POSTFIXES = ("fx", "fx", "fy", "fy"), ("xfx", "yfx", "xfy", "
 STANDARD_TABLES: list[dict[str, tuple[int, int, int]]] = []
 
 
+def kind_of(operator: tuple[int, int, int], kinds: tuple[str, ...]) -> str:
+    """An operator's type, such as xfy, from its own priority and the highest that its operands may have."""
+    priority, left, right = operator
+    return kinds[(left == priority) + 2 * (right == priority)]
+
+
 class Notation:
     """The operators and flags in force.
 
@@ -118,10 +124,9 @@ class Notation:
 
     def operators(self, only: str | None = None) -> list[tuple[int, str, str]]:
         return [
-            (priority, kinds[(left == priority) + 2 * (right == priority)], name)
+            (table[name][0], kind_of(table[name], kinds), name)
             for table, kinds in ((self.prefix, PREFIXES), (self.infix, INFIXES), (self.postfix, POSTFIXES))
-            if only is None or only in table
-            for name, (priority, left, right) in (table.items() if only is None else [(only, table[only])])
+            for name in (table if only is None else table.keys() & {only})
         ]
 
     def copy(self, with_outer: bool = True) -> "Notation":

@@ -1,10 +1,10 @@
 """The stream built-ins that a program calls once for each character or term. Anything unusual is left to Python."""
 
 import cython
-from cython import bint, cast, cfunc, declare
+from cython import bint, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.builtins._format import format_to
-from cython.cimports.reasoner.prolog.builtins._output import Channel, Output
+from cython.cimports.reasoner.prolog.builtins._output import Channel, Channels, Output
 from cython.cimports.reasoner.prolog.builtins._text import AS_STRING, any_text, text_term
 from cython.cimports.reasoner.prolog.runtime._copying import restore
 from cython.cimports.reasoner.prolog.runtime._errors import register
@@ -14,12 +14,15 @@ from cython.cimports.reasoner.prolog.store._program import INLINE, Program
 from cython.cimports.reasoner.syntax._cells import (
     BOX, HANDLE, INT, NIL, REF, Cell, Cells, box_kind, is_atom, known, place, small, small_value, tag, text_of,
 )  # fmt: skip
+from cython.cimports.reasoner.syntax._driver import event_count, events_of
 from cython.cimports.reasoner.syntax._objects import to_object
 from cython.cimports.reasoner.syntax._reader import Reader
 
+from reasoner.core.errors import ReadError
+from reasoner.core.sources import Source
 from reasoner.prolog.builtins.input_predicates import next_clause, only_clause
 from reasoner.prolog.builtins.stream_predicates import text_output
-from reasoner.prolog.builtins.streams import Stream
+from reasoner.prolog.builtins.streams import Capture, Stream
 
 CHAR = declare(Cell, known("char"))
 CODE = declare(Cell, known("code"))
@@ -28,31 +31,76 @@ EQUALS = declare(Cell, known("="))
 END_OF_FILE = declare(Cell, known("end_of_file"))
 # What reading may take for each character.
 READ_BYTES = declare(Size, 16)
+# The longest text for which a reader may keep its memory.
+SHORT_TEXT = declare(Size, 4096)
 
 
 @cfunc
-def open_stream(m: Machine, term: Cell):
+def streams_of(m: Machine) -> Channels:
+    return m.program.host.streams
+
+
+@cfunc
+def handle_of(m: Machine, stream: Channel, weight: Size) -> Cell:
+    heed_garbage(m)
+    return m.box(HANDLE, m.atoms.hold(stream, weight))
+
+
+@cfunc
+def open_stream(m: Machine, term: Cell) -> Channel:
     """The stream that an alias or a handle names, or None."""
-    streams = m.program.host.streams
+    streams = streams_of(m)
     if is_atom(term):
         return streams.aliases.get(text_of(m.atoms, term))
     if tag(term) == BOX and box_kind(m.cells, term) == HANDLE:
         stream = m.number(term)
-        return stream if isinstance(stream, Stream) and stream in streams.open else None
+        return stream if isinstance(stream, Channel) and stream in streams.open else None
     return None
 
 
 @cfunc
-def with_text_waiting(m: Machine, term: Cell, binary: bint) -> Channel:
-    """The stream, or for `[]` the current input, if it is of this kind and has something to read. Otherwise None."""
+def source_of(m: Machine, term: Cell) -> Channel:
+    """As `open_stream`, but `[]` is the current input, and a handle's stream may be closed."""
     if tag(term) == BOX and box_kind(m.cells, term) == HANDLE:
         found = m.number(term)
-    else:
-        found = m.program.host.streams.reading if term == NIL else open_stream(m, term)
-    if not isinstance(found, Channel):
-        return None
-    stream = cast(Channel, found)
-    return stream if stream.binary == binary and stream.position < len(stream.text) else None
+        return found if isinstance(found, Channel) else None
+    return streams_of(m).reading if term == NIL else open_stream(m, term)
+
+
+@cfunc
+def with_text_waiting(m: Machine, term: Cell, binary: bint) -> Channel:
+    """The stream, if it is of this kind and has something to read. Otherwise None."""
+    stream = source_of(m, term)
+    return stream if stream is not None and stream.binary == binary and stream.position < len(stream.text) else None
+
+
+@cfunc
+def has_just_ended(m: Machine, term: Cell) -> bint:
+    """Whether this is a text stream whose next read gives the end of the file."""
+    stream = source_of(m, term)
+    if stream is None or stream.binary or stream.past_end or stream.refill is not None or stream.mode != "read":
+        return False
+    return stream.position >= len(stream.text) and stream in streams_of(m).open
+
+
+@cfunc
+def at_end(m: Machine, a: Cells) -> cython.int:
+    stream = None if a[0] == NIL else source_of(m, a[0])
+    return 0 if stream is not None and stream.position < len(stream.text) else DEFER
+
+
+@cfunc
+def open_string(m: Machine, a: Cells) -> cython.int:
+    stream: Channel = Stream("read", None, any_text(m, a[0]))
+    stream.eof_action = "eof_code"
+    streams_of(m).add(stream, m.limits)
+    return unify(m, a[1], handle_of(m, stream, 0))
+
+
+@cfunc
+def close(m: Machine, a: Cells) -> cython.int:
+    stream = open_stream(m, a[0])
+    return streams_of(m).close(stream) + 1 if stream is not None and stream.mode == "read" else DEFER
 
 
 @cfunc
@@ -74,8 +122,12 @@ def read_line(m: Machine, a: Cells) -> cython.int:
 def current_output(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) != REF:
         return DEFER
-    heed_garbage(m)
-    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(m.program.host.streams.writing, 0)))
+    return unify(m, a[0], handle_of(m, streams_of(m).writing, 0))
+
+
+@cfunc
+def current_input(m: Machine, a: Cells) -> cython.int:
+    return unify(m, a[0], handle_of(m, streams_of(m).reading, 0)) if tag(a[0]) == REF else DEFER
 
 
 @cfunc
@@ -83,7 +135,11 @@ def get(m: Machine, a: Cells) -> cython.int:
     """'$get'(Stream, Kind, Consumes, Item), for a character that is already there."""
     stream = with_text_waiting(m, a[0], a[1] != CHAR and a[1] != CODE)
     if stream is None:
-        return DEFER
+        end = END_OF_FILE if a[1] == CHAR else small(-1)
+        if not ((a[1] == CHAR or a[1] == CODE) and (tag(a[3]) == REF or a[3] == end) and has_just_ended(m, a[0])):
+            return DEFER
+        source_of(m, a[0]).past_end = a[2] == TRUE
+        return unify_constant(m, a[3], end)
     text: str = stream.text
     position: Size = stream.position
     is_character: bint = a[1] == CHAR and is_atom(a[3]) and (a[3] == END_OF_FILE or len(text_of(m.atoms, a[3])) == 1)
@@ -96,10 +152,10 @@ def get(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
-def writable(m: Machine, term: Cell):
+def writable(m: Machine, term: Cell) -> Channel:
     stream = open_stream(m, term)
     m.program.may_have_written = True
-    if stream is None or stream.mode == "read" or stream.binary or stream is m.program.host.streams.error:
+    if stream is None or stream.mode == "read" or stream.binary or stream is streams_of(m).error:
         return text_output(m.program.host, to_object(m, term, {}, m.memory))
     return stream
 
@@ -119,19 +175,24 @@ def format_stream(m: Machine, a: Cells) -> cython.int:
 def capture(m: Machine, a: Cells) -> cython.int:
     """'$capture'(Stream) makes a stream in memory the current output."""
     m.captures = True
-    stream = m.program.host.streams.capture(m.limits, id(m))
-    heed_garbage(m)
-    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(stream, 256)))
+    streams = streams_of(m)
+    stream: Channel = Capture("write")
+    stream.previous, stream.owner, stream.limits, stream.parts = streams.writing, id(m), m.limits, []
+    stream.output.sink = stream.keep
+    streams.open.append(stream)
+    streams.write_to(stream)
+    return unify(m, a[0], handle_of(m, stream, 256))
 
 
 @cfunc
 def captured(m: Machine, a: Cells) -> cython.int:
     """'$captured'(Stream, String) closes it again."""
-    stream = m.number(a[0])
-    output: Output = stream.output
-    parts = stream.parts + output.parts
-    m.program.host.streams.end_capture(stream)
-    return unify_constant(m, a[1], text_term(m, "".join(parts), AS_STRING))
+    stream: Channel = m.number(a[0])
+    text = stream.output.text_so_far()
+    if stream.parts:
+        text = "".join([*stream.parts, text])
+    streams_of(m).end_capture(stream)
+    return unify_constant(m, a[1], text_term(m, text, AS_STRING))
 
 
 @cfunc
@@ -166,15 +227,38 @@ def take_clause(m: Machine, found, a: Cells) -> cython.int:
 
 
 @cfunc
+def advances(reader: Reader, position: Size) -> bint:
+    """Whether a clause could be read. If not, Python will try again, and say why."""
+    try:
+        return reader.advance(position)
+    except ReadError:
+        return False
+
+
+@cfunc
 def read(m: Machine, a: Cells) -> cython.int:
+    stream = with_text_waiting(m, a[0], False)
+    if stream is not None and a[4] == NIL and not m.program.notation.conversions:
+        if stream.reader is None:
+            stream.reader = Reader(Source(stream.text), m.program.notation, m.atoms)
+        reader: Reader = stream.reader
+        if advances(reader, stream.position):
+            stream.position = min(len(stream.text), events_of(reader)[event_count(reader) - 1].start + 1)
+            return take_clause(m, reader, a)
     quotes = None if a[4] == NIL else text_of(m.atoms, a[4])
     return take_clause(m, next_clause(m.program.host, to_object(m, a[0], {}, m.memory), quotes), a)
 
 
 @cfunc
 def parse(m: Machine, a: Cells) -> cython.int:
+    """'$parse'/5. A short text with no full stop, which is the commonest, goes to a reader that the program keeps."""
     text = any_text(m, a[0])
     need_bytes(m, READ_BYTES * len(text))
+    if a[4] == NIL and len(text) < SHORT_TEXT and not text.endswith((".", "0'", "\\")):
+        reader: Reader = m.program.host.text_reader
+        reader.source.text = reader.text = text + "\n.\n"
+        if advances(reader, 0) and reader.position > len(text) + 1:
+            return take_clause(m, reader, a)
     return take_clause(m, only_clause(m.program.host, text, None if a[4] == NIL else text_of(m.atoms, a[4])), a)
 
 
@@ -182,6 +266,10 @@ def install(program: Program):
     register(program, "$get", 4, get, 0)
     register(program, "read_line_to_string", 2, read_line, 0)
     register(program, "current_output", 1, current_output, 0)
+    register(program, "current_input", 1, current_input, 0)
+    register(program, "at_end_of_stream", 1, at_end, 0)
+    register(program, "open_string", 2, open_string, INLINE)
+    register(program, "close", 1, close, 0)
     register(program, "$put", 2, put, INLINE)
     register(program, "$format_to", 3, format_stream, 0)
     register(program, "$capture", 1, capture, 0)

@@ -25,7 +25,7 @@ from cython.cimports.reasoner.prolog.store._chains import key_of
 from cython.cimports.reasoner.prolog.store._instructions import EQUAL, GREATER, LESS, MAX_ARITY
 from cython.cimports.reasoner.prolog.store._program import INLINE, OCCURS_FAIL, OCCURS_IGNORE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    ATOM, BOX, INT, LIS, NIL, REF, Area, Cell, Cells, argument, arguments, arity_of, at, box_word, deref, functor,
+    ATOM, BOX, INT, LIS, NIL, REF, STR, Area, Cell, Cells, argument, arguments, arity_of, at, box_word, deref, functor,
     functor_of, has_functor, is_atom, is_compound, is_float, is_number, is_string, known, name_of, place, pointer,
     points, small, small_value, tag, text_of,
 )  # fmt: skip
@@ -336,7 +336,9 @@ def number_variables(m: Machine, a: Cells) -> cython.int:
     reserve(m, 2 * m.queue.size)
     for index in range(m.queue.size):
         start, variable = m.size, m.queue.cells[index]
-        unify_new(m, variable, m.wrap(VAR, small(small_value(a[1]) + index)), start)
+        m.cells[start], m.cells[start + 1] = functor(VAR, 1), small(small_value(a[1]) + index)
+        m.size += 2
+        unify_new(m, variable, pointer(start, STR), start)
     return unify_constant(m, a[2], small(small_value(a[1]) + m.queue.size))
 
 

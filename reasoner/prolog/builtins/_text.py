@@ -4,9 +4,9 @@ An atom or a string is one cell, an index into the atom table, so the work itsel
 """
 
 import cython
-from cython import Py_UCS4, bint, cast, cfunc, declare
+from cython import Py_UCS4, bint, cast, cfunc, declare, double
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData, PyUnicode_KIND
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._types import Long, Size
 from cython.cimports.reasoner.prolog.runtime._copying import variables_of
 from cython.cimports.reasoner.prolog.runtime._errors import (
     allow_list, domain_error, instantiation_error, need_atom, need_count, need_integer, need_list, refuse, register,
@@ -16,7 +16,7 @@ from cython.cimports.reasoner.prolog.runtime._state import DEFER, Machine, charg
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant, unify_new
 from cython.cimports.reasoner.prolog.store._program import INLINE, Program
 from cython.cimports.reasoner.syntax._cells import (
-    ATOM, FLOAT, INT, LIS, NIL, REF, STRING_BIT, Cell, Cells, argument, deref, float_word, is_atom, is_compound,
+    ATOM, FLOAT, INT, LIS, NIL, REF, STRING_BIT, Cell, Cells, argument, at, deref, float_word, is_atom, is_compound,
     is_number, is_string, name_of, place, small, small_value, tag, text_bytes, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import from_object
@@ -30,6 +30,8 @@ LONG_TEXT = declare(Size, 4096)
 PART_BYTES = declare(Size, 80)
 # A text's object, and its place in a set and in the table of atoms until the next sweep.
 SEEN_BYTES = declare(Size, 170)
+# For each method, the state before any text. A copy costs less than a new one.
+FRESH_DIGESTS = declare(dict, {})
 
 
 def atomic_text(m: Machine, term: Cell) -> str:
@@ -71,12 +73,17 @@ def list_text(m: Machine, items: Cell, form: cython.int) -> str:
     m.scratch.size = 0
     need(m, m.scratch, count)
     characters = cast(Characters, m.scratch.cells)
+    heap = m.cells
+    if count and not (m.atoms.iso and form != AS_STRING):
+        item = argument(heap, items, 0)
+        form = AS_CODES if tag(item) == INT or (form == AS_CODES and not is_atom(item)) else AS_CHARS
     for index in range(count):
-        item = argument(m.cells, items, 0)
-        if index == 0 and not (m.atoms.iso and form != AS_STRING):
-            form = AS_CODES if tag(item) == INT or (form == AS_CODES and not is_atom(item)) else AS_CHARS
-        characters[index] = need_code(m, item) if form == AS_CODES else need_character(m, item)
-        items = argument(m.cells, items, 1)
+        item = deref(heap, at(heap, items, LIS)[0])
+        if form == AS_CODES and tag(item) == INT and 0 <= small_value(item) < 0xD800:
+            characters[index] = small_value(item)
+        else:
+            characters[index] = need_code(m, item) if form == AS_CODES else need_character(m, item)
+        items = deref(heap, at(heap, items, LIS)[1])
     return PyUnicode_FromKindAndData(4, characters, count)
 
 
@@ -107,22 +114,39 @@ def unify_text(m: Machine, term: Cell, text: str, form: cython.int) -> bint:
 
 
 @cfunc
+def starts_blank(text: str) -> bint:
+    return len(text) > 0 and cast(Py_UCS4, text[0]).isspace()
+
+
+@cfunc
+def has_digit(text: str) -> bint:
+    for character in text:
+        if "0" <= character <= "9":
+            return True
+    return False
+
+
+@cfunc
 def number_in(m: Machine, text: str) -> Cell:
     """The number that the text spells, or NIL."""
-    points_seen: Size = 0
-    whole: Size = 0
+    scale: Long = 0  # After a point, the power of ten to divide by.
+    whole: Long = 0
     for index in range(len(text) if len(text) < 19 else 0):
         inner: bint = 0 < index < len(text) - 1 and text[index - 1] != "-"
-        if text[index] == "." and inner and not points_seen:
-            points_seen = 1
+        if text[index] == "." and inner and not scale:
+            scale = 1
         elif not ("0" <= text[index] <= "9" or (text[index] == "-" and index == 0 and len(text) > 1)):
             break
         elif text[index] != "-":
             whole = 10 * whole + ord(text[index]) - ord("0")
+            scale *= 10
             if index == len(text) - 1:
                 sign: Size = -1 if text[0] == "-" else 1
-                return m.box(FLOAT, float_word(float(text))) if points_seen else small(sign * whole)
-    if not text or text[0].isalpha():
+                if not scale:
+                    return small(sign * whole)
+                # Both are exact as floats, so their quotient is the nearest float.
+                return m.box(FLOAT, float_word(sign * (cast(double, whole) / scale) if index < 16 else float(text)))
+    if not text or text[0].isalpha() or not has_digit(text):
         return NIL
     number = read_number(text, m.atoms.iso)
     return NIL if number is None else from_object(m, number, {})
@@ -190,7 +214,7 @@ def atom_number(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) != ATOM:
         type_error(m, "atom", a[0])
     text = text_of(m.atoms, a[0])
-    number = NIL if text[:1].isspace() else number_in(m, text)
+    number = NIL if starts_blank(text) else number_in(m, text)
     return number != NIL and unify(m, a[1], number)
 
 
@@ -200,7 +224,7 @@ def number_string(m: Machine, a: Cells) -> cython.int:
     if tag(a[1]) == REF:
         return unify_text(m, a[1], any_text(m, a[0]), AS_STRING)
     text: str = any_text(m, a[1]).strip(" \t\n")
-    number = NIL if text[:1].isspace() else number_in(m, text)
+    number = NIL if starts_blank(text) else number_in(m, text)
     return number != NIL and unify(m, a[0], number)
 
 
@@ -433,7 +457,24 @@ def character_classes(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[1], small(ord(character))) and unify_constant(m, a[2], small(bits))
 
 
+@cfunc
+def digest(m: Machine, a: Cells) -> cython.int:
+    """'$digest'(Method, Text, Codec, Digits), by Python's names for the method and the codec."""
+    method = text_of(m.atoms, a[0])
+    if method not in FRESH_DIGESTS:
+        import hashlib
+
+        FRESH_DIGESTS[method] = hashlib.new(method, usedforsecurity=False)
+    state = FRESH_DIGESTS[method].copy()
+    try:
+        state.update(any_text(m, a[1]).encode(text_of(m.atoms, a[2])))
+    except UnicodeEncodeError:
+        refuse(m, "representation_error", ("encoding",), 0)
+    return unify_text(m, a[3], state.hexdigest(), AS_ATOM)
+
+
 def install(program: Program):
+    register(program, "$digest", 4, digest, 0)
     register(program, "atom_length", 2, atom_length, INLINE)
     register(program, "atom_codes", 2, atom_codes, INLINE)
     register(program, "atom_chars", 2, atom_chars, INLINE)

@@ -177,6 +177,8 @@ def described(engine: "Engine", module: Any, head: Term, owner: Term, flags: Ter
         found = _catalogue.imported_from(engine.program, key) or engine.modules.owner_of(*key)
         if found is None:
             return False
+        if key[0] == "user":
+            _catalogue.link(engine.program, key, found)  # As a call would, so that the kernel answers next time.
         key = found, *key[1:]
     return module, head, key[0], _catalogue.flags_of(engine.program, key), _catalogue.clause_count(engine.program, key)
 
@@ -211,7 +213,7 @@ def op(engine: "Engine", priority: Term, kind: Term, names: Term) -> Answers:
     return True
 
 
-@native("current_op")
+@native("$current_op")
 def current_op(engine: "Engine", priority: Term, kind: Term, name: Term) -> Answers:
     if not isinstance(priority, Variable) and not (isinstance(priority, int) and 0 <= priority <= 1200):
         raise domain_error("operator_priority", priority)

@@ -57,7 +57,7 @@ def get(engine: "Engine", source: Term, kind: Term, consumes: Term, item: Term) 
     return source, kind, consumes, character if kind == "char" else ord(character)
 
 
-@native("at_end_of_stream")
+@native("$at_end_of_stream")
 def at_end(engine: "Engine", source: Term) -> Answers:
     return not directed(engine, source, "input").available()
 

@@ -136,7 +136,7 @@ def current(engine: "Engine", term: Term, stream: Stream) -> Answers:
     return (Handle(stream),)
 
 
-@native("current_input")
+@native("$current_input")
 def current_input(engine: "Engine", stream: Term) -> Answers:
     return current(engine, stream, engine.streams.reading)
 
@@ -182,14 +182,6 @@ def put_byte(engine: "Engine", stream: Term, byte: Term) -> Answers:
         raise iso_error("permission_error", "output", "text_stream", stream)
     target.output.write(chr(byte))
     return True
-
-
-@native("open_string")
-def open_string(engine: "Engine", text: Term, handle: Term) -> Answers:
-    stream = Stream("read", text=need_text(text))
-    stream.eof_action = "eof_code"
-    engine.streams.add(stream, engine.limits)
-    return text, Handle(stream)
 
 
 @native("stream_property")

@@ -223,15 +223,9 @@ def nap(engine: "Engine", seconds: Term) -> Answers:
     return True
 
 
-@native("$digest")
-def digest(engine: "Engine", method: Term, text: Term, encoding: Term, digits: Term) -> Answers:
-    import hashlib
-
-    try:
-        data = need_text(text).encode(codec_for(encoding) or "utf-8")
-    except UnicodeEncodeError:
-        raise iso_error("representation_error", "encoding") from None
-    return method, text, encoding, hashlib.new(str(method), data, usedforsecurity=False).hexdigest()
+@native("$codec")
+def codec(engine: "Engine", encoding: Term, name: Term) -> Answers:
+    return encoding, codec_for(encoding) or "utf-8"
 
 
 @native("$help")
@@ -357,9 +351,9 @@ def global_names(engine: "Engine", names: Term) -> Answers:
     return (found,)
 
 
-@native("statistics")
+@native("$statistics")
 def statistics(engine: "Engine", key: Term, value: Term) -> Answers:
-    if key in ("cputime", "process_cputime"):
+    if key == "process_cputime":
         return key, time.process_time()
     if key in ("runtime", "walltime", "real_time"):
         now = int(time.process_time() * 1000 if key == "runtime" else time.time() * (1000 if key == "walltime" else 1))

@@ -474,7 +474,7 @@ def cut_after_calls(compiler: Compiler, level: Size, keeps_next: bint) -> cython
 
 @cfunc
 def argument_shortcut(compiler: Compiler, goal: Cell) -> Size:
-    """Before a call of arg/3, emit what skips it when the number is known. Returns the code's length after that, or 0."""
+    """Before a call of arg/3, emit what skips it when the number is known. Returns the code's new length, or 0."""
     cells = compiler.terms.cells
     number, term, result = argument(cells, goal, 0), argument(cells, goal, 1), argument(cells, goal, 2)
     if tag(number) != REF or tag(term) != REF or tag(result) != REF or compiler.is_new(number) or compiler.is_new(term):

@@ -23,7 +23,8 @@ some_codes(Count, Stream, Codes) :-
     ; Codes = [] ).
 
 read_file_to_codes(File, Codes, Options) :-
-    with_tail(Options, Tail, Others), reading(File, Others, read_stream_to_codes, Own), append(Own, Tail, Codes).
+    with_tail(Options, Tail, Others), reading(File, Others, read_stream_to_codes, Own),
+    ( Tail == [] -> Codes = Own ; append(Own, Tail, Codes) ).
 
 %! read_file_to_string(+File, -String, +Options): reads a whole file as one string.
 read_file_to_string(File, String, Options) :- reading(File, Options, rest_of, String).

@@ -47,8 +47,7 @@ findnsols(Wanted, Template, Goal, List) :-
     ( nonvar(Wanted), Wanted = count(Count) -> Holder = Wanted ; Count = Wanted, Holder = count(Count) ),
     must_be(nonneg, Count),
     copy_term(Template-Goal, Item-Own),
-    State = chunk(_, _, _), nb_setarg(1, State, 0), nb_setarg(3, State, first),
-    Size is min(Count, 1024), functor(Slots, slots, Size), nb_setarg(2, State, Slots),
+    Size is min(Count, 16), functor(Slots, slots, Size), State = chunk(0, Slots, first),
     (   Count > 0, call(Own), kept(State, Item), arg(1, State, Kept), arg(1, Holder, Most), Kept >= Most,
         taken(State, Found), nb_setarg(3, State, later)
     ;   arg(3, State, When), taken(State, Found), ( Found == [] -> When == first ; true )

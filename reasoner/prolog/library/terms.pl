@@ -52,7 +52,7 @@ compound_name_arguments(Term, Name, Arguments) :-
 % The hashes are the same from run to run, but are not SWI-Prolog's. That of term_hash/2 has 24 bits.
 term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
 
-variant_sha1(Term, Hash) :- '$lettered'(Term, Names), '$written'(Term, 3, 1200, Names, Text), '$digest'(sha1, Text, utf8, Hash).
+variant_sha1(Term, Hash) :- '$lettered'(Term, Names), '$written'(Term, 3, 1200, Names, Text), '$digest'(sha1, Text, 'utf-8', Hash).
 
 variant_hash(Term, Hash) :- variant_sha1(Term, Digits), sub_atom(Digits, 0, 20, _, Hash).
 

@@ -24,6 +24,8 @@ from cython.cimports.reasoner.syntax._cells import (
     text_of,
 )  # fmt: skip
 
+from reasoner.syntax.notation import INFIXES, kind_of
+
 COMMA = declare(Cell, functor(known(","), 2))
 SEMICOLON = declare(Cell, known(";"))
 ARROW = declare(Cell, functor(known("->"), 2))
@@ -302,7 +304,23 @@ def current_flag(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[1], m.atoms.intern(value)) if type(value) is str else DEFER
 
 
+@cfunc
+def current_operator(m: Machine, a: Cells) -> cython.int:
+    """current_op/3, for a given name that is an infix operator or none."""
+    if tag(a[0]) != REF or tag(a[1]) != REF or not is_atom(a[2]):
+        return DEFER
+    name, notation = text_of(m.atoms, a[2]), m.program.notation
+    if name in notation.prefix or name in notation.postfix or a[2] == NIL:
+        return DEFER
+    operator = notation.infix.get(name)
+    if operator is None:
+        return 0
+    kind = m.atoms.intern(kind_of(operator, INFIXES))
+    return unify_constant(m, a[0], small(operator[0])) and unify_constant(m, a[1], kind)
+
+
 def install(program: Program):
+    register(program, "current_op", 3, current_operator, 0)
     register(program, "current_prolog_flag", 2, current_flag, 0)
     register(program, "throw", 1, throw, 0)
     register(program, "$rethrow", 1, throw, 0)  # It keeps the backtrace of the throw before.

@@ -288,7 +288,11 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             continue
         elif op == ARGUMENT or op == GET_ARGUMENT:
             term, other = value(m, P.c), value(m, P.b)
-            if tag(other) == INT and is_compound(term) and 0 < small_value(other) <= arity_of(functor_of(m.cells, term)):
+            if (
+                tag(other) == INT
+                and is_compound(term)
+                and 0 < small_value(other) <= arity_of(functor_of(m.cells, term))
+            ):
                 term = arguments(m.cells, term)[small_value(other) - 1]
                 if op == ARGUMENT:
                     slot(m, P.a)[0] = term

@@ -10,7 +10,7 @@ import time
 import cython
 from cython import address, bint, cast, cfunc, declare, double, exceptval, inline
 from cython.cimports.libc import math
-from cython.cimports.reasoner.core.native._intrinsics import multiply_overflows, rarely
+from cython.cimports.reasoner.core.native._intrinsics import count_bits, lowest_bit, multiply_overflows, rarely
 from cython.cimports.reasoner.core.native._memory import pop, push
 from cython.cimports.reasoner.core.native._types import Long, Longs, Size
 from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse, type_error
@@ -46,6 +46,7 @@ CONSTANTS = {
     **{"epsilon": 2.0**-52, "max_tagged_integer": 2**60 - 1, "min_tagged_integer": -(2**60)},
     **{"max_integer": 2**63 - 1, "min_integer": -(2**63)},
 }
+RANDOM_FLOAT = declare(Cell, known("random_float"))
 # By twice a known atom's index, plus the arity less one.
 FUNCTIONS = declare(cython.uchar[512])
 for name, number in UNARY_NAMES.items():
@@ -117,10 +118,9 @@ def constant(m: Machine, term: Cell) -> Cell:
     value = None
     if is_atom(term):
         name = text_of(m.atoms, term)
-        if name == "random_float":
-            value = m.program.host.random.random()
-        else:
-            value = time.process_time() if name == "cputime" else int(time.time()) if name == "realtime" else None
+        if term == RANDOM_FLOAT:
+            return m.box(FLOAT, float_word(m.program.host.random.random()))
+        value = time.process_time() if name == "cputime" else int(time.time()) if name == "realtime" else None
         value = CONSTANTS.get(name, value)
     if value is None:
         type_error(m, "evaluable", indicator(m, functor_of(m.cells, term)))
@@ -408,6 +408,8 @@ def unary(m: Machine, function: cython.int, x: Cell) -> Cell:
         return small(m.number(x).bit_length() - 1)
     if tag(x) == INT and small_value(x) < EXACT_IN_FLOAT >> 21:
         return small(cast(Long, cast(double, m.program.host.random.random()) * small_value(x)))
+    if tag(x) == INT and count_bits(small_value(x)) == 1:
+        return small(m.program.host.random.getrandbits(lowest_bit(small_value(x))))
     return m.integer(m.program.host.random.randrange(int(m.number(x))))
 
 

@@ -1,18 +1,23 @@
 """The standard order of terms: Variable < Number < String < Atom < Compound."""
 
 import cython
-from cython import cfunc, exceptval, inline, sizeof
-from cython.cimports.cpython.unicode import PyUnicode_Compare
+from cython import cast, cfunc, declare, exceptval, inline, sizeof
+from cython.cimports.cpython.unicode import PyUnicode_Compare, PyUnicode_DATA, PyUnicode_KIND
 from cython.cimports.libc.string import memcpy
 from cython.cimports.reasoner.core.native._memory import pop, reserve
-from cython.cimports.reasoner.core.native._types import Size
+from cython.cimports.reasoner.core.native._types import Bytes, Size
 from cython.cimports.reasoner.prolog.runtime._state import Machine, charge
 from cython.cimports.reasoner.prolog.store._instructions import EQUAL, GREATER, LESS, outcome
 from cython.cimports.reasoner.syntax._cells import (
-    ATOM, INT, NIL, REF, STRING_BIT, Cell, Cells, argument, arguments, arity_of, box_float, box_word, deref, functor_of,
-    is_atom, is_compound, is_float, is_number, tag, text_of,
+    ATOM, INT, NIL, REF, STRING_BIT, Cell, Cells, arguments, arity_of, box_float, box_word, deref, functor_of, is_atom,
+    is_compound, is_float, is_number, points, tag, text_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import is_constant, too_large
+
+# Up to this length, a loop over the characters is quicker than a call.
+SHORT_NAME = declare(Size, 32)
+# Runs of this length, a power of two, are sorted by insertion before they are merged.
+SHORT_RUN = declare(Size, 4)
 
 
 @cfunc
@@ -25,8 +30,16 @@ def rank(heap: Cells, term: Cell) -> cython.int:
 
 
 @cfunc
+@inline
 def compare_names(m: Machine, left: Cell, right: Cell) -> cython.int:
-    return outcome(PyUnicode_Compare(text_of(m.atoms, left), text_of(m.atoms, right)), 0)
+    one, other = text_of(m.atoms, left), text_of(m.atoms, right)
+    if PyUnicode_KIND(one) != 1 or PyUnicode_KIND(other) != 1 or len(one) > SHORT_NAME:
+        return outcome(PyUnicode_Compare(one, other), 0)
+    these, those = cast(Bytes, PyUnicode_DATA(one)), cast(Bytes, PyUnicode_DATA(other))
+    for index in range(min(len(one), len(other))):
+        if these[index] != those[index]:
+            return outcome(these[index], those[index])
+    return outcome(len(one), len(other))
 
 
 @cfunc
@@ -58,17 +71,24 @@ def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
             pass
         elif tag(left) == tag(right) and (tag(left) == INT or tag(left) == REF):
             order = outcome(left, right)
-        elif rank(heap, left) != rank(heap, right):
+        elif not (is_compound(left) and is_compound(right)) and rank(heap, left) != rank(heap, right):
             order = outcome(rank(heap, left), rank(heap, right))
         elif is_compound(left):
             one, other = functor_of(heap, left), functor_of(heap, right)
             if one == other:
-                reserve(work, 2 * arity_of(one))
-                for index in range(arity_of(one) - 1, 0, -1):
-                    work.cells[work.size] = arguments(heap, left)[index]
-                    work.cells[work.size + 1] = arguments(heap, right)[index]
-                    work.size += 2
-                left, right = argument(heap, left, 0), argument(heap, right, 0)
+                lefts, rights, last = arguments(heap, left), arguments(heap, right), arity_of(one) - 1
+                first: Size = 0
+                while True:
+                    left, right = deref(heap, lefts[first]), deref(heap, rights[first])
+                    if left != right or first == last:
+                        break
+                    first += 1
+                # A constant that differs settles it, and then the arguments after them need not wait.
+                if points(left | right):
+                    reserve(work, 2 * (last - first))
+                    for index in range(last, first, -1):
+                        work.cells[work.size], work.cells[work.size + 1] = lefts[index], rights[index]
+                        work.size += 2
                 steps += 1
                 if not steps & 0xFFF:
                     charge(m, 0x1000)
@@ -104,7 +124,13 @@ def sort_pairs(m: Machine, pairs: Cells, count: Size, wanted: cython.int) -> cyt
     """
     source, target = pairs, pairs + 2 * count
     size = 2 * count
-    width: Size = 2
+    width: Size = 2 * SHORT_RUN
+    for place in range(0, size, 2):
+        key, item, hole = pairs[place], pairs[place + 1], place
+        while hole & (width - 1) and compare(m, key, pairs[hole - 2]) == wanted:
+            pairs[hole], pairs[hole + 1] = pairs[hole - 2], pairs[hole - 1]
+            hole -= 2
+        pairs[hole], pairs[hole + 1] = key, item
     while width < size:
         start: Size = 0
         while start < size:

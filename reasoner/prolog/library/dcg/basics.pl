@@ -36,7 +36,7 @@ csyms(Codes) --> all_of_type(csym, Codes).
 
 blanks_to_nl --> ( exactly(0'\n) -> [] ; blank -> blanks_to_nl ; eos ).
 
-digit(C) --> [C], { code_of(C, Code), Code >= 0'0, Code =< 0'9 }.
+digit(C) --> [C], { integer(C) -> C >= 0'0, C =< 0'9 ; code_of(C, Code), Code >= 0'0, Code =< 0'9 }.
 
 %! digits(?Codes)//: as many decimal digits as there are.
 digits(Codes, List, Rest) :- var(Codes), !, '$span'("0123456789", 1, List, Codes, [], Left), Rest = Left.
@@ -52,7 +52,17 @@ digit_codes(Codes, Tail) --> digit(D), digits(Ds), { maplist(code_of, [D|Ds], Ow
 integer(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).
 integer(N) -->
     ( digit(D) -> { Sign = 1 } ; exactly(0'-) -> { Sign = -1 }, digit(D) ; exactly(0'+), { Sign = 1 }, digit(D) ),
-    digits(Ds), { number_string(Size, [D|Ds]), N is Sign * Size }.
+    { code_of(D, Code), First is Code - 0'0 }, more_digits(First, Size), { N is Sign * Size }.
+
+% Arithmetic is quick only while the number is small.
+more_digits(SoFar, Size, List, Rest) :-
+    (   nonvar(List), List = [C|Cs], integer(C), SoFar < 1 << 50
+    ->  (   C >= 0'0, C =< 0'9 -> Next is 10 * SoFar + C - 0'0, more_digits(Next, Size, Cs, Rest)
+        ;   Size = SoFar, Rest = List
+        )
+    ;   digits(Ds, List, Rest),
+        ( Ds == [] -> Size = SoFar ; number_string(Low, Ds), length(Ds, Count), Size is SoFar * 10 ^ Count + Low )
+    ).
 
 %! number(?Number)//: an integer or a float.
 number(N, Codes, Rest) :- nonvar(N), var(Codes), !, atom(N, Codes, Rest).

@@ -273,6 +273,9 @@ setup_call_cleanup(Setup, Goal, Cleanup) :-
     ),
     '$part_at'(Path, Inner, Part).
 
+%! statistics(+Key, -Value): a measure such as cputime, runtime or inferences.
+statistics(Key, Value) :- ( Key == cputime -> Now is cputime, Value = Now ; '$statistics'(Key, Value) ).
+
 % The program.
 
 %! retractall(+Head): removes every clause whose head unifies.
@@ -280,6 +283,8 @@ retractall(Head) :- '$make_dynamic'(Head), ( retract((Head :- _)), fail ; true )
 
 
 %! current_predicate(?Indicator): the program defines Name/Arity.
+current_predicate(Indicator) :-
+    nonvar(Indicator), Indicator = Name/Arity, atom(Name), integer(Arity), Arity >= 0, !, '$current'(user, Name, Arity).
 current_predicate(Indicator) :-
     '$strip'(Indicator, user, Outer, Plain),
     (   nonvar(Plain), Plain = Name//Written, integer(Written)

@@ -11,8 +11,7 @@
 %! open(+File, +Mode, -Stream): opens a file to read, write or append.
 open(File, Mode, Stream) :- open(File, Mode, Stream, []).
 
-%! close(+Stream): closes a stream.
-close(Stream) :- close(Stream, []).
+'$close'(Stream) :- close(Stream, []).
 flush_output :- current_output(Stream), flush_output(Stream).
 at_end_of_stream :- current_input(Stream), at_end_of_stream(Stream).
 

@@ -59,6 +59,7 @@
 %! put_char(+Char): prints one character.
 %! format(+Template, +Arguments): prints formatted text: ~w writes, ~q quotes, ~a is an atom, ~d an integer, ~2f a float, ~s text, ~n a new line, and ~t with ~20| makes columns.
 %! open_string(+Text, -Stream): a stream that reads from a text.
+%! close(+Stream): closes a stream.
 %! at_end_of_stream(+Stream): there is nothing more to read.
 %! read_line_to_string(+Stream, -Line): reads a line without its ending, or gives end_of_file.
 %! exists_file(+File): the file exists.
@@ -68,5 +69,4 @@
 %! set_prolog_flag(+Flag, +Value): sets a flag, such as occurs_check, double_quotes, unknown or iso.
 %! current_prolog_flag(?Flag, ?Value): reads a flag.
 %! spy(+Indicator): traces one predicate only.
-%! statistics(+Key, -Value): a measure such as cputime, runtime or inferences.
 %! get_time(-Seconds): the time now, since 1970.

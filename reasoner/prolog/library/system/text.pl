@@ -73,4 +73,5 @@ read_term_from_atom(Text, Term, Options) :- '$read_from'(text(Text), Term, Optio
 
 '$letters'([], _, []).
 '$letters'([Variable|Variables], N, [Name=Variable|Names]) :-
-    '$written'('$VAR'(N), 4, 0, [], Name), Next is N + 1, '$letters'(Variables, Next, Names).
+    ( N < 26 -> Code is 0'A + N, char_code(Name, Code) ; '$written'('$VAR'(N), 4, 0, [], Name) ),
+    Next is N + 1, '$letters'(Variables, Next, Names).
