@@ -24,6 +24,8 @@ from cython.cimports.reasoner.syntax._cells import (
     text_of,
 )  # fmt: skip
 
+from reasoner.syntax.notation import INFIXES, kind_of
+
 COMMA = declare(Cell, functor(known(","), 2))
 SEMICOLON = declare(Cell, known(";"))
 ARROW = declare(Cell, functor(known("->"), 2))
@@ -257,7 +259,7 @@ def give_back(m: Machine) -> cython.int:
 @cfunc
 def get_attributes(m: Machine, a: Cells) -> cython.int:
     """get_attrs(Variable, Attributes), which fails unless it has some."""
-    if not (m.watching and tag(a[0]) == REF and is_attributed(m.cells, place(a[0]), ATTRIBUTED)):
+    if not (m.has_attributes and tag(a[0]) == REF and is_attributed(m.cells, place(a[0]), ATTRIBUTED)):
         return 0
     return deref(m.cells, m.cells[place(a[0]) + 1]) != NIL and unify(m, a[1], m.cells[place(a[0]) + 1])
 
@@ -268,7 +270,6 @@ def put_attributes(m: Machine, a: Cells) -> cython.int:
     if tag(a[0]) != REF:
         refuse(m, "uninstantiation_error", (), a[0])
     m.watch(2)
-    m.has_attributes = True
     if is_attributed(m.cells, place(a[0]), ATTRIBUTED):
         return assign(m, place(a[0]) + 1, a[1])
     holder = m.structure(name_of(ATTRIBUTED), 2)
@@ -281,7 +282,6 @@ def put_attributes(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def cleanups(m: Machine, a: Cells) -> cython.int:
     """'$cleanups'(Old, New) reads and then replaces the pending cleanup goals."""
-    m.watch(2)
     return unify(m, a[0], m.cells[CLEANUPS]) and assign(m, CLEANUPS, deref(m.cells, a[1]))
 
 
@@ -304,7 +304,23 @@ def current_flag(m: Machine, a: Cells) -> cython.int:
     return unify_constant(m, a[1], m.atoms.intern(value)) if type(value) is str else DEFER
 
 
+@cfunc
+def current_operator(m: Machine, a: Cells) -> cython.int:
+    """current_op/3, for a given name that is an infix operator or none."""
+    if tag(a[0]) != REF or tag(a[1]) != REF or not is_atom(a[2]):
+        return DEFER
+    name, notation = text_of(m.atoms, a[2]), m.program.notation
+    if name in notation.prefix or name in notation.postfix or a[2] == NIL:
+        return DEFER
+    operator = notation.infix.get(name)
+    if operator is None:
+        return 0
+    kind = m.atoms.intern(kind_of(operator, INFIXES))
+    return unify_constant(m, a[0], small(operator[0])) and unify_constant(m, a[1], kind)
+
+
 def install(program: Program):
+    register(program, "current_op", 3, current_operator, 0)
     register(program, "current_prolog_flag", 2, current_flag, 0)
     register(program, "throw", 1, throw, 0)
     register(program, "$rethrow", 1, throw, 0)  # It keeps the backtrace of the throw before.
@@ -320,5 +336,5 @@ def install(program: Program):
     register(program, "nb_getval", 2, get_global, INLINE)
     register(program, "get_attrs", 2, get_attributes, INLINE)
     register(program, "put_attrs", 2, put_attributes, 0)
-    register(program, "$cleanups", 2, cleanups, 0)
+    register(program, "$cleanups", 2, cleanups, INLINE)
     register(program, "$choice", 1, current_level, INLINE)
