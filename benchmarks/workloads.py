@@ -39,6 +39,11 @@ def chain(n: int) -> str:
     return " ∧ ".join(f"(P{i} → P{i + 1})" for i in range(n))
 
 
+def variables(n: int) -> list[str]:
+    """A name with three digits would be a constant, so there are at most 500."""
+    return [f"{'uvwxz'[i % 5]}{i // 5}" for i in range(n)]
+
+
 def grammar(n: int) -> str:
     words = (f"N → noun{i} : λx noun{i}(x)" for i in range(n))
     return model("grammar g", ["S → S N : λx $1(x) ∧ $2(x)", "S → N : $1", *words])
@@ -288,10 +293,8 @@ WORKLOADS = [
     Workload("cnf", 300, nothing, lambda n: f"cnf {chain(n)}"),
     Workload("dnf", 300, nothing, lambda n: f"dnf ¬({chain(n)})"),
     Workload("nnf", 300, nothing, lambda n: f"nnf ¬({chain(n)})"),
-    Workload(
-        "unify", 300, nothing, lambda n: f"unify f({', '.join(f'x{i}' for i in range(n))}), f({'a, ' * (n - 1)}a)"
-    ),
-    Workload("compose", 300, nothing, lambda n: f"compose {{{', '.join(f'x{i}/y' for i in range(n))}}}, {{y/a}}"),
+    Workload("unify", 50, nothing, lambda n: f"unify f({', '.join(variables(n))}), f({'a, ' * (n - 1)}a)"),
+    Workload("compose", 50, nothing, lambda n: f"compose {{{'/y, '.join(variables(n))}/y}}, {{y/a}}"),
     Workload("parse", 2000, lambda _: grammar(10), lambda n: f'parse "{sentence(n)}"'),
     Workload("meaning", 8, lambda _: grammar(10), lambda n: f'meaning "{sentence(n)}"'),
     Workload("generate", 1000, lambda _: grammar(10), lambda n: f"generate {n}"),

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import zip_longest
+from operator import getitem
 
 # In characters: a terminal's line, the gap between columns, and the indent of a line that carries on.
 LINE, GAP, HANGING = 80, 2, 4
@@ -56,6 +57,7 @@ def fitted(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
             lots.append([0])
         lots[-1].append(place)
     lines: list[str] = []
+    columns = [column[1:] for column in zip(head, *rows, strict=True)]
     for lot in lots:
         room = {place: widths[place] for place in lot}
         excess = sum(own + GAP for own in room.values() if own) - GAP - LINE
@@ -63,11 +65,12 @@ def fitted(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
             place = max(lot, key=lambda own: room[own] - least[own])
             cut = max(1, (room[place] - least[place]) // len(lot) // 2) if room[place] > LINE else 1
             room[place], excess = room[place] - min(cut, excess), excess - min(cut, excess)
-        top, *body = ([wrapped(row[place], room[place]) for place in lot] for row in (head, *rows))
-        heading, cells = (
-            [*zip_longest(*top, fillvalue="")],
-            [own for row in body for own in zip_longest(*row, fillvalue="")],
-        )
+        heading = [*zip_longest(*(wrapped(head[place], room[place]) for place in lot), fillvalue="")]
+        # A long table repeats few texts, and often only its heading needs wrapping.
+        parts = [{cell: wrapped(cell, room[place]) for cell in set(columns[place])} for place in lot]
+        cells: list[Sequence[str]] = [*zip(*(columns[place] for place in lot), strict=True)]
+        if any(own != [cell] for column in parts for cell, own in column.items()):
+            cells = [line for row in cells for line in zip_longest(*map(getitem, parts, row), fillvalue="")]
         lines += [""] * bool(lines) + ruled(heading[-1], cells, heading[:-1])
     return lines
 
