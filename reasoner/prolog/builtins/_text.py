@@ -187,6 +187,8 @@ def convert_number(m: Machine, a: Cells, form: cython.int) -> cython.int:
     if tag(a[0]) != REF:
         if not is_number(m.cells, a[0]):
             type_error(m, "number", a[0])
+        if tag(a[1]) == REF:
+            return unify_text(m, a[1], number_text(m, a[0], m.limits), form)
         variables_of(m, a[1], 1)
         if m.queue.size:
             allow_list(m, a[1])

@@ -10,13 +10,13 @@ These are Warren's terms, 1983:
 """
 
 import cython
-from cython import bint, cast, cfunc, declare, sizeof
+from cython import NULL, bint, cast, cfunc, declare, sizeof
 from cython.cimports.reasoner.core.native._memory import pop, push, reserve
 from cython.cimports.reasoner.core.native._types import Bits, Long, Size
 from cython.cimports.reasoner.prolog.store._instructions import (
     BASE, BUILD, CONSTANT_ENTRY, GET_CONSTANT, GET_LIST_CONSTANT, GET_LIST_NEW, GET_LIST_VALUE, GET_STRUCTURE,
-    GET_VALUE, MARGIN, MOVE, MOVE_TWO, NEW_ENTRY, PUT_CONSTANT, PUT_LIST, PUT_VARIABLE, RESERVE, SCRATCH, TRACKED_SLOTS,
-    VALUE_ENTRY, ZERO, Code, Instruction, Op,
+    GET_VALUE, MARGIN, MOVE, MOVE_FIVE, MOVE_TWO, NEW_ENTRY, PUT_CONSTANT, PUT_LIST, PUT_TWO_VARIABLES, PUT_VARIABLE,
+    RESERVE, SCRATCH, TRACKED_SLOTS, VALUE_ENTRY, ZERO, Code, Instruction, Move, Op, moves_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
     BOX, LIS, REF, STR, Cell, Cells, argument, arity_of, box_kind, box_word, deref, functor_of, is_compound, place,
@@ -25,6 +25,8 @@ from cython.cimports.reasoner.syntax._cells import (
 
 # A larger term in a head is built and unified, rather than taken apart into that many registers.
 LARGEST_PATTERN = declare(Size, 128)
+# A `Move` has 16 bits for each slot.
+LOWEST_MOVED = declare(Size, -32768)
 
 
 class Emitter:
@@ -37,19 +39,22 @@ class Emitter:
         instruction[0] = Instruction(op, self.starts_goal, a, b, c, k, self.live)
         self.starts_goal = False
         self.length += 1
-        self.live |= self.defined
-        self.defined = 0
+        note_defined(self)
         return instruction
 
     def move(self, target: Size, origin: Size) -> cython.int:
-        if self.length > self.fence and code_of(self)[self.length - 1].op == MOVE:
-            last = code_of(self) + self.length - 1
-            last.op, last.c, last.k = MOVE_TWO, target, origin
-            self.live |= self.defined
-            self.defined = 0
-        elif target != origin:
+        """Moves that follow each other share an instruction."""
+        if target == origin:
+            return 0
+        last = joinable(self)
+        if last != NULL and last.op == MOVE and min(target, origin, last.a, last.b) >= LOWEST_MOVED:
+            moves_of(last)[0] = Move(last.a, last.b)
+        elif last == NULL or not MOVE_TWO <= last.op < MOVE_FIVE or min(target, origin) < LOWEST_MOVED:
             self.emit(MOVE, target, origin, 0, 0)
-        return 0
+            return 0
+        last.op += 1
+        moves_of(last)[last.op - MOVE] = Move(target, origin)
+        return note_defined(self)
 
     def spend(self, cells: Size) -> cython.int:
         """The next instruction may use this much heap."""
@@ -139,7 +144,7 @@ class Emitter:
         if self.is_new(term):
             self.spend(1)
             slot = self.define(term, self.position)
-            self.emit(PUT_VARIABLE, slot, slot, 0, 0)
+            put_variable(self, slot, slot)
         return self.use(term)
 
     def put(self, term: Cell, target: Size, variable: Cell) -> Size:
@@ -152,7 +157,7 @@ class Emitter:
             target = self.define(variable, self.position + 1)
         placing, self.placing = self.placing, True
         if self.is_new(term):
-            self.emit(PUT_VARIABLE, target, self.define(term, self.position), 0, 0)
+            put_variable(self, target, self.define(term, self.position))
         elif tag(term) == REF:
             self.move(target, self.use(term))
         elif not points(term):
@@ -220,6 +225,30 @@ class Emitter:
             if is_nested(argument(cells, term, index)):
                 self.get(argument(cells, term, index), slots[index])
         return 0
+
+
+@cfunc
+def note_defined(emitter: Emitter) -> cython.int:
+    """The frame slots that the last instruction fills are live from here on."""
+    emitter.live |= emitter.defined
+    emitter.defined = 0
+    return 0
+
+
+@cfunc
+def joinable(emitter: Emitter) -> Code:
+    """The last instruction, unless something jumps to its end."""
+    return code_of(emitter) + emitter.length - 1 if emitter.length > emitter.fence else NULL
+
+
+@cfunc
+def put_variable(emitter: Emitter, one: Size, other: Size) -> cython.int:
+    last = joinable(emitter)
+    if last == NULL or last.op != PUT_VARIABLE:
+        emitter.emit(PUT_VARIABLE, one, other, 0, 0)
+        return 0
+    last.op, last.c, last.k = PUT_TWO_VARIABLES, one, other
+    return note_defined(emitter)
 
 
 @cfunc

@@ -38,10 +38,11 @@ from cython.cimports.reasoner.prolog.store._instructions import (
     ADD, ADD_CONSTANT, ALLOCATE, ARGUMENT, BASE, BETWEEN, BINARY, BINARY_CONSTANT, BUILD, BUILTIN, CALL, CALL_BUILTIN,
     CALL_FUNCTION, CALL_GOAL, CALL_PYTHON, COMPARE, COMPARE_CONSTANT, CONSTANT_ENTRY, CUT, EXECUTE, EXHAUSTED, FAIL,
     FORWARD, GET_ARGUMENT, GET_CONSTANT, GET_LEVEL, GET_LIST_CONSTANT, GET_LIST_NEW, GET_LIST_VALUE, GET_STRUCTURE,
-    GET_VALUE, INSPECT, IS_ATOM, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARK_CATCH, MOVE, MOVE_TWO, MULTIPLY, NECK_CUT,
-    NEW_ENTRY, ORDER, ORDERING, POP_CATCH, PREPARE, PROCEED, PUT_CONSTANT, PUT_LIST, PUT_VARIABLE, QUALIFY, REENTER,
-    RESERVE, RESUME, RETRY_BETWEEN, RETRY_CHAIN, RETRY_PLAN, RETRY_PYTHON, SELECT_CHAIN, SELECT_PLAN, SOFT_CUT,
-    SUBTRACT, SUCCEED, TO_CALL, TRUST, TRY, TYPE, UNARY, Code, kind_of, level_cell, outcome,
+    GET_VALUE, INSPECT, IS_ATOM, JUMP, LEAVE_EXECUTE, LEAVE_PROCEED, MARK_CATCH, MOVE, MOVE_FIVE, MOVE_FOUR, MOVE_THREE,
+    MOVE_TWO, MULTIPLY, NECK_CUT, NEW_ENTRY, ORDER, ORDERING, POP_CATCH, PREPARE, PROCEED, PUT_CONSTANT, PUT_LIST,
+    PUT_TWO_VARIABLES, PUT_VARIABLE, QUALIFY, REENTER, RESERVE, RESUME, RETRY_BETWEEN, RETRY_CHAIN, RETRY_PLAN,
+    RETRY_PYTHON, SELECT_CHAIN, SELECT_PLAN, SOFT_CUT, SUBTRACT, SUCCEED, TO_CALL, TRUST, TRY, TYPE, UNARY, Code,
+    kind_of, level_cell, moves_of, outcome,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import GUARDED, PROTECTED, Program, shared
 from cython.cimports.reasoner.syntax._cells import (
@@ -100,7 +101,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             if tag(term) == LIS:
                 cells = at(m.cells, term, LIS)
                 slot(m, P.b)[0], slot(m, P.c)[0] = cells[0], cells[1]
-                P += 1
+                P = onward(m, P + 1, watching)
                 continue
             if tag(term) == REF:
                 slot(m, P.b)[0] = pointer(m.size, REF)
@@ -148,27 +149,35 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
                 while check < P and passes(m, check):
                     check += 1
                 if check == P:
+                    P = onward(m, P, watching)
                     continue
         elif op == MOVE:
             slot(m, P.a)[0] = slot(m, P.b)[0]
             P = onward(m, P + 1, watching)
             continue
         elif op == MOVE_TWO:
-            slot(m, P.a)[0] = slot(m, P.b)[0]
-            slot(m, P.c)[0] = slot(m, P.k)[0]
-            P = onward(m, P + 1, watching)
+            P = move(m, P, 2, watching)
+            continue
+        elif op == MOVE_THREE:
+            P = move(m, P, 3, watching)
+            continue
+        elif op == MOVE_FOUR:
+            P = move(m, P, 4, watching)
+            continue
+        elif op == MOVE_FIVE:
+            P = move(m, P, 5, watching)
             continue
         elif op == PUT_CONSTANT:
             slot(m, P.a)[0] = P.k
             P = onward(m, P + 1, watching)
             continue
         elif op == PUT_VARIABLE:
-            top = m.size
-            m.size = top + 1
-            term = pointer(top, REF)
-            m.cells[top] = term
-            slot(m, P.a)[0] = term
-            slot(m, P.b)[0] = term
+            put_variable(m, P.a, P.b)
+            P = onward(m, P + 1, watching)
+            continue
+        elif op == PUT_TWO_VARIABLES:
+            put_variable(m, P.a, P.b)
+            put_variable(m, P.c, P.k)
             P = onward(m, P + 1, watching)
             continue
         elif op == PUT_LIST:
@@ -532,6 +541,32 @@ def onward(m: Machine, P: Code, watching: bint) -> Code:
     elif P.op == LEAVE_EXECUTE:
         pop_frame(m)
     return enter(m, cast(Predicates, P.k), watching)
+
+
+@cfunc
+@inline
+def move(m: Machine, P: Code, count: cython.int, watching: bint) -> Code:
+    """Written out, since the compiler does not unroll a loop of this size by itself."""
+    moves = moves_of(P)
+    slot(m, moves[0].target)[0] = slot(m, moves[0].origin)[0]
+    slot(m, moves[1].target)[0] = slot(m, moves[1].origin)[0]
+    if count > 2:
+        slot(m, moves[2].target)[0] = slot(m, moves[2].origin)[0]
+    if count > 3:
+        slot(m, moves[3].target)[0] = slot(m, moves[3].origin)[0]
+    if count > 4:
+        slot(m, moves[4].target)[0] = slot(m, moves[4].origin)[0]
+    return onward(m, P + 1, watching)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def put_variable(m: Machine, one: Size, other: Size) -> cython.void:
+    top = m.size
+    first, second = slot(m, one), slot(m, other)
+    m.cells[top] = first[0] = second[0] = pointer(top, REF)
+    m.size = top + 1
 
 
 @cfunc

@@ -2,6 +2,7 @@
 
 import cython
 from cython import NULL, address, cast, cfunc, declare, inline
+from cython.cimports.reasoner.core.native._intrinsics import prefetch
 from cython.cimports.reasoner.core.native._types import Long
 from cython.cimports.reasoner.prolog.compiler._compiler import compiled
 from cython.cimports.reasoner.prolog.compiler._database import match
@@ -43,6 +44,8 @@ def retry_chain(m: Machine, purpose: cython.int) -> Code:
     count_step(m)
     make_filter(address(wanted), m.cells, m.X, arity_of(predicate.functor))
     choice.cursor.link = next_match(link.next, address(wanted), choice.memo.generation)
+    if choice.cursor.link != NULL and choice.cursor.link.next != NULL:
+        prefetch(choice.cursor.link.next.clause)
     m.B0 = previous(choice)
     if not choice.cursor.link:
         cut_to(m, m.B0)

@@ -8,7 +8,7 @@ from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import CALL_BUILTIN, Code
 from cython.cimports.reasoner.prolog.store._program import DEFINED, NATIVE, Program, enter_at, shared
 from cython.cimports.reasoner.syntax._cells import (
-    LIS, NIL, REF, Area, Cell, arguments, arity_of, at, deref, is_atom, is_integer, known, name_of, small, tag,
+    LIS, NIL, REF, Area, Cell, arguments, arity_of, at, deref, is_atom, is_integer, known, name_of, pointer, small, tag,
 )  # fmt: skip
 
 SLASH = declare(Cell, known("/"))
@@ -62,6 +62,10 @@ def skip_list(m: Machine, term: Cell, length: Sizes) -> Cell:
     heap = m.cells
     count: Size = 0
     while tag(term) == LIS and count <= m.size:
+        # Most lists lie in consecutive cells. Checking that need not wait for each cell to be fetched.
+        while at(heap, term, LIS)[1] == term + pointer(2, REF):
+            term += pointer(2, REF)
+            count += 1
         term = deref(heap, at(heap, term, LIS)[1])
         count += 1
     length[0] = count

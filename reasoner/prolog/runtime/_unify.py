@@ -34,12 +34,19 @@ TOP_MARK = declare(cython.int, 255)
 
 
 @cfunc
+@inline
 def raise_unseen(m: Machine, term: Cell) -> cython.int:
     """Raise the term's unmarked cells to 1."""
     heap, marks, stack = m.cells, m.marks, m.queue
     stack.size = 0
     while True:
         first = place(term)
+        # Most of what is scanned is lists of constants, in consecutive cells.
+        while tag(term) == LIS and not (marks[first] | marks[first + 1] or points(heap[first])):
+            if heap[first + 1] != term + pointer(2, REF):
+                break
+            marks[first] = marks[first + 1] = 1
+            term, first = term + pointer(2, REF), first + 2
         end: Size = first + 1 + (tag(term) == LIS)
         if tag(term) == STR and not marks[first]:
             end += arity_of(heap[first])
@@ -81,6 +88,7 @@ def raise_marks(m: Machine, term: Cell, mark: cython.int) -> bint:
 
 
 @cfunc
+@inline
 def reaches(m: Machine, term: Cell, cell: Size) -> bint:
     """Whether the term reaches this heap cell. Afterwards the cell may point at it without breaking the invariant."""
     mark: cython.int = m.marks[cell]
@@ -88,6 +96,11 @@ def reaches(m: Machine, term: Cell, cell: Size) -> bint:
     if not mark:
         raise_unseen(m, term)
         return m.marks[cell] != 0
+    return reaches_seen(m, term, cell, mark)
+
+
+@cfunc
+def reaches_seen(m: Machine, term: Cell, cell: Size, mark: cython.int) -> bint:
     open_ended = raise_marks(m, term, mark + 1)
     found: bint = m.marks[cell] > mark
     # Left raised, the tail of a list that grows would climb by one with each item.

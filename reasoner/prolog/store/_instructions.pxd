@@ -20,9 +20,13 @@ cdef enum Op:
     CONSTANT_ENTRY      # k
     # Construction, into slot a.
     MOVE                # from b
-    MOVE_TWO            # and then to c from k
+    MOVE_TWO            # these have `Moves` in place of their operands
+    MOVE_THREE
+    MOVE_FOUR
+    MOVE_FIVE
     PUT_CONSTANT        # k
     PUT_VARIABLE        # a new one, into b as well
+    PUT_TWO_VARIABLES   # and another into c and k
     PUT_LIST            # [b|c]
     BUILD               # the term k, relative to the b entries that follow: each is the cell k + slot b, also kept in its a
     RESERVE             # k heap cells
@@ -122,6 +126,13 @@ cdef struct Instruction:
     Long live           # the frame's slots that hold terms on entry; negative once the clause has its frame
 
 ctypedef Instruction* Code
+
+cdef struct Move:
+    short target, origin
+
+ctypedef Move* Moves
+
+cdef inline Moves moves_of(Code instruction) noexcept: return <Moves>&instruction.a
 
 cdef inline int kind_of(Cells base, Cell c) noexcept:
     if c & 7 == ATOM:
