@@ -39,8 +39,8 @@ MOST_DIGITS = 4000
 # in time, so that answers do not vary. It soon finds most solutions, but seldom proves a cost, least of all a
 # schedule's.
 TURN, OPTIMISING_TURN, SCHEDULING_TURN = 300, 12, 2
-# A larger problem gets one more for each so many bytes, since handing it over takes longer too.
-BYTES_A_TURN = 200_000
+# A larger problem gets one more for each so many bytes, and arcs of a circuit, since handing it over takes longer too.
+BYTES_A_TURN, ARCS_A_TURN = 200_000, 200
 HANDED_OVER = Text("The search had no answer after its turn, and handed the problem to CP-SAT, which learns clauses.")
 
 
@@ -87,7 +87,7 @@ class Run:
     ) -> None:
         self.problem, self.variables = problem, problem.variables
         self.limits, self.seed, self.explain = limits, seed, explain
-        self.flat = problem.flat(limits, is_strong)
+        self.flat, self.batches = problem.flat(limits, is_strong), problem.batches
         self.given = given
         self.fixed = np.concatenate([self.flat.fixed, given])
         self.test = tester(self.variables.names, problem.predicates)
@@ -122,10 +122,10 @@ class Run:
                 good = good and not (part.size and (part.min() < domain.start or part.max() >= domain.stop))
             else:
                 good = good and set(part.ravel().tolist()) <= set(domain)
-        for expression, text, *_ in self.problem.constraints:
+        for expression, parts in self.batches:
             self.limits.poll()
             if not good or np.count_nonzero(truths := evaluate(expression, rows, self.test)) < truths.size:
-                raise InternalError(f"a solution failed its check at `{text}`")
+                raise InternalError(f"a solution failed its check at `{parts[0].text}`, or at one like it")
         return rows
 
     def cost(self, row: Column) -> int:
@@ -181,7 +181,8 @@ class Run:
 
     def turn(self) -> int:
         turn = SCHEDULING_TURN if handover.is_schedule(self.flat) else OPTIMISING_TURN
-        return (turn if self.problem.objective else TURN) + self.flat.size // BYTES_A_TURN
+        extra = self.flat.size // BYTES_A_TURN + handover.arc_count(self.flat) // ARCS_A_TURN
+        return (turn if self.problem.objective else TURN) + extra
 
     def search_for(self, strategy: Strategy, turn: int, counters: dict[str, Any]) -> bool:
         """Our own search, for so many polls or with 0 to its end. False if the turn was too short."""

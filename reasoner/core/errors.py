@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # A longer line is cut to a window around the error.
 QUOTED_WIDTH = 100
+# Of one model's errors. More than a screenful are seldom independent.
+MOST_ERRORS = 20
 
 
 class ReasonerError(Exception):
@@ -92,6 +94,12 @@ class InternalError(Exception):
         return f"internal error: {super().__str__()}. No answer was given; please report this, with its input."
 
 
+def raise_together(errors: Sequence[ReasonerError], most: int | None = MOST_ERRORS) -> None:
+    """Raise the errors as one, if there are any."""
+    if errors:
+        raise errors[0] if len(errors) == 1 else ReadErrors(errors[:most])
+
+
 def excerpt(span: Span) -> list[str]:
     """The span's line, cut to a window around it, with a caret below."""
     offset = span.column - 1
@@ -132,4 +140,5 @@ def how_to_install(extra: str) -> str:
 def a_model(kind: str) -> str:
     """A kind of model with its article, as it is spoken."""
     is_vowel = kind.startswith(("a", "e", "i", "o", "hmm", "mdp", "mlp"))
-    return "a table" if kind == "data" else f"{'an' if is_vowel else 'a'} {kind}"
+    noun = "table" if kind == "data" else f"{kind} model" if kind in ("strips", "neurons") else kind
+    return "a list of observations" if kind == "observations" else f"{'an' if is_vowel else 'a'} {noun}"
