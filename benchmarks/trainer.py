@@ -16,6 +16,7 @@ import os
 import pickle
 import random
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from reasoner.logic._guidance import SHAPE
 from reasoner.logic._ordering import Abstention, Boldness, Selection
 from reasoner.logic._saturation import Preference, Saturation, Splitting
 from reasoner.logic.prover import negation_of
+from reasoner.logic.relevance import symbols_of
 from reasoner.logic.search import Problem, Refuted, Turns
 from reasoner.logic.strategies import LEARNED, Queue, Strategy, oldest
 from reasoner.syntax.formulas import And, joined
@@ -43,6 +45,8 @@ FOLDS, LESSONS_A_PROBLEM = 6, 24
 # In a round, a problem gets this many searches with this much work, or is left after half as many proofs.
 ATTEMPTS, WORK = 6, 5_000_000
 STEPS, BATCH, LEARNING_RATE, DECAY = 4000, 16, 0.004, 0.3
+# A Mizar problem is also searched once a round with up to this many premises of the others, to learn to ignore them.
+DISTRACTIONS = 10, 30, 100, 250
 # A proof needs all its clauses, so one counts for more if it is outranked by more: as their number to this power.
 EMPHASIS = 0.25
 # The largest weight of a layer becomes this integer.
@@ -206,14 +210,31 @@ def as_text(layers):
     return "\n".join(" ".join(map(str, numbers[at : at + 20])) for at in range(0, len(numbers), 20))
 
 
+def is_mizar(name):
+    """Those are called article__theorem.p."""
+    return "__" in name
+
+
+def distracted(name, problem, library, rng):
+    """The problem with more premises, which share a symbol with it. `library` has each with its symbols."""
+    symbols = set().union(*[symbols_of(premise.formula) for premise in problem.premises])
+    taken = {name.split("__")[1].removesuffix(".p"), *(premise.name for premise in problem.premises)}
+    near = [premise for premise, own in library.values() if premise.name not in taken and own & symbols]
+    return Exercise([*rng.sample(near, min(len(near), rng.choice(DISTRACTIONS))), *problem.premises], Limits())
+
+
 def practise(problems, lessons, rng):
     """One round of searches. A problem keeps its latest lessons."""
+    premises = [premise for name, problem in problems.items() if is_mizar(name) for premise in problem.premises]
+    library = {premise.name: (premise, symbols_of(premise.formula)) for premise in premises if not premise.from_goal}
+
+    def lesson_from(problem):
+        return problem.lesson(random_strategy(rng)._replace(network=rng.randrange(len(weights.NETWORKS))), WORK, rng)
+
     for name, problem in problems.items():
-        found = []
-        for _ in range(ATTEMPTS):
-            strategy = random_strategy(rng)._replace(network=rng.randrange(len(weights.NETWORKS)))
-            if len(found) < ATTEMPTS // 2 and (lesson := problem.lesson(strategy, WORK, rng)):
-                found.append(lesson)
+        found = list(islice(filter(None, map(lesson_from, [problem] * ATTEMPTS)), ATTEMPTS // 2))
+        if found and is_mizar(name) and (lesson := lesson_from(distracted(name, problem, library, rng))):
+            found.append(lesson)
         if found:
             lessons[name] = [*lessons.get(name, ()), *found][-LESSONS_A_PROBLEM:]
 

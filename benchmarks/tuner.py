@@ -17,7 +17,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from benchmarks.prover import DATA
-from benchmarks.trainer import CHOICES, FOLDS, Exercise, fold_of, premises_of, random_strategy, tuning_paths
+from benchmarks.trainer import CHOICES, FOLDS, Exercise, fold_of, is_mizar, premises_of, random_strategy, tuning_paths
 from reasoner.core.limits import Limits
 from reasoner.logic._saturation import Preference
 from reasoner.logic.schedules import EQUATIONAL, GENERAL, schedule
@@ -82,7 +82,7 @@ class Tuner:
     def picked(self):
         """The complete strategy, and then each time the one that adds most."""
         solved, chosen = self.solved(), []
-        worth = {name: 1.0 if "__" in name else OTHER_WORTH for name in self.hard}
+        worth = {name: 1.0 if is_mizar(name) else OTHER_WORTH for name in self.hard}
         while len(chosen) < SCHEDULE_SIZE and solved:
             best = max(solved, key=lambda own: sum(worth[name] for name in solved[own])) if chosen else COMPLETE
             chosen.append(best)

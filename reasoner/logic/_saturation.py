@@ -119,7 +119,8 @@ class Saturation:
         self.simplifier.has_commutative = bool(census.commuting)
         self.positives, self.negatives, self.equations, self.subterms = [Index(self.bank, False) for _ in range(4)]
         self.passive, self.refutations, self.extensional, self.conditional = [Stack() for _ in range(4)]
-        self.simplifier.eliminates = strategy.eliminates
+        # While the inputs are read, x ≠ t is removed from them.
+        self.simplifier.eliminates = True
         self.has_equality, self.leeway = census.has_equality, strategy.leeway
         self.calculus.lost = strategy.boldness != 0
         self.looks_ahead, self.is_eager = strategy.looks_ahead, strategy.inputs_first

@@ -2,9 +2,11 @@
 
 A search that succeeds at all mostly does so at once, so many unlike ones with little time each beat one with all of it.
 `GENERAL` is what `benchmarks/tuner.py` prints: variants drawn at random, and picked greedily for covering its problems.
+Its first strategy is complete, uses no network, and is the one that proves a course's exercises.
 """
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from reasoner.logic._ordering import Abstention, Boldness, Selection
 from reasoner.logic._saturation import Splitting
@@ -396,14 +398,7 @@ EQUATIONAL = (
         by_paths=True,
         leeway=120,
     ),
-    Strategy(
-        GOALS_AND_UNITS,
-        Selection.NOTHING,
-        precedence="order",
-        weights="rarity",
-        by_paths=True,
-        goal_term_cost=5,
-    ),
+    Strategy((Queue(8, NONE, LEARNED), oldest()), Selection.NOTHING, precedence="order", by_paths=True, network=1),
     Strategy(
         MOSTLY_POSITIVE,
         Selection.NOTHING,
@@ -413,11 +408,24 @@ EQUATIONAL = (
     ),
     Strategy(GUIDED, Selection.NOTHING, goal_term_cost=5, leeway=150),
     Strategy(LIGHTEST, Selection.NOTHING, precedence="unary", variable_costs=(10, 10)),
+    Strategy((*GUIDED, Queue(7, NONE, LEARNED)), Selection.NOTHING, goal_term_cost=5, leeway=150, network=2),
 )
+
+
+# With more clauses than this, every second strategy gets only the premises that the relevance filter picks.
+MANY_CLAUSES = 300
+TOLERANCES = 1.5, 1.0, 1.5, 3.0
+
+
+def selective(strategies: Sequence[Strategy]) -> list[Strategy]:
+    tolerances = cycle(TOLERANCES)
+    return [own._replace(tolerance=next(tolerances)) if place % 2 else own for place, own in enumerate(strategies)]
 
 
 def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:
     """The strategies that suit these clauses, in the order in which they start."""
     if all(len(item.clause) == 1 and item.clause[0][1][0] == EQUALITY for item in inputs):
         return EQUATIONAL
-    return (*GENERAL, LINEAR) if all(map(suits_linear, inputs)) else GENERAL
+    has_goal = any(item.premise.from_goal for item in inputs)
+    general = selective(GENERAL) if has_goal and len(inputs) > MANY_CLAUSES else GENERAL
+    return (*general, LINEAR) if all(map(suits_linear, inputs)) else general

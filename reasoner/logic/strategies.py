@@ -41,7 +41,7 @@ class Strategy(NamedTuple):
 
     `tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
 
-    `eliminates` removes x ≠ t from the inputs. Those of up to `extensionality` literals are tried on goals s = t.
+    Inputs of up to `extensionality` literals are tried on goals s = t.
     `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.
     `distance_cost` makes a symbol that much dearer for each clause that lies between it and the goal.
     With `splitting`, a component with a positive literal is assumed first, or with `denies_first` one without.
@@ -60,7 +60,6 @@ class Strategy(NamedTuple):
     goal_symbol_cost: int = 5
     goal_term_cost: int = 0
     tolerance: float = 0
-    eliminates: bool = True
     extensionality: int = 0
     leeway: int = 0
     splitting: int = Splitting.NEVER
