@@ -2,11 +2,15 @@
 
 Clauses are first made *shallow*, with only variables as arguments: a function of n arguments becomes a relation of
 n + 1. A clause with k variables has size^k instances, so clauses are split to have as few as possible.
+
+One solver serves all sizes, and keeps what it has learnt. A new size adds only the instances that mention the new
+individual. That a function has a value among the individuals so far holds for one size alone, so it is an assumption.
 """
 
 from collections import defaultdict
 from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence
-from itertools import combinations, compress, count, islice, product
+from itertools import compress, count, islice, product
+from math import prod
 
 from reasoner.core.limits import Limits
 from reasoner.logic.clauses import EQUALITY, Clause, Signature
@@ -21,6 +25,8 @@ BYTES_PER_INSTANCE = 200
 MOST_LITERALS_OF_ONE = 1 << 22
 # Ground clauses given to the solver between two chances for the other searches.
 BATCH = 4096
+# Up to this many instances of a clause, giving them all again is quicker than picking out the new ones.
+FEW_INSTANCES = 100
 # What preparing a clause counts as, in the prover's units, so that the turns are fair.
 WORK_PER_SYMBOL = 2000
 
@@ -74,12 +80,39 @@ def split(literals: list[Shallow], widths: dict[int, int], limits: Limits) -> It
         literals = [*rest, (False, link, shared)]
 
 
-def column(start: int, steps: Sequence[int], size: int) -> list[int]:
-    """start + Σ step × value, for every choice of values."""
-    numbers = [start]
-    for step in reversed(steps):
-        numbers = [n + shift for shift in range(0, step * size, step) for n in numbers] if step else numbers * size
-    return numbers
+def places(arguments: Sequence[int], ranges: dict[int, range], size: int) -> list[int]:
+    """Where a table has these arguments, for every choice of their values. The last of `ranges` varies fastest."""
+    steps = dict.fromkeys(ranges, 0)
+    for power, variable in enumerate(reversed(arguments)):
+        steps[variable] += size**power
+    found = [0]
+    for variable, step in steps.items():
+        if step:
+            found = [place + step * value for place in found for value in ranges[variable]]
+    return found
+
+
+def column(table: Sequence[int], arguments: Sequence[int], ranges: dict[int, range], size: int) -> list[int]:
+    """A literal's entry in each instance of its clause. It repeats for the variables that the literal does not have."""
+    entries, block = [table[place] for place in places(arguments, ranges, size)], 1
+    for variable, values in reversed(ranges.items()):
+        if variable not in arguments and len(values) > 1:
+            shorter, entries = entries, []
+            for start in range(0, len(shorter), block):
+                entries += shorter[start : start + block] * len(values)
+        block *= len(values)
+    return entries
+
+
+def new_instances(variables: Sequence[int], size: int) -> Iterator[dict[int, range]]:
+    """The values in which the last individual occurs, grouped by the first variable that has it."""
+    ranges = dict.fromkeys(variables, range(size))
+    if size ** len(variables) <= FEW_INSTANCES:
+        yield ranges
+        return
+    for variable in variables:
+        yield ranges | {variable: range(size - 1, size)}
+        ranges[variable] = range(size - 1)
 
 
 def model_of_one(clauses: Sequence[Clause], signature: Signature) -> Model | None:
@@ -105,7 +138,10 @@ def model_of_one(clauses: Sequence[Clause], signature: Signature) -> Model | Non
 
 
 class Finder:
-    """Looks for a model of some clauses, with one individual, then two, and so on."""
+    """Looks for a model of some clauses, with one individual, then two, and so on.
+
+    `tables` has the solver's variable for each row of each relation, in the rows' order.
+    """
 
     def __init__(self, clauses: Sequence[Clause], signature: Signature, limits: Limits) -> None:
         self.given, self.signature, self.limits = clauses, signature, limits
@@ -113,7 +149,8 @@ class Finder:
         self.functions = [symbol for symbol in used if not signature.is_predicate[symbol]]
         self.widths = {symbol: signature.arities[symbol] + (not signature.is_predicate[symbol]) for symbol in used}
         self.clauses: list[tuple[list[int], list[Shallow]]] = []
-        self.starts: dict[int, int] = {}
+        self.tables: dict[int, list[int]] = defaultdict(list)
+        self.fresh = count(1)
 
     def search(self, turn: int) -> Generator[int, None, Model | None]:
         """Yields the work done as it goes. It gives up at a size that would not fit, or could not help."""
@@ -129,6 +166,7 @@ class Finder:
                 families[sorts.of((symbol, 0))].append(symbol)
         only_constants = all(self.widths[symbol] == 1 for symbol in self.functions)
         exponents = [len(variables) for variables, _ in self.clauses] + [self.widths[f] + 1 for f in self.functions]
+        solver = SatSolver(false_first=True)
         for size in count(1):
             sizes = [size**exponent for exponent in (*exponents, *self.widths.values(), 0)]
             widest = max((size ** len(variables) * len(literals) for variables, literals in self.clauses), default=0)
@@ -136,58 +174,70 @@ class Finder:
                 break
             yield WORK_PER_SYMBOL * size
             self.limits.poll()
-            solver = SatSolver()
-            for rows in map(iter, self.encoding(size, list(families.values()))):
+            self.enlarge(size)
+            is_all = next(self.fresh)
+            for rows in map(iter, self.encoding(size, is_all, list(families.values()))):
                 while batch := list(islice(rows, BATCH)):
                     self.limits.poll()
                     solver.add(batch)
-                    yield WORK_PER_CLAUSE * (len(batch) + 20)
-            if (yield from solver.turns(self.limits, turn)):
+                    yield WORK_PER_CLAUSE * (len(batch) + 30)
+            if (yield from solver.turns(self.limits, turn, [is_all])):
                 return self.model(size, solver.true_variables())
+            solver.add([[-is_all]])
             if only_constants and size >= len(self.functions):
                 break
         return None
 
-    def encoding(self, size: int, families: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
-        """The propositional clauses that say that there is a model of this size."""
-        end = 1
+    def enlarge(self, size: int) -> None:
+        """Give the tables their rows for one more individual."""
         for symbol, width in self.widths.items():
-            self.starts[symbol], end = end, end + size**width
+            self.limits.poll()
+            older = places(range(width), dict.fromkeys(range(width), range(size - 1)), size)
+            known = dict(zip(older, self.tables[symbol], strict=False))
+            self.tables[symbol] = [known.get(place) or next(self.fresh) for place in range(size**width)]
+
+    def encoding(self, size: int, is_all: int, families: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
+        """The propositional clauses that this size adds. The variable `is_all` says that there is no other individual."""
         for symbol in self.functions:
-            cells = range(self.starts[symbol], self.starts[symbol] + size ** self.widths[symbol], size)
-            yield [range(cell, cell + size) for cell in cells]
-            yield ((-cell - a, -cell - b) for cell in cells for a, b in combinations(range(size), 2))
+            table = self.tables[symbol]
+            cells = [table[start : start + size] for start in range(0, len(table), size)]
+            yield [[-is_all, *cell] for cell in cells]
+            # A cell has one value at most. An old cell lacks only the pairs with the new value.
+            rows = product(range(size), repeat=self.widths[symbol] - 1)
+            yield (
+                (-cell[value], -other)
+                for cell, row in zip(cells, rows, strict=True)
+                for value in range(1 if size - 1 in row else size - 1, size)
+                for other in cell[:value]
+            )
         for family in families:
             yield self.least_numbers(size, family)
+        signed = {True: self.tables, False: {s: [-entry for entry in table] for s, table in self.tables.items()}}
+        differ = [left != right for left in range(size) for right in range(size)]
         for variables, literals in self.clauses:
-            columns, equations = [], []
-            for positive, symbol, args in literals:
-                steps = dict.fromkeys(variables, 0)
-                if symbol == EQUALITY:
-                    steps[args[0]] += 1
-                    steps[args[1]] -= 1
-                    equations.append(column(0, list(steps.values()), size))
-                    continue
-                sign = 1 if positive else -1
-                for power, variable in enumerate(reversed(args)):
-                    steps[variable] += sign * size**power
-                columns.append(column(sign * self.starts[symbol], list(steps.values()), size))
-            rows = zip(*columns, strict=True) if columns else [()] * size ** len(variables)
-            yield compress(rows, map(all, zip(*equations, strict=True))) if equations else rows
+            for ranges in new_instances(variables, size):
+                columns = [column(signed[sign][s], args, ranges, size) for sign, s, args in literals if s != EQUALITY]
+                equations = [column(differ, args, ranges, size) for _, s, args in literals if s == EQUALITY]
+                instances = zip(*columns, strict=True) if columns else [()] * prod(map(len, ranges.values()))
+                yield compress(instances, map(all, zip(*equations, strict=True))) if equations else instances
 
     def least_numbers(self, size: int, family: list[int]) -> Iterator[list[int]]:
-        """Individuals of one sort can be renamed, so a cell takes an unmentioned one only if it is the next."""
-        cells = [(-1, self.starts[symbol]) for symbol in family if self.widths[symbol] == 1]
+        """Individuals of one sort can be renamed, so a cell takes an unmentioned one only if it is the next.
+
+        The cells are in the same order at every size, so these clauses stay true.
+        """
+        cells = [(-1, symbol, 0) for symbol in family if self.widths[symbol] == 1]
         for largest in range(size):
             for symbol in family:
                 if self.widths[symbol] == 2:
-                    cells.append((largest, self.starts[symbol] + largest * size))
+                    cells.append((largest, symbol, largest))
                 elif self.widths[symbol] == 3:
-                    cells += [(largest, self.starts[symbol] + (row * size + largest) * size) for row in range(largest)]
-        before: list[int] = []
-        for largest, cell in cells[: 4 * size]:
+                    cells += [(largest, symbol, row * size + largest) for row in range(largest)]
+        before: list[list[int]] = []
+        for largest, symbol, row in cells[: 4 * size]:
+            cell = self.tables[symbol][row * size : (row + 1) * size]
             for value in range(largest + 2, size):
-                yield [-cell - value, *(other + value - 1 for other in before)]
+                yield [-cell[value], *(other[value - 1] for other in before)]
             before.append(cell)
 
     def model(self, size: int, true: set[int]) -> Model:
@@ -196,7 +246,7 @@ class Finder:
         for symbol, width in self.widths.items():
             if symbol < 0 or symbol in signature.invented:
                 continue
-            cells = enumerate(product(range(size), repeat=width), self.starts[symbol])
+            cells = zip(self.tables[symbol], product(range(size), repeat=width), strict=True)
             rows = [row for cell, row in cells if cell in true]
             if signature.is_predicate[symbol]:
                 model.relations[str(signature.names[symbol]), width] = set(rows)

@@ -14,18 +14,26 @@ WORK_PER_CLAUSE, WORK_PER_PROPAGATION, WORK_PER_CONFLICT = 110, 11, 700
 
 
 class SatSolver:
-    """A solver that works in short turns, so that limits and Ctrl-C are heeded."""
+    """A solver that works in short turns, so that limits and Ctrl-C are heeded.
 
-    def __init__(self, with_proof: bool = False) -> None:
+    `false_first` suits variables that stand for the rows of functions' tables, since most of those are false.
+    """
+
+    def __init__(self, with_proof: bool = False, false_first: bool = False) -> None:
         from pysat.solvers import Cadical195
 
         self.solver: Any = Cadical195(with_proof=with_proof)
+        if false_first:
+            self.solver.configure({"phase": 0})
         self.conflicts = 0
 
     def add(self, clauses: Iterable[Sequence[int]]) -> None:
-        add = self.solver.add_clause
+        """As `add_clause` for each, without its wrapper, which costs as much as the adding."""
+        import pysolvers
+
+        add, cadical = pysolvers.cadical195_add_cl, self.solver.cadical
         for clause in clauses:
-            add(clause)
+            add(cadical, clause)
 
     def prefer(self, literals: Iterable[int]) -> None:
         """Try these values first."""
