@@ -197,7 +197,7 @@ class Finder:
             self.tables[symbol] = [known.get(place) or next(self.fresh) for place in range(size**width)]
 
     def encoding(self, size: int, is_all: int, families: list[list[int]]) -> Iterator[Iterable[Sequence[int]]]:
-        """The propositional clauses that this size adds. The variable `is_all` says that there is no other individual."""
+        """The propositional clauses that this size adds. The variable `is_all` says that it is the last."""
         for symbol in self.functions:
             table = self.tables[symbol]
             cells = [table[start : start + size] for start in range(0, len(table), size)]

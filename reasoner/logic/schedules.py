@@ -18,7 +18,6 @@ from reasoner.logic.strategies import (
     GROUND,
     GUIDED,
     LEARNED,
-    LIGHTEST,
     LINEAR,
     NEGATIVE,
     NONE,
@@ -31,16 +30,6 @@ from reasoner.logic.strategies import (
     oldest,
     suits_linear,
 )
-
-# Queues that several strategies share.
-GOALS_AND_UNITS = (
-    Queue(10, FROM_GOAL, PLAIN, 1, 1),
-    Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
-    Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
-    Queue(1, NONE, GOAL_DIRECTED),
-    oldest(1),
-)
-MOSTLY_POSITIVE = (Queue(10, POSITIVE, PLAIN, 3, 1, 1), Queue(2, FROM_GOAL), Queue(1, NONE, GOAL_DIRECTED), oldest(1))
 
 GENERAL = (
     COMPLETE,
@@ -389,28 +378,43 @@ GENERAL = (
         network=5,
     ),
 )
-EQUATIONAL = (
-    Strategy(
-        GOALS_AND_UNITS,
-        Selection.NOTHING,
-        precedence="order",
-        weights="rarity",
-        by_paths=True,
-        leeway=120,
-    ),
-    Strategy((Queue(8, NONE, LEARNED), oldest()), Selection.NOTHING, precedence="order", by_paths=True, network=1),
-    Strategy(
-        MOSTLY_POSITIVE,
-        Selection.NOTHING,
-        precedence="goal",
-        by_paths=True,
-        leeway=120,
-    ),
-    Strategy(GUIDED, Selection.NOTHING, goal_term_cost=5, leeway=150),
-    Strategy(LIGHTEST, Selection.NOTHING, precedence="unary", variable_costs=(10, 10)),
-    Strategy((*GUIDED, Queue(7, NONE, LEARNED)), Selection.NOTHING, goal_term_cost=5, leeway=150, network=2),
-)
 
+# For unit equations, of which there are too few hard ones to pick by coverage. These have the settings that did best
+# on average, under both orderings. The last drops no conclusion, so it can show that there is a model.
+GOALS_AND_UNITS = (
+    Queue(10, FROM_GOAL, PLAIN, 1, 1),
+    Queue(2, NONE, GOAL_DIRECTED, 2, 2, 1),
+    Queue(10, UNIT, GOAL_DIRECTED, 2, 2, 1),
+    Queue(1, NONE, GOAL_DIRECTED),
+    oldest(1),
+)
+NEAR_GOAL = (Queue(10, NONE, GOAL_DIRECTED), Queue(5, NONE, LEARNED), Queue(2, FROM_GOAL, GOAL_DIRECTED), oldest())
+SMALL_SIDES = (Queue(10, NONE, GOAL_DIRECTED, 1, 1, 2), Queue(5, NONE, LEARNED), oldest())
+EQUATIONAL = (
+    Strategy(GOALS_AND_UNITS, Selection.NOTHING, precedence="order", weights="rarity", by_paths=True, leeway=120),
+    Strategy(
+        NEAR_GOAL,
+        Selection.NOTHING,
+        precedence="unary",
+        weights="arity",
+        variable_costs=(3, 3),
+        goal_term_cost=5,
+        leeway=100,
+        network=1,
+    ),
+    Strategy(NEAR_GOAL, Selection.NOTHING, precedence="arity", by_paths=True, goal_term_cost=10, leeway=120, network=2),
+    Strategy(
+        SMALL_SIDES,
+        Selection.NOTHING,
+        precedence="invented",
+        variable_costs=(10, 10),
+        goal_symbol_cost=10,
+        goal_term_cost=5,
+        leeway=100,
+        network=3,
+    ),
+    Strategy(GUIDED, Selection.NOTHING, precedence="unary", variable_costs=(10, 10), goal_term_cost=5),
+)
 
 # With more clauses than this, every second strategy gets only the premises that the relevance filter picks.
 MANY_CLAUSES = 300

@@ -121,6 +121,8 @@ class Problem:
         for step in proof:
             if step.source and (conversion := step.source.conversion):
                 used.setdefault(id(conversion), (conversion, []))[1].append(step.clause)
+            elif step.source and any(s in self.signature.invented for _, atom in step.clause for s in atom):
+                raise FaultyProof("a premise's clause has a symbol that was never introduced")
         verify(used, self.signature, self.limits)
         return Refuted(proof)
 
@@ -216,11 +218,12 @@ class Problem:
         """Each with its share of the work."""
         chosen = strategies or schedule(self.useful)
         delay = PLAIN_FIRST if len(self.inputs) <= COURSE_SIZE else 0
-        found: dict[Search, float] = {
-            chain([delay] if strategy.splitting else [], self.saturate(strategy)): 1.0 for strategy in chosen
-        }
+        first, *others = [chain([delay] if own.splitting else [], self.saturate(own)) for own in chosen]
+        # Most non-theorems have a very small model, so the finder does not wait for every strategy's first turn.
+        found: dict[Search, float] = {first: 1.0}
         if with_models:
             found[self.find_model()] = FINDER_SHARE
+        found |= dict.fromkeys(others, 1.0)
         signature = self.signature
         functions = (s for s in self.symbols if s >= 0 and signature.arities[s] and not signature.is_predicate[s])
         if not strategies and self.symbols.isdisjoint((EQUALITY, ANSWER)) and not any(functions):
@@ -233,7 +236,8 @@ class Turns:
 
     def __init__(self, shares: dict[Search, float]) -> None:
         self.shares = shares
-        self.spent = dict.fromkeys(shares, 0.0)
+        # Their starts are spread over one round, so that a search with a large share has turns between the others'.
+        self.spent = {search: TURN * place / len(shares) for place, search in enumerate(shares)}
         self.work = 0
 
     def outcomes(self, work: float = float("inf")) -> Generator[Outcome, None, None]:

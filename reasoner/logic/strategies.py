@@ -95,7 +95,6 @@ NONE, FROM_GOAL, POSITIVE, NEGATIVE, GROUND, UNIT, UNCONDITIONAL = (
     Preference.UNIT,
     Preference.UNCONDITIONAL,
 )
-LIGHTEST = (Queue(5), oldest())
 GUIDED = (Queue(6, costs=GOAL_DIRECTED), oldest())
 BALANCED = (
     Queue(1, FROM_GOAL, GOAL_DIRECTED, heaviest=1),

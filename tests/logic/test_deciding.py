@@ -151,6 +151,12 @@ def test_a_skolem_term_that_lacks_an_argument_is_caught(monkeypatch):
         prove(parse_formula("∃y ∀x R(x, y)"), [parse_formula("∀x ∃y R(x, y)")], limits=Limits(5))
 
 
+def test_a_skolem_symbol_that_was_never_introduced_is_caught(monkeypatch):
+    monkeypatch.setattr(Clausifier, "introduce", lambda self, step: None)
+    with pytest.raises(FaultyProof, match="never introduced"):
+        decide("∃x Q(x)", ["∃x P(x)", "P(x) → Q(x)"])
+
+
 def test_a_clause_that_lost_a_literal_is_caught(monkeypatch):
     right = Clausifier.clauses
     monkeypatch.setattr(Clausifier, "clauses", lambda *given: [row[:1] for row in right(*given)])
