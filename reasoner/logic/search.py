@@ -141,9 +141,10 @@ class Problem:
 
     def saturate(self, strategy: Strategy, most: float = inf) -> Search:
         """It ends after `most` work. When the searches together have too much memory, the one with most ends too."""
-        inputs, search = self.census(strategy.tolerance).inputs, self.start(strategy)
+        inputs = self.census(strategy.tolerance).inputs
+        # Paying first lets the searches that are quick to set up go ahead of the others.
         yield WORK_PER_INPUT * len(inputs)
-        splitter = None
+        search, splitter = self.start(strategy), None
         if strategy.splitting and not self.asked:
             splitter = Splitter(search, strategy, inputs, self.signature, self.limits)
         while search.work < most:
