@@ -91,7 +91,7 @@ class Exercise(Problem):
     records = False
 
     def start(self, strategy):
-        self.search = Saturation(self.census(strategy.tolerance), strategy, self.limits, self.records)
+        self.search = Saturation(self.census(strategy.reach), strategy, self.limits, self.records)
         return self.search
 
     def checked(self, proof):
@@ -113,7 +113,7 @@ class Exercise(Problem):
             return None
         proof, guide = found[0], found[1].guide
         # The names of cases are not in the search's clauses.
-        symbols = len(self.census(strategy.tolerance).arities)
+        symbols = len(self.census(strategy.reach).arities)
         wanted = {guide.fingerprint([own for own in step.clause if own[1][0] < symbols]) for step in proof}
         examples, seen, useful, chosen = guide.examples, set(), [], []
         for place, time in guide.choices:

@@ -26,6 +26,7 @@ from reasoner.logic.strategies import (
     UNCONDITIONAL,
     UNIT,
     Queue,
+    Reach,
     Strategy,
     oldest,
     suits_linear,
@@ -418,12 +419,13 @@ EQUATIONAL = (
 
 # With more clauses than this, every second strategy gets only the premises that the relevance filter picks.
 MANY_CLAUSES = 300
-TOLERANCES = 1.5, 1.0, 1.5, 3.0
+REACHES = Reach(1.5, 2), Reach(1.0, 9), Reach(3.0, 1), Reach(1.5, 9), Reach(1.5, 1), Reach(3.0, 2)
 
 
 def selective(strategies: Sequence[Strategy]) -> list[Strategy]:
-    tolerances = cycle(TOLERANCES)
-    return [own._replace(tolerance=next(tolerances)) if place % 2 else own for place, own in enumerate(strategies)]
+    """With a reach for every second one."""
+    reaches = cycle(REACHES)
+    return [own._replace(reach=next(reaches)) if place % 2 else own for place, own in enumerate(strategies)]
 
 
 def schedule(inputs: Sequence[Input]) -> Sequence[Strategy]:

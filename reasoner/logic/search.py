@@ -6,7 +6,7 @@ Turns are measured in work rather than time, so the same problem gets the same a
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from math import inf
 
 from reasoner.core.errors import LimitReached
@@ -25,7 +25,7 @@ from reasoner.logic.relevance import Relevance
 from reasoner.logic.sat import WORK_PER_CLAUSE, SatSolver
 from reasoner.logic.schedules import schedule
 from reasoner.logic.splitting import Splitter
-from reasoner.logic.strategies import Strategy
+from reasoner.logic.strategies import Reach, Strategy
 from reasoner.syntax.formulas import Atom, atoms, evaluate, is_propositional
 
 # A search's work at a turn. It is counted and not timed, so an answer does not depend on the machine's speed.
@@ -88,7 +88,7 @@ class Problem:
             self.inputs += clausify(premise, self.asked if premise.from_goal else ())
         self.symbols = {symbol for item in self.inputs for _, atom in item.clause for symbol in atom}
         self.memory: dict[Strategy, int] = {}
-        self.censuses: dict[float, Census] = {}
+        self.censuses: dict[Reach | None, Census] = {}
         self.is_ground = min(self.symbols, default=2) > ANSWER
 
     def extended(self, premise: Premise) -> "Problem":
@@ -126,22 +126,23 @@ class Problem:
         verify(used, self.signature, self.limits)
         return Refuted(proof)
 
-    def census(self, tolerance: float) -> Census:
-        """Of the useful clauses, or with a tolerance of those that the relevance filter picks."""
-        if tolerance not in self.censuses:
+    def census(self, reach: Reach | None = None) -> Census:
+        """Of the useful clauses, or of those among them that are within reach."""
+        if reach not in self.censuses:
             inputs = self.useful
-            if tolerance:
-                chosen = {id(premise) for layer in self.relevance.layers(tolerance) for premise in layer}
+            if reach:
+                layers = islice(self.relevance.layers(reach.tolerance), reach.depth + 1)
+                chosen = {id(premise) for layer in layers for premise in layer}
                 inputs = [item for item in inputs if id(item.premise) in chosen]
-            self.censuses[tolerance] = Census(inputs, self.signature)
-        return self.censuses[tolerance]
+            self.censuses[reach] = Census(inputs, self.signature)
+        return self.censuses[reach]
 
     def start(self, strategy: Strategy) -> Saturation:
-        return Saturation(self.census(strategy.tolerance), strategy, self.limits)
+        return Saturation(self.census(strategy.reach), strategy, self.limits)
 
     def saturate(self, strategy: Strategy, most: float = inf) -> Search:
         """It ends after `most` work. When the searches together have too much memory, the one with most ends too."""
-        inputs = self.census(strategy.tolerance).inputs
+        inputs = self.census(strategy.reach).inputs
         # Paying first lets the searches that are quick to set up go ahead of the others.
         yield WORK_PER_INPUT * len(inputs)
         search, splitter = self.start(strategy), None

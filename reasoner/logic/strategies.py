@@ -36,10 +36,17 @@ def oldest(turns: int = 1, preference: int = Preference.NONE) -> Queue:
     return Queue(turns, preference, PLAIN, 0, 0, 0)
 
 
+class Reach(NamedTuple):
+    """The premises that the relevance filter picks with this tolerance, up to `depth` steps from the goal."""
+
+    tolerance: float
+    depth: int
+
+
 class Strategy(NamedTuple):
     """The settings of one search.
 
-    `tolerance`, if not 0, keeps only the premises that the relevance filter picks. Such a search is incomplete.
+    With a `reach`, the search has only those premises, and so is incomplete.
 
     Inputs of up to `extensionality` literals are tried on goals s = t.
     `leeway`, if not 0, drops conclusions larger than that percentage of the size of a long backlog of waiting clauses.
@@ -59,7 +66,7 @@ class Strategy(NamedTuple):
     variable_costs: tuple[int, int] = (5, 5)
     goal_symbol_cost: int = 5
     goal_term_cost: int = 0
-    tolerance: float = 0
+    reach: Reach | None = None
     extensionality: int = 0
     leeway: int = 0
     splitting: int = Splitting.NEVER

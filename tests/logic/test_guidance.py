@@ -11,6 +11,7 @@ from reasoner.logic import Premise, parse_formula
 from reasoner.logic._guidance import SHAPE
 from reasoner.logic._ordering import Abstention, Boldness, Selection
 from reasoner.logic._saturation import Saturation
+from reasoner.logic.schedules import MANY_CLAUSES, schedule
 from reasoner.logic.search import TURN, Problem, Refuted, Satisfied, Turns
 from reasoner.logic.strategies import COMPLETE, LEARNED, Queue, Strategy
 from reasoner.logic.weights import NETWORKS
@@ -33,7 +34,7 @@ def problem_of(texts):
 @pytest.mark.parametrize("network", range(len(NETWORKS)))
 def test_the_clause_chosen_is_the_one_that_the_network_likes_best(network):
     strategy = Strategy((Queue(1, costs=LEARNED),), network=network)
-    search = Saturation(problem_of(RINGS).census(0), strategy, Limits(), True)
+    search = Saturation(problem_of(RINGS).census(), strategy, Limits(), True)
     search.run(TURN // 10)
     numbers = np.array(NETWORKS[network].split(), np.int64)
     first, second = numbers[: -SHAPE[0]].reshape(SHAPE), numbers[-SHAPE[0] :]
@@ -58,3 +59,11 @@ def test_only_a_complete_selection_may_say_that_there_is_a_model():
         assert not (strategy.boldness and isinstance(found, Satisfied))
         seen.append(type(found))
     assert min(seen.count(Refuted), seen.count(Satisfied)) > 20
+
+
+def test_a_search_of_some_premises_cannot_say_that_there_is_a_model():
+    chain = [f"P{n}(x) → P{n + 1}(x)" for n in range(MANY_CLAUSES)]
+    problem = problem_of(["P0(a)", *chain, f"¬P{MANY_CLAUSES}(a)"])
+    partial = [own for own in schedule(problem.useful) if own.reach]
+    assert partial and not list(Turns(problem.searches(partial, False)).outcomes())
+    assert isinstance(Turns(problem.searches()).first(), Refuted)
