@@ -88,7 +88,7 @@ class Knowledge:
         self.predicates = Predicates(engine)
         engine.consult, engine.reload, engine.explain_unknown = self.consult, self.reload, self.explain_unknown
         engine.ask, engine.redefining, engine.warn = self.ask_for_program, self.redefining, self.warn
-        engine.line_in = self.line_in
+        engine.line_in, engine.sources, engine.unload = self.line_in, self.sources, self.unload
         engine.source_name, engine.tell = self.source_name, self.tell_for_program
         self.models: dict[str, Model] = {}
         self.items: dict[str, list[tuple[int, Any]]] = {}
@@ -236,6 +236,19 @@ class Knowledge:
             self.files.append(file)
             return len(self.files) - 1
         self.files[origin] = file
+        self.forget(origin)
+        return origin
+
+    def sources(self) -> dict[int, str]:
+        """The paths of the files that are loaded, by origin."""
+        return {origin: file.path for origin, file in enumerate(self.files) if file.path and file.includer is None}
+
+    def unload(self, origin: int) -> None:
+        self.forget(origin)
+        self.files[origin].path = None
+
+    def forget(self, origin: int) -> None:
+        """Remove all that a file has defined, with the files that it includes."""
         gone = {origin, *(part for part, other in enumerate(self.files) if other.includer == origin)}
         self.reloaded |= gone
         for key in self.prolog.predicates():
@@ -243,7 +256,6 @@ class Knowledge:
                 _catalogue.erase(self.prolog.program, key, source)
         self.models = {key: model for key, model in self.models.items() if model.origin not in gone}
         self.items = {topic: [item for item in items if item[0] not in gone] for topic, items in self.items.items()}
-        return origin
 
     def redefining(self, key: Key, origin: int, line: int) -> None:
         """A file adds to a predicate that has clauses from elsewhere. A Prolog file replaces another file's."""

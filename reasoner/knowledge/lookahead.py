@@ -8,17 +8,15 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from reasoner.core.errors import (
-    ReasonerError,
-)
+from reasoner.core.errors import ReasonerError
 from reasoner.core.files import InputFile, name_parts
 from reasoner.core.sources import Source
 from reasoner.knowledge.programs import read_program
 from reasoner.prolog.builtins.declarations import define_operators, unqualified
 from reasoner.prolog.builtins.flags import set_syntax_flag
-from reasoner.prolog.builtins.system import PROLOG_SUFFIXES, SUFFIXES, locate
+from reasoner.prolog.builtins.system import PROLOG_SUFFIXES, SUFFIXES, library_named, locate
 from reasoner.prolog.engine import Engine
-from reasoner.prolog.modules import constraint_operators, exported_operators
+from reasoner.prolog.modules import exported_operators, library_operators
 from reasoner.syntax.notation import Notation
 from reasoner.syntax.terms import Compound, Term, operands
 
@@ -80,8 +78,8 @@ class Lookahead:
 
         Returns those that it exports.
         """
-        if name == Compound("library", "clpfd"):
-            for operator in (operators := constraint_operators()):
+        if operators := library_operators(library_named(name)):
+            for operator in operators:
                 self.obey(operator)
             return operators
         with suppress(ReasonerError):

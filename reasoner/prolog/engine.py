@@ -57,8 +57,8 @@ class Engine:
 
     `consult` loads a file and returns the module that it defines, `reload` loads changed files again, `ask` answers a
     question, and `explain_unknown` may say more about a predicate that does not exist. `redefining` hears that a second
-    file adds to a predicate. The knowledge base supplies them, `warn`, `tell` for `[user]`, and
-    `source_name` and `line_in` for where a clause is from.
+    file adds to a predicate. The knowledge base supplies them, `warn`, `tell` for `[user]`, `unload`, and
+    `sources`, `source_name` and `line_in` for where a clause is from.
     """
 
     consult: Callable[[str, str], str | None]
@@ -68,6 +68,8 @@ class Engine:
     tell: Callable[[str], None]
     source_name: Callable[[int], str]
     reload: Callable[[], None]
+    sources: Callable[[], dict[int, str]]
+    unload: Callable[[int], None]
     ask: Callable[[str, list[Term]], Term]
     explain_unknown: Callable[[str, int], str | None]
     image: ClassVar[_loader.Image | None] = None

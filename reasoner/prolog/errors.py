@@ -140,6 +140,8 @@ def describe(ball: Term, notation: Notation | None) -> str:
     match ball:
         case Compound("error", (formal, context)):
             pass
+        case "$aborted":
+            return "the query was aborted"
         case _:
             return f"uncaught exception: {show(ball)}"
     where = detail = ""

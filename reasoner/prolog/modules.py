@@ -31,11 +31,11 @@ SYSTEM_FILES = ("control", "solutions", "text", "loading", "io", "tabling")
 CLPFD_FILES = ("domains", "reification", "globals", "labeling", "residuals", "exact")
 # The libraries whose predicates are built into SWI-Prolog, as programs that ask predicate_property/2 expect.
 CORE_LIBRARIES = frozenset(
-    """attributes cleanup ctypes depth dicts expansion files loading messages numbers references streams terms
-    utilities""".split()
+    """attributes cleanup ctypes depth dicts expansion files loading messages numbers program references streams
+    terms utilities""".split()
 )
 # Names that an exercise or a formula is likelier to mean in its own sense, such as reachable/3 and rational/1.
-EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast", "clpfd")
+EVERYDAY_LIBRARIES = ("main", "ugraphs", "quintus", "backcomp", "broadcast", "clpfd", "program", "record")
 EVERYDAY_WORDS = frozenset(
     "sleep alarm rational public volatile export require option instance spy shell prompt field is_none help".split()
 )
@@ -48,15 +48,21 @@ def library_source(name: str) -> Source:
 
 
 @cache
-def library_exports() -> dict[str, list[tuple[str, int]]]:
-    """What each library file exports. Those in subfolders, such as dcg/basics, must be asked for."""
-    exports = {}
+def library_headers() -> dict[str, Term]:
+    """Each library file's list of exports."""
+    headers = {}
     for folder, _, files in os.walk(FOLDER):
         for file in files:
             name = os.path.relpath(os.path.join(folder, file), FOLDER).removesuffix(".pl").replace(os.sep, "/")
             if header := re.search(r"^:- module\(\w+, (\[.*?\])\)\.$", library_source(name).text, re.M | re.S):
-                exports[name] = [(key[1], key[2]) for key in indicators(read_term(header[1]))]
-    return exports
+                headers[name] = read_term(header[1])
+    return headers
+
+
+@cache
+def library_exports() -> dict[str, list[tuple[str, int]]]:
+    """The predicates that each library exports. Those in subfolders, such as dcg/basics, must be asked for."""
+    return {name: [key[1:] for key in indicators(header)] for name, header in library_headers().items()}
 
 
 @cache
@@ -70,9 +76,11 @@ def is_everyday(name: str, arity: int) -> bool:
     return name in EVERYDAY_WORDS or autoloads().get((name, arity)) in EVERYDAY_LIBRARIES
 
 
-def constraint_operators() -> list[Compound]:
-    """The `op/3` terms that library(clpfd) exports."""
-    return [Compound("op", *row[:2], name) for row in CONSTRAINT_OPERATORS for name in row[2].split()]
+def library_operators(name: str | None) -> list[Compound]:
+    """The `op/3` terms that a library exports."""
+    if name == "clpfd":
+        return [Compound("op", *row[:2], sign) for row in CONSTRAINT_OPERATORS for sign in row[2].split()]
+    return exported_operators(library_headers().get(name or "", []))
 
 
 def names_operator(item: Term, operator: Compound) -> bool:
@@ -172,7 +180,7 @@ class Modules:
                         if key[0] == module:
                             _catalogue.erase(self.engine.program, key)
                     raise
-            self.exports[module] = library_exports()[name]
+            self.exports[module], self.operators[module] = library_exports()[name], library_operators(name)
         return module
 
     def load_solver(self, module: str) -> None:
@@ -180,7 +188,6 @@ class Modules:
         from reasoner.prolog import clpfd
 
         clpfd.install(self.engine, module)
-        self.operators[module] = constraint_operators()
         for part in CLPFD_FILES:
             self.load_trusted(f"clpfd/{part}", module)
 

@@ -27,7 +27,8 @@ UNSTEADY_NAMES = frozenset(
     term_to_atom term_string atom_to_term read_term_from_atom current_char_conversion phrase_from_file
     phrase_from_stream csv_read_file csv_read_stream getenv shell exists_directory directory_files size_file time_file
     access_file expand_file_name absolute_file_name working_directory get_single_char peek_string get_flag instance
-    call_with_time_limit current_module prolog_load_context broadcast broadcast_request field""".split()
+    call_with_time_limit current_module prolog_load_context broadcast broadcast_request field readln
+    source_file current_key directory_member call_time""".split()
 )
 # Built-ins that change what another query would find, or where its output goes.
 WRITING_NAMES = frozenset(
@@ -36,7 +37,8 @@ WRITING_NAMES = frozenset(
     use_module load_files make include table dynamic multifile discontiguous meta_predicate abolish_all_tables ask
     listen unlisten broadcast broadcast_request run_tests see seen tell told append set_input set_output set_stream
     close with_output_to write writeln print writeq write_term write_canonical nl tab put_char put_code format
-    print_message portray_clause listing trace notrace spy nospy halt""".split()
+    print_message portray_clause listing trace notrace spy nospy halt unload_file import record tty_clear
+    displayq""".split()
 )
 CLOSURE_EXTRAS = range(1, 12)
 # Nodes that stand for no predicate: a goal that is known only at run time, and the two kinds of built-in above.

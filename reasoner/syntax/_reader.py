@@ -69,9 +69,7 @@ DICT = declare(Cell, known("$dict"))
 DOTTED = declare(Cell, known("$dot"))
 NO_ARGUMENTS = declare(Cell, known("()"))
 STANDARD_ESCAPE = r"""\\([abfnrtv\\'"`\n]|[0-7]+\\|x[0-9a-fA-F]+\\)"""
-STANDARD_TOKEN = (
-    rf"""\d+(\.\d+([eE][-+]?\d+)?)?|0[xob]\w+|0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""
-)
+STANDARD_TOKEN = rf"""0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""
 
 
 @cfunc
@@ -91,12 +89,12 @@ def has_arguments(token: Events) -> bint:
 
 @cfunc
 def check_standard(reader: Reader) -> cython.int:
-    """With the flag `iso`, refuse the tokens that only SWI-Prolog has."""
+    """With the flag `iso`, refuse the escapes and raw characters that only SWI-Prolog has."""
     for index in range(event_count(reader)):
         token = events_of(reader) + index
-        if is_numeral(token) or token.symbol == QUOTED or token.symbol == STRING or token.symbol == CODES:
+        if token.symbol in (CHARACTER, QUOTED, STRING, CODES):
             if not re.fullmatch(STANDARD_TOKEN, reader.text[token.start : token.end]):
-                raise ReadError("ISO Prolog has no such number or quoted text", reader.span_of(token))
+                raise ReadError("ISO Prolog has no such character or quoted text", reader.span_of(token))
     return 0
 
 
@@ -178,7 +176,7 @@ def is_dotted(reader: Reader, term: Cell, token: Events) -> bint:
     """Whether this token is the dot of `Dict.key`. After a term that can be no dict, it is more likely a full stop."""
     if token.symbol != SYMBOLS or token.end != token.start + 1 or reader.text[token.start] != ".":
         return False
-    if reader.iso or "." in reader.infix or token[-1].end != token.start or token[1].start != token.end:
+    if reader.iso or "." in reader.infix or (token - 1).end != token.start or token[1].start != token.end:
         return False
     if token[1].symbol not in (NAME, QUOTED, VARIABLE, INTEGER):
         return False
@@ -216,6 +214,35 @@ def evaluated(reader: Reader, is_goal: bint):
     return without_dots(reader.term(), is_goal)
 
 
+@cfunc
+def read_clause(reader: Reader) -> cython.int:
+    reader.run(reader.start, False)
+    reader.area.size = reader.operands.size = reader.contexts.size = reader.anonymous.size = reader.index = 0
+    reader.has_dots = False
+    if reader.iso:
+        check_standard(reader)
+    reader.variables.clear()
+    reader.lonely.clear()
+    term = reader.open(END, NIL, 0, 1200, True)
+    while reader.contexts.size:
+        term = reader.operand() if term == WANTED else reader.extend(term)
+    reader.root = term
+    return 0
+
+
+@cfunc
+def reads_across_lines(reader: Reader) -> bint:
+    """Read the clause again, letting its quoted atoms span lines. False if it is still faulty."""
+    usual, reader.grammar = reader.grammar, grammar_named("multiline")
+    try:
+        read_clause(reader)
+    except ReadError:
+        return False
+    finally:
+        reader.grammar = usual
+    return True
+
+
 class Reader(Driver):
     """Reads the clauses of one text.
 
@@ -238,17 +265,14 @@ class Reader(Driver):
         self.start = self.position = self.skip_layout(start)
         if self.start == len(self.text):
             return False
-        self.run(self.start, False)
-        self.area.size = self.operands.size = self.contexts.size = self.anonymous.size = self.index = 0
-        self.iso, self.has_dots = self.notation.iso, False
-        if self.iso:
-            check_standard(self)
-        self.variables.clear()
-        self.lonely.clear()
-        term = self.open(END, NIL, 0, 1200, True)
-        while self.contexts.size:
-            term = self.operand() if term == WANTED else self.extend(term)
-        self.root = term
+        if self.iso != self.notation.iso:
+            self.iso = self.notation.iso
+            self.grammar = grammar_named("iso" if self.iso else "prolog")
+        try:
+            read_clause(self)
+        except UnexpectedToken as error:
+            if self.iso or error.terminal or error.span.text != "'" or not reads_across_lines(self):
+                raise
         return True
 
     def term(self):

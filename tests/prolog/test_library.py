@@ -50,6 +50,8 @@ BY_THE_MANUAL = {
     'number_string(N, " 42 ")': "[42]\n",
     "get_dict(a, t{a: 1}, Old, 5, New)": "[1,t{a:5}]\n",
     r"dict_same_keys(t{a: 1}, D), is_dict(D, u), \+ dict_same_keys(t{a: 1}, t{b: 1})": "[u{a:A}]\n",
+    "catch(abort, Ball, true), with_output_to(codes(Codes), tty_clear)": "['$aborted',[27,91,72,27,91,50,74]]\n",
+    "assertz(elsewhere:shown(1)), import(elsewhere:shown/1), shown(X)": "[1]\n",
     "mode(append(+, +, -)), statistics": "[]\n",
     "abolish(t/1), assertz(only(1)), listing": ":- dynamic only/1.\n\nonly(1).\n\n[]\n",
     "begin_tests(a), end_tests(a), begin_tests(b, [setup(write(s))]), end_tests(b), run_tests(b), run_tests": "ss[]\n",
@@ -89,7 +91,7 @@ def test_every_export_of_the_library_is_in_some_goal():
     symbols = {symbol for goal in [*GOALS, *BY_THE_MANUAL] for symbol in flatten(Compound("goal", read_term(goal)))}
     shapes = {symbol if isinstance(symbol, tuple) else (symbol, 0) for symbol in symbols}
     for library, exports in library_exports().items():
-        if library in ("clpfd", "help", "chances", "dialect/problog"):  # Each has its own tests.
+        if library in ("clpfd", "help", "chances", "dialect/problog", "record"):  # Each has its own tests.
             continue
         written = [(name, arity - 2 * library.startswith("dcg/")) for name, arity in exports if name[0] != "$"]
         assert [export for export in written if export not in shapes] == []

@@ -38,6 +38,7 @@ BUILT_IN_LIBRARIES = (
     "filesex",
     "varnumbers",
     "prolog_stack",
+    "tty",
 )
 # What file_search_path/2 may take to answer, since it is also asked while a file is being read and no limit applies.
 SEARCH_STEPS = 100_000
@@ -193,6 +194,26 @@ def loading(engine: "Engine", whole: Term, part: Term) -> Answers:
     """The file now being loaded, and the one that is being read, which it may have included."""
     files = engine.modules.files
     return bool(files) and (files[0], files[-1])
+
+
+@native("$source_files")
+def source_files(engine: "Engine", files: Term) -> Answers:
+    """The files that have been loaded, each as `Number-Path`."""
+    found: list[Term] = [Compound("-", number, path.replace(os.sep, "/")) for number, path in engine.sources().items()]
+    return (found,)
+
+
+@native("$unload")
+def unload(engine: "Engine", source: Term) -> Answers:
+    engine.unload(need_integer(source))
+    return True
+
+
+@native("$import")
+def import_each(engine: "Engine", importer: Term, predicates: Term) -> Answers:
+    for module, name, arity in indicators(predicates):
+        engine.modules.import_into(need_text(importer), module, [(name, arity)])
+    return True
 
 
 @native("$check_singletons")

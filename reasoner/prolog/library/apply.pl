@@ -1,8 +1,9 @@
-:- module(apply, [maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, foldl/4, foldl/5, foldl/6, include/3, exclude/3,
+:- module(apply, [maplist/2, maplist/3, maplist/4, maplist/5, maplist/6, foldl/4, foldl/5, foldl/6, foldl/7, include/3, exclude/3,
     partition/4, partition/5, convlist/3, scanl/4, scanl/5]).
 
 :- meta_predicate((maplist(1, ?), maplist(2, ?, ?), maplist(3, ?, ?, ?), maplist(4, ?, ?, ?, ?),
-    maplist(5, ?, ?, ?, ?, ?), foldl(3, ?, ?, ?), foldl(4, ?, ?, ?, ?), foldl(5, ?, ?, ?, ?, ?), include(1, ?, ?),
+    maplist(5, ?, ?, ?, ?, ?), foldl(3, ?, ?, ?), foldl(4, ?, ?, ?, ?), foldl(5, ?, ?, ?, ?, ?),
+    foldl(6, ?, ?, ?, ?, ?, ?), include(1, ?, ?),
     exclude(1, ?, ?), partition(1, ?, ?, ?), partition(2, ?, ?, ?, ?), convlist(2, ?, ?), scanl(3, ?, ?, ?),
     scanl(4, ?, ?, ?, ?))).
 
@@ -33,6 +34,9 @@ foldl(Goal, [A|As], [B|Bs], V0, V) :- call(Goal, A, B, V0, V1), foldl(Goal, As, 
 
 foldl(_, [], [], [], V, V).
 foldl(Goal, [A|As], [B|Bs], [C|Cs], V0, V) :- call(Goal, A, B, C, V0, V1), foldl(Goal, As, Bs, Cs, V1, V).
+
+foldl(_, [], [], [], [], V, V).
+foldl(Goal, [A|As], [B|Bs], [C|Cs], [D|Ds], V0, V) :- call(Goal, A, B, C, D, V0, V1), foldl(Goal, As, Bs, Cs, Ds, V1, V).
 
 %! scanl(:Goal, ?List, +First, -Values): as foldl/4, but lists every value on the way.
 scanl(_, [], V, [V]).

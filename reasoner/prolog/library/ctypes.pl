@@ -1,7 +1,9 @@
 % '$classes'/3 gives a character's code, and the sum of: 1 letter, 2 digit, 4 space, 8 capital, 16 small, 32 printable.
 
 :- module(ctypes, [char_type/2, code_type/2, char_conversion/2, current_char_conversion/2, is_alnum/1, is_alpha/1,
-    is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1]).
+    is_digit/1, is_lower/1, is_upper/1, is_punct/1, is_space/1, is_white/1,
+    is_ascii/1, is_cntrl/1, is_csym/1, is_csymf/1, is_graph/1, is_newline/1, is_endline/1, is_period/1, is_quote/1,
+    is_endfile/1, to_lower/2, to_upper/2]).
 
 %! char_type(?Char, ?Type): a character's class, such as alpha, digit(Weight), space, punct or upper(Lower).
 char_type(Char, Type) :-
@@ -21,6 +23,19 @@ is_upper(Code) :- code_type(Code, upper).
 is_punct(Code) :- code_type(Code, punct).
 is_space(Code) :- code_type(Code, space).
 is_white(Code) :- code_type(Code, white).
+is_ascii(Code) :- code_type(Code, ascii).
+is_cntrl(Code) :- code_type(Code, cntrl).
+is_csym(Code) :- code_type(Code, csym).
+is_csymf(Code) :- code_type(Code, csymf).
+is_graph(Code) :- code_type(Code, graph).
+is_newline(Code) :- code_type(Code, newline).
+is_period(Code) :- code_type(Code, period).
+is_quote(Code) :- code_type(Code, quote).
+is_endline(Code) :- code_type(Code, end_of_line).
+is_endfile(-1).
+
+to_lower(Code, Lower) :- '$classes'(Code, Own, _), cased(lower, Own, Lower).
+to_upper(Code, Upper) :- '$classes'(Code, Own, _), cased(upper, Own, Upper).
 
 % Where the type's argument names the character, it need not be searched for.
 candidate(Type, _, Code) :-

@@ -1,4 +1,5 @@
-:- module(listing, [listing/0, listing/1, portray_clause/1, portray_clause/2]).
+:- module(listing, [listing/0, listing/1, portray_clause/1, portray_clause/2,
+    portray_clause/3]).
 
 :- meta_predicate((listing(:))).
 
@@ -53,6 +54,12 @@ as_annotated(Stored, Amount) :-
     ).
 
 portray_clause(Stream, Term) :- with_output_to(string(Text), portray_clause(Term)), write(Stream, Text).
+
+portray_clause(Stream, Term, Options) :-
+    '$check_options'(Options, [variable_names(_), portray(_), spacing(next_argument)], portray_clause_option),
+    option(variable_names(Given), Options, []),
+    \+ \+ ( copy_term_nat(Term-Given, Copy-Own), variable_names(Copy, Others), append(Own, Others, Names),
+            with_output_to(string(Text), write_clause(Copy, Names)), write(Stream, Text) ).
 
 %! portray_clause(+Clause): prints a clause, laid out as source text.
 portray_clause(Term) :-

@@ -1,7 +1,8 @@
 :- module(ordsets, [list_to_ord_set/2, is_ordset/1, ord_empty/1, ord_memberchk/2, ord_add_element/3, ord_del_element/3,
     ord_selectchk/3, ord_insert/3, ord_union/2, ord_union/3, ord_union/4, ord_intersection/2, ord_intersection/3,
     ord_intersection/4,
-    ord_intersect/2, ord_subtract/3, ord_symdiff/3, ord_subset/2, ord_disjoint/2, ord_seteq/2]).
+    ord_intersect/2, ord_subtract/3, ord_symdiff/3, ord_subset/2, ord_disjoint/2, ord_seteq/2,
+    ord_intersect/3]).
 
 %! list_to_ord_set(+List, -Set): an ordered set is a sorted list without duplicates.
 list_to_ord_set(List, Set) :- sort(List, Set).
@@ -65,3 +66,5 @@ ord_symdiff(A, B, Either) :- ord_subtract(A, B, OnlyA), ord_subtract(B, A, OnlyB
 ord_subset(Part, Whole) :- ord_subtract(Part, Whole, []).
 ord_disjoint(A, B) :- ord_intersection(A, B, []).
 ord_intersect(A, B) :- \+ ord_disjoint(A, B).
+
+ord_intersect(One, Other, Both) :- ord_intersection(One, Other, Both).

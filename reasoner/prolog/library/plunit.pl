@@ -1,6 +1,7 @@
 % Unit tests. Between begin_tests/1 and end_tests/1, each test/1 or test/2 clause is kept as a test of that unit.
 
-:- module(plunit, [begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1]).
+:- module(plunit, [begin_tests/1, begin_tests/2, end_tests/1, run_tests/0, run_tests/1,
+    set_test_options/1]).
 
 :- meta_predicate((begin_tests(:), begin_tests(:, ?))).
 :- dynamic((unit/3, is_marking/0)).
@@ -16,6 +17,9 @@ begin_tests(Qualified, Options) :-
 end_tests(Unit) :- ( unit(Unit, Module, _) -> '$leave_module'(Module) ; existence_error(unit_test, Unit) ).
 
 %! run_tests: runs the unit tests between begin_tests/1 and end_tests/1.
+% The report has one form, and tests are always loaded and run only when asked.
+set_test_options(Options) :- '$check_options'(Options, [format(_), silent(_), load(always), run(manual)], test_option).
+
 run_tests :- findall(Unit, unit(Unit, _, _), Units), run_tests(Units).
 
 run_tests(_) :- is_marking, !.

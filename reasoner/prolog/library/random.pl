@@ -1,5 +1,6 @@
 :- module(random, [random/1, random/3, random_between/3, random_member/2, random_select/3, random_permutation/2,
-    randseq/3, randset/3, maybe/0, maybe/1, maybe/2, set_random/1, getrand/1, setrand/1]).
+    randseq/3, randset/3, maybe/0, maybe/1, maybe/2, set_random/1, getrand/1, setrand/1,
+    random_perm2/4, random_subseq/3, random_numlist/4]).
 
 set_random(seed(Seed)) :- ( integer(Seed) -> '$seed'(Seed) ; get_time(Now), Number is truncate(Now * 1000000), '$seed'(Number) ).
 
@@ -34,3 +35,10 @@ randset(Count, Most, Set) :- randseq(Count, Most, List), sort(List, Set).
 maybe :- maybe(0.5).
 maybe(Probability) :- random_float < Probability.
 maybe(Count, Among) :- random(Among) < Count.
+
+random_perm2(A, B, X, Y) :- ( maybe -> X = A, Y = B ; X = B, Y = A ).
+
+random_subseq(List, Taken, Left) :- must_be(list, List), partition(by_chance(0.5), List, Taken, Left).
+random_numlist(Probability, Low, High, List) :- findall(N, ( between(Low, High, N), maybe(Probability) ), List).
+
+by_chance(Probability, _) :- maybe(Probability).

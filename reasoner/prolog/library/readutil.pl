@@ -3,7 +3,8 @@
 :- module(readutil, [read_line_to_codes/2, read_stream_to_codes/2, read_stream_to_codes/3,
     read_file_to_codes/3, read_file_to_string/3,
     read_file_to_terms/3, read_string/3, see/1, seeing/1, seen/0, tell/1, telling/1, told/0, get0/1, get/1, put/1,
-    skip/1, ttyflush/0, write_ln/1, display/1]).
+    skip/1, ttyflush/0, write_ln/1, display/1,
+    read_line_to_codes/3, append/1]).
 
 %! read_line_to_codes(+Stream, -Codes): reads a line as character codes, or gives end_of_file.
 read_line_to_codes(Stream, Codes) :-
@@ -61,3 +62,13 @@ put(Char) :- ( atom(Char) -> put_char(Char) ; Code is Char, put_code(Code) ).
 ttyflush :- flush_output(user_output).
 write_ln(Term) :- writeln(Term).
 display(Term) :- write_term(Term, [ignore_ops(true)]).
+
+% The line keeps its ending. At the end of the file, Tail is [].
+read_line_to_codes(Stream, Codes, Tail) :-
+    get_code(Stream, Code),
+    (   Code < 0 -> Codes = [], Tail = []
+    ;   Code =:= 10 -> Codes = [10|Tail]
+    ;   Codes = [Code|More], read_line_to_codes(Stream, More, Tail)
+    ).
+
+append(Sink) :- stream_for(Sink, append, user_output, Stream), set_output(Stream).

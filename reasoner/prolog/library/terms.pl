@@ -1,7 +1,8 @@
 :- module(terms, [numbervars/1, numbervars/3, term_singletons/2, term_variables/3, sub_term/2, sub_var/2,
     cyclic_term/1, compound_name_arity/3, compound_name_arguments/3, variant/2, (?=)/2, plus/3, term_size/2,
     term_hash/2, variant_sha1/2, nonground/2, subsumes_chk/2, same_functor/2, mapargs/3, mapsubterms/3, foldsubterms/4,
-    varnumbers/2, subsumes/2, variant_hash/2, '$write_options'/3]).
+    varnumbers/2, subsumes/2, variant_hash/2, '$write_options'/3,
+    functor/4, copy_term/4, var_number/2, is_most_general_term/1, same_functor/3, term_subsumer/3, write_length/3]).
 
 :- meta_predicate((mapargs(2, ?, ?), mapsubterms(2, ?, ?), foldsubterms(3, ?, ?, ?))).
 
@@ -160,3 +161,36 @@ shortened(Term, Depth, Shown) :-
     ).
 
 shortened_to(Depth, Term, Shown) :- shortened(Term, Depth, Shown).
+
+functor(Term, Name, Arity, Type) :-
+    functor(Term, Name, Arity),
+    ( compound(Term) -> Kinds = [compound, callable] ; atom(Term) -> Kinds = [atom, callable, atomic] ; Kinds = [atomic] ),
+    memberchk(Type, Kinds).
+
+same_functor(X, Y, Arity) :- same_functor(X, Y), functor(X, _, Arity).
+
+% Only the variables of Renamed are new in the copy.
+copy_term(Renamed, Term, Fresh, Copy) :-
+    term_variables(Renamed, Own), term_variables(Own-Term, All), append(Own, Kept, All),
+    copy_term(Kept-Renamed-Term, Kept-Fresh-Copy).
+
+var_number(Term, Number) :- nonvar(Term), Term = '$VAR'(Number), integer(Number).
+
+is_most_general_term(Term) :-
+    ( is_list(Term) -> Arguments = Term ; callable(Term), Term =.. [_|Arguments] ),
+    term_variables(Arguments, Variables), Variables == Arguments, term_attvars(Variables, []).
+
+%! term_subsumer(+One, +Other, -General): the least general generalisation of two terms.
+term_subsumer(One, Other, General) :- generalised(One, Other, General, [], _).
+
+generalised(One, Other, General, Known, More) :-
+    (   One == Other -> General = One, More = Known
+    ;   compound(One), compound(Other), same_functor(One, Other)
+    ->  One =.. [Name|Lefts], Other =.. [_|Rights], foldl(generalised, Lefts, Rights, Parts, Known, More), General =.. [Name|Parts]
+    ;   member(Pair-General, Known), Pair == One-Other -> More = Known
+    ;   More = [One-Other-General|Known]
+    ).
+
+write_length(Term, Length, Options) :-
+    ( selectchk(max_length(Most), Options, Others) -> true ; Most = inf, Others = Options ),
+    '$write_options'(Term, Others, Text), string_length(Text, Length), Length =< Most.

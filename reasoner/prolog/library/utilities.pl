@@ -2,9 +2,10 @@
 
 :- module(utilities, [flag/3, get_flag/2, set_flag/2, gensym/2, reset_gensym/0, reset_gensym/1, nb_current/2, recorda/2,
     recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, time/1, statistics/0, garbage_collect/0, debug/1, nodebug/1,
-    set_prolog_stack/2, debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3, normalize_space/2]).
+    set_prolog_stack/2, debugging/1, debug/3, ansi_format/3, mode/1, concat_atom/2, concat_atom/3, text_concat/3, normalize_space/2,
+    call_time/2, garbage_collect_atoms/0, garbage_collect_clauses/0, trim_stacks/0, atomic_concat/3, get_string_code/3]).
 
-:- meta_predicate((time(0))).
+:- meta_predicate((time(0), call_time(0, ?))).
 :- dynamic((record/3, topic/1)).
 
 %! flag(+Key, -Old, +New): reads a counter, and sets it to the value of New.
@@ -50,12 +51,23 @@ report_time(Calls, Start) :-
     statistics(inferences, Now), statistics(cputime, End), Used is Now - Calls, Seconds is End - Start,
     format(user_error, "% ~D inferences, ~3f CPU seconds~n", [Used, Seconds]).
 
+%! call_time(:Goal, -Time): runs Goal, and gives a dict with the keys cpu, wall and inferences.
+call_time(Goal, Time) :-
+    clocks(Before), call(Goal), clocks(After), maplist(difference, After, Before, [Cpu, Wall, Inferences]),
+    dict_pairs(Time, time, [cpu-Cpu, wall-Wall, inferences-Inferences]).
+
+clocks([Cpu, Wall, Inferences]) :- statistics(cputime, Cpu), get_time(Wall), statistics(inferences, Inferences).
+difference(After, Before, Used) :- Used is After - Before.
+
 statistics :-
     forall(member(Key, [cputime, inferences, collections, heap, atoms, program]),
            ( statistics(Key, Value), format(user_error, "% ~a: ~w~n", [Key, Value]) )).
 
 % Collection is automatic.
 garbage_collect.
+garbage_collect_atoms.
+garbage_collect_clauses.
+trim_stacks.
 
 %! set_prolog_stack(+Stack, +Setting): a hint. The stacks grow as they must, within the query's memory limit.
 set_prolog_stack(Stack, Setting) :-
@@ -86,3 +98,8 @@ text_concat(Left, Right, Whole) :-
 normalize_space(Sink, Text) :-
     split_string(Text, " \t\r\n", "", Parts), delete(Parts, "", Words), atomic_list_concat(Words, ' ', Atom),
     format(Sink, "~a", [Atom]).
+
+atomic_concat(Left, Right, Whole) :- atomic_list_concat([Left, Right], Whole).
+
+get_string_code(Index, Text, Code) :-
+    string_length(Text, Length), must_be(between(1, Length), Index), string_code(Index, Text, Code).
