@@ -118,3 +118,12 @@ def test_a_term_that_shares_its_parts_reaches_python_at_once():
 def test_a_loop_of_slow_built_ins_still_stops_at_its_timeout(work):
     with pytest.raises(LimitReached, match="time limit"):
         KnowledgeBase().holds(f"X is 3 ** 3000000, repeat, {work}, fail", timeout=0.2)
+
+
+@pytest.mark.parametrize("numbers", ["between(1, 20000, N)", "number(N, _)"])
+def test_a_loop_that_makes_no_call_still_frees_its_big_integers(numbers):
+    kb = KnowledgeBase()
+    kb.add_facts("number", [(number, "x") for number in range(20000)])
+    kb.tell(f"loop :- Big is 1 << 30000, ( {numbers}, _ is Big + N, fail ; true ).")
+    # It makes 75 MB of them, and each sweep begins with a collection.
+    assert kb.holds("loop, statistics(collections, Count), Count > 10")

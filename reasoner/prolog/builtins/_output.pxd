@@ -16,17 +16,18 @@ cdef class Output(Text):
 cdef class Channel:
     cdef public str mode, text, eof_action
     cdef public Size position, weight
-    cdef public bint binary, past_end
+    cdef public bint binary, past_end, is_closed
     cdef public Output output
     cdef public object reader, refill
     # Only for output that is captured.
     cdef public Channel previous
     cdef public list parts
-    cdef public object limits, owner
+    cdef public object limits
+    cdef public Size owner
 
 cdef class Channels:
     cdef public Program program
-    cdef public list open
+    cdef public list open, captures
     cdef public dict aliases
     cdef public Channel input, standard, error, reading, writing
     cpdef int write_to(self, Channel stream) except -1

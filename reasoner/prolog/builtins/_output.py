@@ -108,19 +108,21 @@ class Channels:
 
     def end_capture(self, stream: Channel) -> cython.int:
         stream.output.sink, stream.output.length, stream.output.counted, stream.parts = None, 0, 0, []
-        if stream in self.open:
-            self.open.remove(stream)
-        return self.write_to(stream.previous if stream.previous in self.open else self.standard)
+        take_out(self.captures, stream)
+        take_out(self.open, stream)
+        stream.is_closed = True
+        return self.write_to(self.standard if stream.previous.is_closed else stream.previous)
 
     def close(self, stream: Channel) -> cython.int:
         stream.output.flush()
         if stream is self.input or stream is self.standard or stream is self.error:
             return 0
-        self.open.remove(stream)
+        take_out(self.open, stream)
+        stream.is_closed = True
         if stream.previous is None:
             self.program.weight -= stream.weight
         stream.text, stream.reader = "", None
-        if stream in self.aliases.values():
+        if has_alias(self, stream):
             standard = {"user_input": self.input, "user_output": self.standard, "user_error": self.error}
             self.aliases = standard | {alias: other for alias, other in self.aliases.items() if other is not stream}
         if self.reading is stream:
@@ -130,6 +132,24 @@ class Channels:
         if stream.mode != "read" and stream.file is not None:
             stream.file.close()
         return 0
+
+
+@cfunc
+def take_out(streams: list, stream: Channel) -> cython.int:
+    """Remove it if it is there. It is most often the last."""
+    for index in range(len(streams) - 1, -1, -1):
+        if streams[index] is stream:
+            del streams[index]
+            break
+    return 0
+
+
+@cfunc
+def has_alias(streams: Channels, stream: Channel) -> bint:
+    for other in streams.aliases.values():
+        if other is stream:
+            return True
+    return False
 
 
 def current_output(m: Machine) -> Output:

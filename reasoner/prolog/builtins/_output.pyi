@@ -22,6 +22,7 @@ class Channel:
     weight: int
     binary: bool
     past_end: bool
+    is_closed: bool
     output: Output
     reader: Reader | None
     refill: Callable[[], str] | None
@@ -35,6 +36,7 @@ class Channel:
 class Channels:
     program: Program
     open: list[Stream]
+    captures: list[Stream]
     aliases: dict[str, Stream]
     input: Stream
     standard: Stream

@@ -1,8 +1,8 @@
 """The stream built-ins that a program calls once for each character or term. Anything unusual is left to Python."""
 
 import cython
-from cython import bint, cfunc, declare
-from cython.cimports.reasoner.core.native._types import Size
+from cython import bint, cast, cfunc, declare
+from cython.cimports.reasoner.core.native._types import Address, Size
 from cython.cimports.reasoner.prolog.builtins._format import format_to
 from cython.cimports.reasoner.prolog.builtins._output import Channel, Channels, Output
 from cython.cimports.reasoner.prolog.builtins._text import AS_STRING, any_text, text_term
@@ -173,26 +173,31 @@ def format_stream(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def capture(m: Machine, a: Cells) -> cython.int:
-    """'$capture'(Stream) makes a stream in memory the current output."""
+    """'$capture' makes a stream in memory the current output."""
     m.captures = True
     streams = streams_of(m)
     stream: Channel = Capture("write")
-    stream.previous, stream.owner, stream.limits, stream.parts = streams.writing, id(m), m.limits, []
+    stream.previous, stream.limits, stream.parts = streams.writing, m.limits, []
+    stream.owner = cast(Size, cast(Address, m))
     stream.output.sink = stream.keep
     streams.open.append(stream)
-    streams.write_to(stream)
-    return unify(m, a[0], handle_of(m, stream, 256))
+    streams.captures.append(stream)
+    return streams.write_to(stream) + 1
 
 
 @cfunc
 def captured(m: Machine, a: Cells) -> cython.int:
-    """'$captured'(Stream, String) closes it again."""
-    stream: Channel = m.number(a[0])
+    """'$captured'(String) closes the last that this query made."""
+    captures = streams_of(m).captures
+    index: Size = len(captures) - 1
+    while cast(Channel, captures[index]).owner != cast(Size, cast(Address, m)):
+        index -= 1
+    stream: Channel = captures[index]
     text = stream.output.text_so_far()
     if stream.parts:
         text = "".join([*stream.parts, text])
     streams_of(m).end_capture(stream)
-    return unify_constant(m, a[1], text_term(m, text, AS_STRING))
+    return unify_constant(m, a[0], text_term(m, text, AS_STRING))
 
 
 @cfunc
@@ -236,12 +241,20 @@ def advances(reader: Reader, position: Size) -> bint:
 
 
 @cfunc
+def kept_reader(m: Machine, text: str) -> Reader:
+    """The program's reader for short texts, which saves making one for each."""
+    reader: Reader = m.program.host.text_reader
+    reader.source.text = reader.text = text
+    return reader
+
+
+@cfunc
 def read(m: Machine, a: Cells) -> cython.int:
     stream = with_text_waiting(m, a[0], False)
     if stream is not None and a[4] == NIL and not m.program.notation.conversions:
-        if stream.reader is None:
+        if stream.reader is None and len(stream.text) >= SHORT_TEXT:
             stream.reader = Reader(Source(stream.text), m.program.notation, m.atoms)
-        reader: Reader = stream.reader
+        reader: Reader = kept_reader(m, stream.text + "\n") if stream.reader is None else stream.reader
         if advances(reader, stream.position):
             stream.position = min(len(stream.text), events_of(reader)[event_count(reader) - 1].start + 1)
             return take_clause(m, reader, a)
@@ -251,12 +264,11 @@ def read(m: Machine, a: Cells) -> cython.int:
 
 @cfunc
 def parse(m: Machine, a: Cells) -> cython.int:
-    """'$parse'/5. A short text with no full stop, which is the commonest, goes to a reader that the program keeps."""
+    """'$parse'/5. A short text with no full stop, which is the commonest, needs no Python."""
     text = any_text(m, a[0])
     need_bytes(m, READ_BYTES * len(text))
     if a[4] == NIL and len(text) < SHORT_TEXT and not text.endswith((".", "0'", "\\")):
-        reader: Reader = m.program.host.text_reader
-        reader.source.text = reader.text = text + "\n.\n"
+        reader = kept_reader(m, text + "\n.\n")
         if advances(reader, 0) and reader.position > len(text) + 1:
             return take_clause(m, reader, a)
     return take_clause(m, only_clause(m.program.host, text, None if a[4] == NIL else text_of(m.atoms, a[4])), a)
@@ -272,7 +284,7 @@ def install(program: Program):
     register(program, "close", 1, close, 0)
     register(program, "$put", 2, put, INLINE)
     register(program, "$format_to", 3, format_stream, 0)
-    register(program, "$capture", 1, capture, 0)
-    register(program, "$captured", 2, captured, 0)
+    register(program, "$capture", 0, capture, 0)
+    register(program, "$captured", 1, captured, 0)
     register(program, "$read", 5, read, 0)
     register(program, "$parse", 5, parse, 0)

@@ -50,6 +50,7 @@ class Streams(Channels):
         self.standard.eof_action = self.error.eof_action = "reset"
         self.aliases = {"user_input": self.input, "user_output": self.standard, "user_error": self.error}
         self.open = list(self.aliases.values())
+        self.captures = []
         self.reading = self.input
         # What is shown before a line is read from a terminal, and what takes its place for the next line only.
         self.prompt, self.next_prompt = "|: ", ""
@@ -57,8 +58,8 @@ class Streams(Channels):
 
     def abandon_captures(self, owner: int) -> None:
         """A query has been stopped inside with_output_to/2."""
-        for stream in self.open[::-1]:
-            if isinstance(stream, Capture) and stream.owner == owner:
+        for stream in self.captures[::-1]:
+            if stream.owner == owner:
                 self.end_capture(stream)
 
     def read_line(self) -> str:

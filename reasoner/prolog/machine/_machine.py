@@ -334,7 +334,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             continue
         elif op == LEAVE_PROCEED:
             pop_frame(m)
-            P = attend(m, 0, m.CP) if rarely(m.size > m.limit) else m.CP
+            P = proceed(m)
             continue
         elif op == TRY:
             if P.k:
@@ -403,6 +403,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             continue
         elif op == RETRY_CHAIN:
             P = retry_chain(m, P.a)
+            P = proceed(m) if P == m.CP else P
             continue
         elif op == INSPECT:
             predicate = inspected(m, P.a)
@@ -456,7 +457,7 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             saved(m.B)[0] += small(1) - INT
             if m.X[0] == m.X[1]:
                 cut_to(m, previous(m.B))
-            P = m.CP
+            P = proceed(m)
             continue
         elif op == SUCCEED:
             return 1
@@ -528,6 +529,13 @@ def enter(m: Machine, predicate: Predicates, watching: bint) -> Code:
         m.predicate = predicate
         return attend(m, arity_of(predicate.functor), shared(REENTER, 0))
     return unguarded_entry(m, predicate) if watching else entry_of(m, predicate)
+
+
+@cfunc
+@inline
+def proceed(m: Machine) -> Code:
+    """Return to the caller, with any upkeep. A loop that is driven by failure may make no call, where that is done."""
+    return attend(m, 0, m.CP) if rarely(m.size > m.limit) else m.CP
 
 
 @cfunc

@@ -19,7 +19,7 @@ from cython.cimports.reasoner.prolog.store._program import (
 from cython.cimports.reasoner.syntax._cells import Area, Cell, Cells, atom_index
 
 # Bytes. A sweep looks at the whole program, so it waits until it can free at least this.
-LEAST_GARBAGE = declare(Size, 2 << 20)
+LEAST_GARBAGE = declare(Size, 1 << 19)
 
 
 def sweep(program: Program, memory: Size) -> cython.int:

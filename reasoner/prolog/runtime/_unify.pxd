@@ -21,19 +21,22 @@ cdef inline bint may_hold(Machine m, Cell variable, Cell term) except -1:
         return True
     return admits(m, variable, term)
 
-cdef inline bint unify(Machine m, Cell left, Cell right) except -1:
-    left, right = deref(m.cells, left), deref(m.cells, right)
-    if left == right:
-        return True
-    # Of two variables the younger is bound, so that it is seldom trailed.
+cdef inline bint bind_either(Machine m, Cell left, Cell right) except -1:
+    # For different dereferenced terms, of which one is a variable. Of two the younger is bound: it is seldom trailed.
     if tag(right) == REF and (tag(left) != REF or right > left):
         left, right = right, left
-    if tag(left) != REF:
-        return tag(left) == tag(right) and points(left) and unify_terms(m, left, right)
     if not may_hold(m, left, right):
         return False
     bind(m, left, right)
     return True
+
+cdef inline bint unify(Machine m, Cell left, Cell right) except -1:
+    left, right = deref(m.cells, left), deref(m.cells, right)
+    if left == right:
+        return True
+    if tag(left) == REF or tag(right) == REF:
+        return bind_either(m, left, right)
+    return tag(left) == tag(right) and points(left) and unify_terms(m, left, right)
 
 cdef inline bint unify_new(Machine m, Cell term, Cell built, Size start) except -1:
     # All of `built` lies in the cells from `start` up, which nothing else points at, so no old variable occurs in it.

@@ -16,7 +16,7 @@ import cython
 from cython import bint, cfunc, declare, inline
 from cython.cimports.libc.string import memset
 from cython.cimports.reasoner.core.native._intrinsics import rarely
-from cython.cimports.reasoner.core.native._memory import pop, push, reserve
+from cython.cimports.reasoner.core.native._memory import pop, push
 from cython.cimports.reasoner.core.native._types import Size
 from cython.cimports.reasoner.prolog.runtime._state import Machine, charge
 from cython.cimports.reasoner.prolog.store._program import OCCURS_ERROR, OCCURS_IGNORE
@@ -147,13 +147,6 @@ def same_box(m: Machine, left: Cell, right: Cell) -> bint:
     return kind == HANDLE and m.number(left) is m.number(right)
 
 
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def clash(one: Cell, other: Cell) -> bint:
-    return one != other and not points(one & other)
-
-
 def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
     """Unify two compounds or boxes with the same tag."""
     if rarely(m.has_attributes) and tag(left) != BOX:
@@ -162,39 +155,41 @@ def unify_terms(m: Machine, left: Cell, right: Cell) -> bint:
     floor = work.size
     steps: Size = 0
     while True:
+        # The first pair of arguments that are both compounds or boxes is unified next, and any others wait.
+        next_left: Cell = 0
+        next_right: Cell = 0
         if tag(left) == BOX:
             if not same_box(m, left, right):
                 break
         elif tag(left) == STR and heap[place(left)] != heap[place(right)]:
             break
         else:
-            arity = 2 if tag(left) == LIS else arity_of(heap[place(left)])
             lefts, rights = arguments(heap, left), arguments(heap, right)
-            if clash(deref(heap, lefts[0]), deref(heap, rights[0])):
-                break
-            reserve(work, 2 * arity)
-            # Last first, so that the first argument is unified next and a list's spine needs no stack.
-            for index in range(arity - 1, -1, -1):
-                one, other = deref(heap, lefts[index]), deref(heap, rights[index])
+            end = lefts + (2 if tag(left) == LIS else arity_of(heap[place(left)]))
+            while lefts < end:
+                one, other = deref(heap, lefts[0]), deref(heap, rights[0])
                 if one == other:
-                    continue
-                if tag(one) == REF or tag(other) == REF:
-                    if not unify(m, one, other):
+                    pass
+                elif tag(one) == REF or tag(other) == REF:
+                    if not bind_either(m, one, other):
                         break
                 elif tag(one) != tag(other) or not points(one):
                     break
+                elif next_left:
+                    push(work, one)
+                    push(work, other)
                 else:
-                    work.cells[work.size] = one
-                    work.cells[work.size + 1] = other
-                    work.size += 2
-            else:
-                arity = 0
-            if arity:
+                    next_left, next_right = one, other
+                lefts, rights = lefts + 1, rights + 1
+            if lefts < end:
                 break
-        if work.size == floor:
+        if next_left:
+            left, right = next_left, next_right
+        elif work.size == floor:
             return True
-        right = pop(work)
-        left = pop(work)
+        else:
+            right = pop(work)
+            left = pop(work)
         steps += 1
         if not steps & 0xFFF:
             charge(m, 0x1000)

@@ -38,8 +38,10 @@ put_char(Stream, Char) :- char_code(Char, _), '$put'(Stream, Char).
 nl(Stream) :- '$put'(Stream, '\n').
 
 %! tab(+Count): prints so many spaces.
-tab(Count) :- N is max(0, Count), format("~*c", [N, 32]).
+tab(Count) :- N is Count, ( integer(N), N < 16 -> '$spaces'(N) ; Most is max(0, N), format("~*c", [Most, 32]) ).
 tab(Stream, Count) :- N is max(0, Count), format(Stream, "~*c", [N, 32]).
+
+'$spaces'(Count) :- ( Count > 0 -> put_char(' '), Fewer is Count - 1, '$spaces'(Fewer) ; true ).
 
 %! writeln(+Term): prints a term, and then a new line.
 writeln(Term) :- write(Term), nl.
@@ -83,9 +85,9 @@ format(Sink, Template, Arguments) :-
 
 %! with_output_to(+Sink, :Goal): captures what Goal prints, as atom(A), string(S), codes(Cs) or chars(Cs).
 with_output_to(Sink, Goal) :-
-    '$capture'(Stream),
-    (   '$mark_catch', call(Goal), !, '$captured'(Stream, Text), '$to_sink'(Sink, Text)
-    ;   ( '$ball'(Ball) -> '$captured'(Stream, _), '$rethrow'(Ball) ; '$captured'(Stream, _), fail )
+    '$capture',
+    (   '$mark_catch', call(Goal), !, '$captured'(Text), '$to_sink'(Sink, Text)
+    ;   ( '$ball'(Ball) -> '$captured'(_), '$rethrow'(Ball) ; '$captured'(_), fail )
     ).
 
 '$to_sink'(Sink, Text) :-
