@@ -56,3 +56,13 @@ def test_explain_suggests_tabling_only_for_a_goal_that_calls_itself(kb, goal, su
     text = "\n".join(result_lines(result))
     assert result.status == "unknown" and text.startswith(goal) and "calls deep" in text
     assert (":- table" in text) == suggests
+
+
+@pytest.mark.parametrize(
+    ("body", "sign"),
+    [("X > 2", ">"), ("1 =< X * 2 + 1", "=<"), ("X + 1 =\\= 3", "=\\="), ("Y is X + 1, Y < 3", "is"), ("X is X", "is")],
+)
+def test_an_arithmetic_error_names_its_own_goal(body, sign):
+    kb = KnowledgeBase()
+    kb.tell(f"p(X) :- {body}.")
+    assert next(kb.query("catch(p(_), error(_, context(Name/2, _)), true)"))["Name"] == sign

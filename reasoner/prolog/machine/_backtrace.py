@@ -6,11 +6,14 @@ built-in's, and each frame's continuation. A clause whose last goal has been cal
 
 from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._types import Size, Sizes
+from cython.cimports.reasoner.prolog.compiler._flatten import accepted_outcomes
 from cython.cimports.reasoner.prolog.runtime._state import Machine, frame_of
 from cython.cimports.reasoner.prolog.store._chains import Links, Predicates
-from cython.cimports.reasoner.prolog.store._instructions import ARGUMENT, BUILTIN, FAIL, GET_ARGUMENT
+from cython.cimports.reasoner.prolog.store._instructions import (
+    ARGUMENT, BUILTIN, COMPARE, COMPARE_CONSTANT, FAIL, GET_ARGUMENT, MOVE,
+)  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import DEFINED, Program, as_predicate, block_size, shared
-from cython.cimports.reasoner.syntax._cells import arity_of, text_of
+from cython.cimports.reasoner.syntax._cells import Cell, arity_of, functor, known, text_of
 
 # A predicate of more clauses than this, which begins and ends with a fact, is taken for data and not searched.
 TABLE_OF_FACTS = declare(Size, 10000)
@@ -26,6 +29,18 @@ def raised_at_last_note(m: Machine) -> bint:
     if cast(Predicates, m.P.k) == m.program.system("$here", 0):
         return not m.predicate.flags & DEFINED or m.predicate == m.program.system("throw", 1)
     return cast(Predicates, m.P.k) == m.predicate
+
+
+def blamed(m: Machine) -> Cell:
+    """The functor of the goal that raised. In-line arithmetic is is/2's, unless a comparison takes its result."""
+    P = m.P
+    while m.predicate == m.program.evaluator and MOVE <= P.op <= COMPARE_CONSTANT and (P == m.P or not P.starts_goal):
+        if P.op == COMPARE or P.op == COMPARE_CONSTANT:
+            for name in "<", ">", "=<", ">=", "=:=", "=\\=":
+                if accepted_outcomes(functor(known(name), 2), True) == (P.k if P.op == COMPARE else P.b):
+                    return functor(known(name), 2)
+        P += 1
+    return m.predicate.functor
 
 
 def note_addresses(m: Machine, addresses: Sizes, most: Size) -> Size:

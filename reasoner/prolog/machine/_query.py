@@ -7,7 +7,7 @@ from cython import NULL, bint, cast, cfunc, declare
 from cython.cimports.reasoner.core.native._intrinsics import rarely
 from cython.cimports.reasoner.core.native._memory import push, release, resized, zeroed
 from cython.cimports.reasoner.core.native._types import Bytes, Ints, Size
-from cython.cimports.reasoner.prolog.machine._backtrace import clauses_at, note_addresses
+from cython.cimports.reasoner.prolog.machine._backtrace import blamed, clauses_at, note_addresses
 from cython.cimports.reasoner.prolog.machine._calls import clean_up, cleanup_level, clear_registers, given_term
 from cython.cimports.reasoner.prolog.machine._control import give_back
 from cython.cimports.reasoner.prolog.machine._machine import run
@@ -399,7 +399,7 @@ class Query:
         m = self.m
         ball = m.ball
         m.work.size = ball.size = 0
-        shape = m.predicate.functor
+        shape = blamed(m)
         if type(error) is Thrown:
             try:
                 context = m.pair(CONTEXT, indicator(m, shape), m.variable())
