@@ -34,29 +34,30 @@ CALIBRATION = (
 )
 # The machine was profiled on these.
 TUNED = [
-    Workload("Chat-80", "JanWielemaker+chat80/prolog/chat80.pl", "rtest_chats(1)", 150),
-    Workload("Aleph: trains", f"{ALEPH}/examples/train.pl", "sat(1), reduce(_)", 250),
-    Workload("metagol: strings", f"{METAGOL}/strings1.pl", "a", 300),
-    Workload("parsing a file", f"{ADVENT}/day-02.prolog", "answers(A, B), print(A-B)", 300),
-    Workload("patterns in lines", f"{ADVENT}/day-05.prolog", "answer(A, B), print(A-B)", 30),
-    Workload("hashing texts", f"{ADVENT}/day-04.prolog", "answer(5, N), print(N)", 6),
-    Workload("Euler 36", f"{HAKANK}/euler36.pl", "go", 3),
+    Workload("Chat-80", "JanWielemaker+chat80/prolog/chat80.pl", "rtest_chats(1)", 200),
+    Workload("Aleph: trains", f"{ALEPH}/examples/train.pl", "sat(1), reduce(_)", 400),
+    Workload("Aleph: abduction", f"{ALEPH}/examples/abduce.pl", "sat(1), reduce(_)", 600),
+    Workload("metagol: strings", f"{METAGOL}/strings1.pl", "a", 600),
+    Workload("parsing a file", f"{ADVENT}/day-02.prolog", "answers(A, B), print(A-B)", 500),
+    Workload("patterns in lines", f"{ADVENT}/day-05.prolog", "answer(A, B), print(A-B)", 60),
+    Workload("hashing texts", f"{ADVENT}/day-04.prolog", "answer(5, N), print(N)", 9),
+    Workload("Euler 36", f"{HAKANK}/euler36.pl", "go", 5),
     Workload("Euler 37", f"{HAKANK}/euler37.pl", "go", 1),
     Workload("Euler 44", f"{HAKANK}/euler44.pl", "go", 1),
 ]
 HELD_OUT = [
-    Workload("Aleph: abduction", f"{ALEPH}/examples/abduce.pl", "sat(1), reduce(_)", 400),
     Workload("Aleph: features", f"{ALEPH}/examples/features.pl", "induce_features(_)", 200),
-    Workload("metagol: duplicates", f"{METAGOL}/find-duplicate.pl", "a", 15),
-    Workload("metagol: more strings", f"{METAGOL}/strings3.pl", "a", 15),
-    Workload("a walk from a file", f"{ADVENT}/day-03.prolog", "answer(A, B), print(A-B)", 100),
-    Workload("brackets", f"{ADVENT}/day-01.prolog", "answer1(A), answer2(B), print(A-B)", 500),
+    Workload("metagol: duplicates", f"{METAGOL}/find-duplicate.pl", "a", 25),
+    Workload("metagol: more strings", f"{METAGOL}/strings3.pl", "a", 25),
+    Workload("a walk from a file", f"{ADVENT}/day-03.prolog", "answer(A, B), print(A-B)", 150),
+    Workload("brackets", f"{ADVENT}/day-01.prolog", "answer1(A), answer2(B), print(A-B)", 700),
     Workload("digits in lines", "johnellis1392+advent-of-code-prolog/src/years/y2023/day01.pl", CALIBRATION, 150),
     Workload("Wordle by a grammar", f"{HAKANK}/wordle_dcg.pl", "go", 15),
-    Workload("spellings", f"{HAKANK}/mankell.pl", "go", 2000),
-    Workload("a Rubik's line", f"{HAKANK}/1d_rubiks_cube.pl", "go", 2),
+    Workload("spellings", f"{HAKANK}/mankell.pl", "go", 7000),
     Workload("Euler 27", f"{HAKANK}/euler27.pl", "go", 1),
+    Workload("Euler 35", f"{HAKANK}/euler35.pl", "go", 1),
     Workload("Euler 40", f"{HAKANK}/euler40.pl", "go", 1),
+    Workload("Euler 47", f"{HAKANK}/euler47.pl", "go", 1),
 ]
 SECONDS = re.compile(r"\d+\.\d+(e-?\d+)?|\b_G?\d+")
 

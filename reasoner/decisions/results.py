@@ -83,7 +83,7 @@ class Solved(Evaluated):
     def summary(self) -> Sequence[View]:
         if self.ranges is None:
             unit = "round" if self.method == "policy_iteration" else "sweep"
-            work = f"{self.method}, {counted(self.iterations, unit)}"
+            work = f"{self.method}, {counted(self.iterations or 0, unit)}"
             bound = "" if self.error is None else f", error at most {self.error * 1.05:.2g}"
             return [*by_state(self.values or {}, self.policy), Text(f"({work}{bound})")]
         views: list[View] = []

@@ -38,6 +38,13 @@ PROGRAMS = {
         main :- forall(member(X, [[], [a], f(1), f(1, 2), 1.5, _]), ( findall(K, kind(X, K), Ks), print(Ks) )).""",
         "[nil,any][list,any][f,any][any][real,any][nil,list,f,real,any]",
     ),
+    "conditions that only match": (
+        """shape(X, S) :-
+            ( X = f(A, A) -> S = twins ; X = f(A, _) -> S = A ; X = [] -> S = nil ; X = [_|T] -> S = T ; S = no ).
+        woken(S) :- freeze(X, fail), ( X = a -> S = bound ; S = refused ).
+        main :- maplist(shape, [f(1, 1), f(1, 2), [], [a, b], g, _], Shapes), woken(S), print([S|Shapes]).""",
+        "[refused,twins,1,nil,[b],no,twins]",
+    ),
     "floats and columns": (
         """main :- X is 0.1 + 0.2, print([1.5, -0.0, 100.0, 0.001, 1.0e-5, X, 1.0e15, 123456789012345.6, 1 - -2.5]),
             format("~n~w~t~6|~t~2f~6+~`-t~15|~n", [ab, 3.14159]).""",

@@ -95,7 +95,7 @@ def place_for(ledger: Ledger, m: Machine, cells: Cells, size: Size) -> Ints:
     at: Size = record_hash(m, cells, size) & mask
     while places[at]:
         other = ledger.records.cells + places[at]
-        if other[-1] == size and same_record(m, other, cells, size):
+        if (other - 1)[0] == size and same_record(m, other, cells, size):
             break
         at = (at + 1) & mask
     return places + at
@@ -132,7 +132,7 @@ def recorded_word(ledger: Ledger, m: Machine, term: Cell, renews: bint) -> Int:
 
 def recorded_cell(ledger: Ledger, m: Machine, word: Int) -> Cell:
     cells = ledger.records.cells + (word >> 2)
-    return restore(m, cells, cells[-1], cells[0])
+    return restore(m, cells, (cells - 1)[0], cells[0])
 
 
 def new_relation(ledger: Ledger, arity: Size, level: Size) -> Relations:
