@@ -38,7 +38,7 @@ WRITING_NAMES = frozenset(
     listen unlisten broadcast broadcast_request run_tests see seen tell told append set_input set_output set_stream
     close with_output_to write writeln print writeq write_term write_canonical nl tab put_char put_code format
     print_message portray_clause listing trace notrace spy nospy halt unload_file import record tty_clear
-    displayq""".split()
+    displayq leash visible""".split()
 )
 CLOSURE_EXTRAS = range(1, 12)
 # Nodes that stand for no predicate: a goal that is known only at run time, and the two kinds of built-in above.

@@ -10,13 +10,23 @@ from typing import TYPE_CHECKING, Any
 from reasoner.core.errors import ReasonerError
 from reasoner.prolog.builtins.declarations import indicators, unqualified
 from reasoner.prolog.builtins.natives import Answers, native
-from reasoner.syntax.terms import Term, operands
+from reasoner.prolog.errors import domain_error
+from reasoner.syntax.terms import Compound, Term, operands
 
 if TYPE_CHECKING:
     from reasoner.prolog.engine import Engine
 
 ACTIONS = {**dict.fromkeys("c \r\n", "creep"), "s": "skip", "l": "leap", "r": "retry", "a": "abort"}
 KEYS = "Enter creeps to the next port, s skips this goal, l leaps to a spy point, r retries this goal, a aborts\n"
+PORTS = frozenset(("Call", "Exit", "Redo", "Fail"))
+# What leash/1 and visible/1 call each set of ports.
+PORT_SETS = {port.lower(): frozenset([port]) for port in PORTS} | {
+    "all": PORTS,
+    "full": PORTS,
+    "tight": PORTS - {"Exit"},
+    "half": frozenset(("Call", "Redo")),
+    "loose": frozenset(["Call"]),
+}
 # Deeper calls are indented no further, so that they stay on the screen.
 DEEPEST_INDENT = 30
 
@@ -28,6 +38,7 @@ class Tracer:
         self.read_key: Callable[[], str] | None = None
         self.spied: set[tuple[str, int | None]] = set()  # None stands for any arity.
         self.leaping = False
+        self.visible = self.leashed = PORTS  # The ports that are shown, and those at which it waits.
         self.deepest = math.inf  # While a goal is being skipped, its depth.
 
     def shows(self, depth: int, name: str, arity: int) -> bool:
@@ -76,6 +87,31 @@ def nodebug(engine: "Engine") -> Answers:
     return tracing(engine, "false")
 
 
+def changed_ports(ports: frozenset[str], changes: Term) -> frozenset[str]:
+    """After `+Name` or `-Name`, or a list of those. A bare name adds."""
+    for change in operands(changes):
+        match change:
+            case Compound("-", (str(name),)) if name in PORT_SETS:
+                ports -= PORT_SETS[name]
+            case Compound("+", (str(name),)) | str(name) if name in PORT_SETS:
+                ports |= PORT_SETS[name]
+            case _:
+                raise domain_error("port", change)
+    return ports
+
+
+@native("$leash")
+def leash(engine: "Engine", changes: Term) -> Answers:
+    engine.tracer.leashed = changed_ports(engine.tracer.leashed, changes)
+    return True
+
+
+@native("$visible")
+def visible(engine: "Engine", changes: Term) -> Answers:
+    engine.tracer.visible = changed_ports(engine.tracer.visible, changes)
+    return True
+
+
 @native("$begin_trace")
 def begin_trace(engine: "Engine", action: Any) -> Answers:
     engine.tracer.obey(action, "Call", 0)
@@ -90,7 +126,10 @@ def is_shown(engine: "Engine", depth: Any, name: Any, arity: Any) -> Answers:
 @native("$port")
 def port(engine: "Engine", name: Any, depth: Any, text: Any, action: Term) -> Answers:
     tracer, line = engine.tracer, f"{'  ' * min(depth, DEEPEST_INDENT)}{name}: ({depth + 1}) {text.text}"
-    if tracer.read_key is None:
+    tracer.deepest = math.inf  # A goal that was being skipped has ended.
+    if name not in tracer.visible:
+        return name, depth, text, "creep"
+    if tracer.read_key is None or name not in tracer.leashed:
         engine.streams.writing.output.write(line + "\n")
         return name, depth, text, "creep"
     output = engine.streams.standard.output

@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 from reasoner import KnowledgeBase
+from reasoner.knowledge.base import knowledge_of
 from reasoner.render.text import result_lines
 from tests.prolog.generated import PRELUDE, Generator
 from tests.support import ROOT, ask
@@ -77,6 +78,16 @@ def test_trace_before_a_goal_lasts_for_that_goal_alone(capsys):
     assert kb.holds("trace, p") and list(kb.query("trace, p"))
     assert "".join(capsys.readouterr()).count("Call") == 3
     assert kb.holds("p") and "".join(capsys.readouterr()) == ""
+
+
+def test_a_trace_shows_the_visible_ports_and_waits_at_the_leashed_ones(capsys):
+    kb = KnowledgeBase()
+    knowledge_of(kb).prolog.tracer.read_key = lambda: "c"
+    kb.tell("p :- q, fail.  q.  :- visible(-exit), leash([-all, +fail]).")
+    assert not kb.holds("trace, p")
+    lines = [line.strip() for line in capsys.readouterr().out.splitlines()]
+    assert {line[:4] for line in lines} == {"Call", "Fail"}
+    assert all(line.endswith("? creep") == line.startswith("Fail") for line in lines)
 
 
 def test_a_spy_point_shows_only_its_own_ports(capsys):

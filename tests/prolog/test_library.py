@@ -52,6 +52,7 @@ BY_THE_MANUAL = {
     r"dict_same_keys(t{a: 1}, D), is_dict(D, u), \+ dict_same_keys(t{a: 1}, t{b: 1})": "[u{a:A}]\n",
     "catch(abort, Ball, true), with_output_to(codes(Codes), tty_clear)": "['$aborted',[27,91,72,27,91,50,74]]\n",
     "assertz(elsewhere:shown(1)), import(elsewhere:shown/1), shown(X)": "[1]\n",
+    "debug, leash([-all, +call]), visible(-exit), leash(+sideways)": "domain_error",
     "mode(append(+, +, -)), statistics": "[]\n",
     "abolish(t/1), assertz(only(1)), listing": ":- dynamic only/1.\n\nonly(1).\n\n[]\n",
     "begin_tests(a), end_tests(a), begin_tests(b, [setup(write(s))]), end_tests(b), run_tests(b), run_tests": "ss[]\n",

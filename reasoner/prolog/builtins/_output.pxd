@@ -6,7 +6,7 @@ from reasoner.syntax._writer cimport Text
 
 cdef class Output(Text):
     cdef public object sink
-    cdef public bint by_line, binary
+    cdef public bint by_line, unbuffered, binary
     cdef Size counted, counted_column   # the column after so many of its characters
     cdef Size next_column(self) noexcept
     cpdef int write(self, str text) except -1

@@ -59,7 +59,7 @@ class Output(Text):
         for index in range(start, self.length if self.by_line else start):
             if self.characters[index] == "\n":
                 return self.flush()
-        return self.flush() if self.length > BUFFERED else 0
+        return self.flush() if self.length > BUFFERED or self.unbuffered else 0
 
     def flush(self) -> cython.int:
         if self.length:

@@ -9,6 +9,7 @@ class Output:
     sink: Callable[[str], object] | None
     column: int
     by_line: bool
+    unbuffered: bool
     binary: bool
     def __init__(self, sink: Callable[[str], object] | None, by_line: bool = False) -> None: ...
     def write(self, text: str) -> int: ...

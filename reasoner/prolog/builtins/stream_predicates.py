@@ -281,8 +281,8 @@ def set_stream(engine: "Engine", handle: Term, setting: Term) -> Answers:
             engine.streams.aliases[alias] = stream
         case Compound("eof_action", ("error" | "eof_code" | "reset" as action,)):
             stream.eof_action = str(action)
-        case Compound("buffer", ("full" | "line" as manner,)):
-            stream.output.by_line = manner == "line"
+        case Compound("buffer", ("full" | "line" | "false" as manner,)):
+            stream.output.by_line, stream.output.unbuffered = manner == "line", manner == "false"
         case Compound("encoding", ("utf8",)) if stream.path is None:
             pass  # Only a file can have another.
         case _:

@@ -1,7 +1,8 @@
 % The less common ways to declare, remove and ask about the parts of a program.
 
 :- module(program, [abolish/2, (dynamic)/2, det/1, redefine_system_predicate/1, import/1, context_module/1, source_file/1,
-    source_file/2, unload_file/1, current_key/1, abort/0, expects_dialect/1, thread_self/1, tty_clear/0]).
+    source_file/2, unload_file/1, current_key/1, abort/0, expects_dialect/1, thread_self/1, tty_clear/0,
+    leash/1, visible/1, debug/0]).
 
 :- meta_predicate((abolish(:, ?), dynamic(:, ?), det(:), redefine_system_predicate(:), import(:), context_module(:),
     source_file(:, ?))).
@@ -53,3 +54,12 @@ expects_dialect(Dialect) :- ( Dialect == swi -> true ; domain_error(dialect, Dia
 thread_self(main).
 
 tty_clear :- write('\e[H\e[2J'), flush_output.
+
+%! leash(+Ports): says where a trace waits for a key, as in leash(-all) or leash([-all, +call]).
+leash(Ports) :- '$leash'(Ports).
+
+%! visible(+Ports): says which ports a trace shows, as in visible(-exit).
+visible(Ports) :- '$visible'(Ports).
+
+% Spy points are heeded as soon as there are any.
+debug.

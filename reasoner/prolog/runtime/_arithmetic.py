@@ -24,6 +24,7 @@ from cython.cimports.reasoner.syntax._cells import (
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import is_constant, to_object, too_large
 
+from reasoner.prolog.runtime import functions
 from reasoner.syntax._cells import big
 from reasoner.syntax.constants import measured_order
 
@@ -81,14 +82,16 @@ def evaluate(m: Machine, term: Cell) -> Cell:
     push(work, term)
     while work.size > floor:
         term = deref(m.cells, pop(work))
-        if tag(term) == FUNCTOR:
+        if tag(term) == FUNCTOR and not function_for(term):
+            term = apply_rare(m, term)
+        elif tag(term) == FUNCTOR:
             right = pop(values)
             if arity_of(term) == 1:
                 term = unary(m, function_for(term), right)
             else:
                 term = binary(m, function_for(term), pop(values), right)
             charge(m, 1)
-        elif tag(term) == STR and function_for(functor_of(m.cells, term)):
+        elif tag(term) == STR and is_function(m, functor_of(m.cells, term)):
             if work.size - floor > 2 * m.size:
                 too_large()
             push(work, functor_of(m.cells, term))
@@ -101,6 +104,23 @@ def evaluate(m: Machine, term: Cell) -> Cell:
             term = constant(m, term)
         push(values, term)
     return values.cells[0]
+
+
+@cfunc
+@inline
+def is_function(m: Machine, shape: Cell) -> bint:
+    return function_for(shape) != NO_FUNCTION or (text_of(m.atoms, shape), arity_of(shape)) in functions.FUNCTIONS
+
+
+@cfunc
+def apply_rare(m: Machine, shape: Cell) -> Cell:
+    """One of `functions.py`, applied to the last values of `m.queue`."""
+    arity, values = arity_of(shape), m.queue
+    values.size -= arity
+    numbers = [to_object(m, values.cells[values.size + index], None, m.memory) for index in range(arity)]
+    value = functions.FUNCTIONS[text_of(m.atoms, shape), arity](m.limits, *numbers)
+    charge(m, m.tank if m.timed else 64)
+    return m.box(FLOAT, float_word(value)) if type(value) is float else big_result(m, value)
 
 
 @cfunc
