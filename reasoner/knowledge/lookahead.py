@@ -14,7 +14,7 @@ from reasoner.core.sources import Source
 from reasoner.knowledge.programs import read_program
 from reasoner.prolog.builtins.declarations import define_operators, unqualified
 from reasoner.prolog.builtins.flags import set_syntax_flag
-from reasoner.prolog.builtins.system import PROLOG_SUFFIXES, SUFFIXES, library_named, locate
+from reasoner.prolog.builtins.system import PROLOG_SUFFIXES, SUFFIXES, exists_source, library_named, locate
 from reasoner.prolog.engine import Engine
 from reasoner.prolog.modules import exported_operators, library_operators
 from reasoner.syntax.notation import Notation
@@ -42,6 +42,7 @@ class Lookahead:
         self.engine, self.source, self.notation, self.read_through = engine, source, notation, read_through
         self.seen = seen
         seen[source.path] = []
+        self.missing: list[str] = []  # The libraries that it has asked for, and that are nowhere to be found.
         # From each of these places on, whether to warn of a variable that occurs only once.
         self.singleton_checks = [(0, engine.modules.checks_singletons)]
 
@@ -78,10 +79,12 @@ class Lookahead:
 
         Returns those that it exports.
         """
-        if operators := library_operators(library_named(name)):
+        if operators := library_operators(library := library_named(name)):
             for operator in operators:
                 self.obey(operator)
             return operators
+        if library and not exists_source(self.engine, name):
+            self.missing.append(library)
         with suppress(ReasonerError):
             path = locate(self.engine, name, os.path.dirname(self.source.path or ""), SUFFIXES)
             if name_parts(path)[1] in (".kb", *PROLOG_SUFFIXES) and os.path.abspath(path) not in self.seen:

@@ -17,6 +17,7 @@ from reasoner.core.errors import (
     ReasonerWarning,
     Unfinished,
     did_you_mean,
+    listed,
     raise_together,
 )
 from reasoner.core.files import name_parts
@@ -175,6 +176,9 @@ class Script:
             after = self.reader.skip_layout(opening.end)
             if error.span and error.span.start == after and error.span.text != "(":
                 error.hint = did_you_mean(opening.word, keywords()) or error.hint
+        if self.ahead.missing and "an operator" in error.message:
+            libraries = listed([f"library({name})" for name in self.ahead.missing])
+            error.hint = f"is this an operator of {libraries}, which is not part of reasoner?"
         self.errors.append(error)
         return max(resume_after(error, start), start + 1)
 

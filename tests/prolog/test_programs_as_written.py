@@ -18,6 +18,7 @@ PROGRAMS = {
         "[0,point(5,2),5,point(3,4),[z(1)],cell(2),cell(4),type_error(integer,a)]",
     ),
     "a quoted atom over several lines": ("main :- write('one\n  two'), writeq('it''s\n').", "one\n  two'it\\'s\\n'"),
+    "a library by its folder": (":- use_module(library(clp/clpfd)).\nmain :- X #= 1 + 2, write(X).", "3"),
     "the module of a clause": (":- module(own, [main/0]).\nmain :- context_module(M), write(M).", "own"),
     "a cleanup that a later cut makes due": (
         "main :- setup_call_cleanup(true, member(X, [1, 2]), write(cleaned)), write(X), !, write(after).",
@@ -93,3 +94,9 @@ def test_iso_has_fewer_ways_to_write_a_number(text, read):
     kb = KnowledgeBase()
     kb.tell(":- set_prolog_flag(iso, true).\n:- op(9, xf, e9).")
     assert kb.ask(f"X = ({text})").answers == [{"X": read}]
+
+
+def test_an_unknown_operator_is_traced_to_the_library_that_is_missing():
+    with pytest.raises(ReadError) as raised:
+        KnowledgeBase().tell(":- use_module(library(lists)), use_module(library(chr)).\n:- chr_constraint leq/2.")
+    assert "of library(chr), which is not part of reasoner" in raised.value.hint

@@ -177,7 +177,10 @@ def typed_clauses(engine: "Engine") -> str:
 
 
 def library_named(name: Term) -> str | None:
-    return path_text(name.args[0]) if isinstance(name, Compound) and name.name == "library" else None
+    """The name in `library(Name)`. SWI-Prolog keeps clpfd in a folder, which programs may name too."""
+    if isinstance(name, Compound) and name.name == "library":
+        return path_text(name.args[0]).replace("clp/clpfd", "clpfd")
+    return None
 
 
 @native("exists_source")
