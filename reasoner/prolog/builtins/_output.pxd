@@ -6,7 +6,7 @@ from reasoner.syntax._writer cimport Text
 
 cdef class Output(Text):
     cdef public object sink
-    cdef public bint by_line, binary
+    cdef public bint by_line, unbuffered, binary
     cdef Size counted, counted_column   # the column after so many of its characters
     cdef Size next_column(self) noexcept
     cpdef int write(self, str text) except -1
@@ -16,17 +16,18 @@ cdef class Output(Text):
 cdef class Channel:
     cdef public str mode, text, eof_action
     cdef public Size position, weight
-    cdef public bint binary, past_end
+    cdef public bint binary, past_end, is_closed
     cdef public Output output
     cdef public object reader, refill
     # Only for output that is captured.
     cdef public Channel previous
     cdef public list parts
-    cdef public object limits, owner
+    cdef public object limits
+    cdef public Size owner
 
 cdef class Channels:
     cdef public Program program
-    cdef public list open
+    cdef public list open, captures
     cdef public dict aliases
     cdef public Channel input, standard, error, reading, writing
     cpdef int write_to(self, Channel stream) except -1

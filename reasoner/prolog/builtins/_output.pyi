@@ -9,6 +9,7 @@ class Output:
     sink: Callable[[str], object] | None
     column: int
     by_line: bool
+    unbuffered: bool
     binary: bool
     def __init__(self, sink: Callable[[str], object] | None, by_line: bool = False) -> None: ...
     def write(self, text: str) -> int: ...
@@ -22,6 +23,7 @@ class Channel:
     weight: int
     binary: bool
     past_end: bool
+    is_closed: bool
     output: Output
     reader: Reader | None
     refill: Callable[[], str] | None
@@ -35,6 +37,7 @@ class Channel:
 class Channels:
     program: Program
     open: list[Stream]
+    captures: list[Stream]
     aliases: dict[str, Stream]
     input: Stream
     standard: Stream
