@@ -245,7 +245,7 @@ class Knowledge:
 
     def unload(self, origin: int) -> None:
         self.forget(origin)
-        self.files[origin].path = None
+        self.files[origin] = File(self.files[origin].name)
 
     def forget(self, origin: int) -> None:
         """Remove all that a file has defined, with the files that it includes."""

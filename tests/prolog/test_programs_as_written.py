@@ -100,3 +100,12 @@ def test_an_unknown_operator_is_traced_to_the_library_that_is_missing():
     with pytest.raises(ReadError) as raised:
         KnowledgeBase().tell(":- use_module(library(lists)), use_module(library(chr)).\n:- chr_constraint leq/2.")
     assert "of library(chr), which is not part of reasoner" in raised.value.hint
+
+
+def test_a_transaction_that_fails_brings_an_unloaded_file_back(tmp_path):
+    (tmp_path / "facts.pl").write_text("p(1).")
+    kb = KnowledgeBase(tmp_path / "facts.pl")
+    with pytest.raises(KeyError), kb.transaction():
+        assert kb.holds("unload_file(facts), \\+ source_file(_)")
+        raise KeyError
+    assert kb.holds("p(1), source_file(p(_), _)")
