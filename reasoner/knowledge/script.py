@@ -6,6 +6,7 @@ Each statement is tried as Prolog first. Where that fails, its first word picks 
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from reasoner.core.collector import collector_paused
@@ -84,6 +85,9 @@ class Script:
         self.statements: list[Statement] = []
         self.engine_operators: list[tuple[int, str, str]] = []  # For the engine to define before it runs them.
         self.errors: list[ReasonerError] = []
+        # What takes more statements into the last verb that allows it, and how many statements there were by then.
+        self.run: Callable[[int, Notation], int] | None = None
+        self.run_ends = 0
         self.builds = True  # Without this a model is parsed, but not made.
         self.singletons: list[tuple[str, int]] = []
         self.warnings: list[ReasonerWarning] = []
@@ -143,6 +147,8 @@ class Script:
             )
         except ReadError as error:
             start = reader.start
+            if (later := self.run_continued(start)) > start:
+                return later
             if self.takes_constraints(start, error):
                 return start
             try:
@@ -152,6 +158,12 @@ class Script:
             if end is None and not self.is_prolog:
                 end = self.other_statement(start, start)
             return self.fail(error, start) if end is None else end
+
+    def run_continued(self, start: int) -> int:
+        """Add what begins here to the last run of like statements, if only clauses lie between. Returns its end."""
+        if self.run is None or len(self.statements) > self.run_ends + 1 or not isinstance(self.statements[-1], Clauses):
+            return start
+        return self.run(start, self.notation)
 
     def takes_constraints(self, start: int, error: ReadError) -> bool:
         """Outside a Prolog file, the first statement that needs library(clpfd)'s operators brings them in."""
@@ -347,7 +359,8 @@ class Script:
                 self.ahead.preview(name_of(node.children[0]))
         row, _, subject = readings[0]
         if row.more and len(readings) == 1 and subject and source is self.source and not self.conversational:
-            end = function(row.more)(subject, source, end, self.notation)
+            self.run, self.run_ends = partial(function(row.more), subject, source), len(self.statements)
+            end = self.run(end, self.notation)
         return end
 
     def readings(self, trees: list[tuple[Verb, Node]], manner: Manner) -> list[Reading]:

@@ -19,14 +19,17 @@ from reasoner.syntax._driver import UnexpectedToken
 from reasoner.syntax.formulas import (
     EQUALS, MAX_DEPTH, TRUTHS, VARIABLE_NAME, And, Atom, Exists, ForAll, Iff, Implies, Not, Or,
 )  # fmt: skip
-from reasoner.syntax.terms import Compound, Variable
+from reasoner.syntax.terms import Compound, String, Variable
 
 SPELLINGS = {
     Token.AND: "∧ &", Token.OR: "∨ |", Token.XOR: "⊕", Token.IMPLIES: "→ ⇒ -> =>", Token.IFF: "↔ ⇔ <-> <=>",
     Token.NOT: "¬ ~", Token.FORALL: "∀ forall all", Token.EXISTS: "∃ exists", Token.DOT: ".", Token.COMMA: ",",
     Token.OPEN: "(", Token.CLOSE: ")", Token.EQUAL: "=", Token.UNEQUAL: "≠ !=", Token.COLON: ":",
 }  # fmt: skip
-TERMINALS = {"NAME": Token.NAME, "NUMBER": Token.NUMBER, "_END": Token.END, "_STOP": Token.END}
+TERMINALS = {
+    "NAME": Token.NAME, "NUMBER": Token.NUMBER, "QUOTED": Token.QUOTED, "STRING": Token.STRING, "_END": Token.END,
+    "_STOP": Token.END,
+}  # fmt: skip
 # Each level of brackets may add a few levels of connectives, and the sum must stay within MAX_DEPTH.
 DEEPEST = declare(Size, MAX_DEPTH - 10)
 LEVELS_A_ROW = declare(Size, 8)
@@ -116,6 +119,15 @@ class Builder:
         if not self.takes(token):
             raise Unusual
         return self.driver.text[self.events[self.at - 1].start : self.events[self.at - 1].end]
+
+    @cfunc
+    def unquoted(self, token: Size) -> str:
+        """The text within quotes, if it has no escapes."""
+        whole = self.text(token)
+        inner: str = whole[1 : len(whole) - 1]
+        if "\\" in inner or whole[0] in inner:
+            raise Unusual
+        return inner
 
     @cfunc
     def scan(self, start: Size):
@@ -215,15 +227,16 @@ class Builder:
             if not self.takes(Token.CLOSE):
                 raise Unusual
             return formula
-        name = self.text(Token.NAME)
+        is_quoted: bint = self.token(0) == Token.QUOTED
+        name = self.unquoted(Token.QUOTED) if is_quoted else self.text(Token.NAME)
         arguments = self.arguments(depth) if self.takes(Token.OPEN) else ()
         sign: Size = self.token(0)
         if sign != Token.EQUAL and sign != Token.UNEQUAL:
-            if name in TRUTHS:
+            if name in TRUTHS or name == EQUALS:
                 raise Unusual
             return double(Atom, "name", name, "args", arguments)
         self.at += 1
-        left = double(Compound, "name", name, "args", arguments) if arguments else self.lone_name(name)
+        left = self.named(name, arguments, is_quoted)
         formula = double(Atom, "name", EQUALS, "args", frozen([left, self.term(depth)]))
         return formula if sign == Token.EQUAL else single(Not, "body", formula)
 
@@ -245,10 +258,18 @@ class Builder:
             if len(digits) > LONGEST_NUMBER or not digits.isdigit():
                 raise Unusual
             return int(digits)
-        name = self.text(Token.NAME)
-        if self.takes(Token.OPEN):
-            return double(Compound, "name", name, "args", self.arguments(depth + 1))
-        return self.lone_name(name)
+        if self.token(0) == Token.STRING:
+            return String(self.unquoted(Token.STRING))
+        is_quoted: bint = self.token(0) == Token.QUOTED
+        name = self.unquoted(Token.QUOTED) if is_quoted else self.text(Token.NAME)
+        return self.named(name, self.arguments(depth + 1) if self.takes(Token.OPEN) else (), is_quoted)
+
+    @cfunc
+    def named(self, name: str, arguments: tuple, is_quoted: bint):
+        """The term with this name. One in quotes is never a variable."""
+        if arguments:
+            return double(Compound, "name", name, "args", arguments)
+        return name if is_quoted else self.lone_name(name)
 
     @cfunc
     def lone_name(self, name: str):

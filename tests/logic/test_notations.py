@@ -63,13 +63,14 @@ def test_a_slip_has_its_place_and_a_hint(text, column, hint):
 
 def random_row(rng, depth):
     def term():
-        return rng.choice(["x", "y", "a", "b", "n", "7", "f(x, n)", "g(y)", "X"][: 8 + (rng.random() < 0.1)])
+        rare = ["X", "'x'", "'A b'(y)", 'h("s")', "'it''s'", "''", "'true'"] * (rng.random() < 0.3)
+        return rng.choice(["x", "y", "a", "b", "n", "7", "f(x, n)", "g(y)", *rare])
 
     def operand():
         prefixes = rng.choices(["¬", "∀x ", "∃y ", "∀n ", "∃x. ", "all x,y "], k=rng.choice([0, 0, 0, 1, 1, 2]))
         if depth and rng.random() < 0.3:
             return f"{''.join(prefixes)}({random_row(rng, depth - 1)})"
-        return "".join(prefixes) + rng.choice(["P", f"Q({term()})", f"R(x, {term()})", f"{term()} ≠ {term()}"])
+        return "".join(prefixes) + rng.choice(["P", f"Q({term()})", f"'R s'(x, {term()})", f"{term()} ≠ {term()}"])
 
     return operand() + "".join(f" {rng.choice('∧∨⊕→↔')} {operand()}" for _ in range(rng.randrange(3)))
 
@@ -94,6 +95,11 @@ def test_a_run_of_axioms_keeps_its_order_names_and_errors():
         kb.tell("axiom p.\naxiom q.\naxiom ∀x r(a).\naxiom s.")
     assert caught.value.line == 3
     assert kb.ask("axioms").count == 5
+
+
+def test_an_axiom_after_a_question_is_not_known_to_it():
+    results = KnowledgeBase().tell("axiom p. t(a). axiom q('A'). t(b). axioms. t(c). axiom r. t(d). axiom s. axioms.")
+    assert [result.count for result in results] == [2, 4]
 
 
 def test_exercises_work_as_printed():

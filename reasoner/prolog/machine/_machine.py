@@ -402,8 +402,10 @@ def dispatch(m: Machine, P: Code, watching: bint) -> cython.int:
             P = select_chain(m, m.predicate, P.a)
             continue
         elif op == RETRY_CHAIN:
-            P = retry_chain(m, P.a)
-            P = proceed(m) if P == m.CP else P
+            # Upkeep would stop retract/1 at a full memory, which is what it is needed to empty.
+            status = P.a
+            P = retry_chain(m, status)
+            P = proceed(m) if P == m.CP and status == TO_CALL else P
             continue
         elif op == INSPECT:
             predicate = inspected(m, P.a)
