@@ -1,16 +1,23 @@
 """The Prolog library's predicates beside `swipl -O`, on small and large inputs, the worst gap first."""
 
+import math
 import statistics
 from pathlib import Path
 
 from benchmarks.harness import REASONER, command
 
 PROGRAM = Path(__file__).with_suffix(".pl")
+PASSES = 3
+
+
+def seconds(line: list[str]) -> float:
+    return math.inf if line[0] == "none" else float(line[0])
 
 
 def main() -> None:
     sides = command(REASONER, PROGRAM, "-e", ":- main"), command("swipl", "-O", "-g", "main", "-t", "halt", PROGRAM)
-    ours, theirs = ([line.split("\t") for line in side().answer.splitlines()] for side in sides)
+    passes = [[[line.split("\t") for line in side().answer.splitlines()] for side in sides] for _ in range(PASSES)]
+    ours, theirs = ([min(case, key=seconds) for case in zip(*side, strict=True)] for side in zip(*passes, strict=True))
     rows = []
     for (own, size, goal), (other, _, _) in zip(ours, theirs, strict=True):
         if "none" in (own, other):

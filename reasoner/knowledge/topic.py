@@ -44,7 +44,7 @@ class Verb(NamedTuple):
     # must be the `value` of the answer.
     check: str | None = None
     # For statements that come by the thousand: `more(subject, source, position, notation)` adds to the subject those of
-    # the same verb that follow at once, and returns where they end.
+    # the same verb that begin there, and returns where they end. Clauses may lie between, and then run after them.
     more: str | None = None
 
 
