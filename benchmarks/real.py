@@ -32,7 +32,7 @@ CALIBRATION = (
     "read_file_to_string('../../../../lynn+aoc-prolog/2015/input-02.txt', Text, []), "
     "aoc:parse('2023/day01', Text, Lines), aoc:part2('2023/day01', Lines, Sum), print(Sum)"
 )
-# The machine was profiled on these.
+# The machine or the library was changed for the sake of these.
 TUNED = [
     Workload("Chat-80", "JanWielemaker+chat80/prolog/chat80.pl", "rtest_chats(1)", 200),
     Workload("Aleph: trains", f"{ALEPH}/examples/train.pl", "sat(1), reduce(_)", 400),
@@ -88,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", help="only the workloads whose names have one of these words")
-    parser.add_argument("--tuned", action="store_true", help="the workloads that were profiled, not those held out")
+    parser.add_argument("--tuned", action="store_true", help="the workloads that were tuned on, not those held out")
     parser.add_argument("--repeats", type=int, default=2)
     options = parser.parse_intermixed_args()
     cases = (case(workload, options.folder.resolve()) for workload in (TUNED if options.tuned else HELD_OUT))
