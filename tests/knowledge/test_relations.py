@@ -201,3 +201,12 @@ def test_nested_transactions_agree_with_copies_of_a_list(kb, stress):
         return facts
 
     work([], 0)
+
+
+@pytest.mark.parametrize("goal", ["maplist(succ, [1], [2])", "aggregate_all(count, true, 1)", "X #= 1, label([X])"])
+def test_a_library_that_a_failed_transaction_loaded_still_works(goal):
+    kb = KnowledgeBase()
+    with pytest.raises(KeyError), kb.transaction():
+        assert kb.holds(goal)
+        raise KeyError
+    assert kb.holds(goal)

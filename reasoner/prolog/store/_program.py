@@ -172,6 +172,8 @@ class Program:
 
     def announce(self, predicate: Predicates, clause: Clauses, change: cython.int) -> cython.int:
         """Tell those who follow the predicate of a change that is about to be made."""
+        if change == REDECLARED:  # This comes first in a predicate's life. No transaction undoes a library's loading.
+            predicate.is_library = text_of(self.atoms, predicate.module) in self.libraries
         if self.transacting or predicate.is_relation:
             self.journal.note(predicate, clause, change)
         if clause != NULL:
@@ -199,7 +201,6 @@ class Program:
     def define(self, predicate: Predicates) -> cython.int:
         """From now on the name means this predicate's own clauses, not a built-in's or a library's."""
         if not predicate.flags & DEFINED:
-            predicate.is_library = text_of(self.atoms, predicate.module) in self.libraries
             self.announce(predicate, NULL, REDECLARED)
             if predicate.flags & BYPASSED:
                 self.forget_code()
