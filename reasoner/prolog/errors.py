@@ -97,8 +97,8 @@ def need_list(term: Term) -> list[Term]:
     if isinstance(term, list):
         return term
     tail: Term = term
-    while isinstance(tail, Compound) and tail.name == "[|]":
-        tail = tail.args[-1]
+    while isinstance(tail, Compound) and (tail.name, len(tail.args)) == ("[|]", 2):
+        tail = tail.args[1]
     raise type_error("list", tail if isinstance(tail, Variable) else term)
 
 

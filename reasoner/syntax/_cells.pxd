@@ -1,7 +1,7 @@
 # A term is a 64-bit cell. The low three bits are its tag; a cell that points holds a byte offset from its area's base.
 #
 #   REF      a variable, unbound when the cell that it points at is itself
-#   STR      points at a FUNCTOR cell and the arguments after it
+#   STR      points at a FUNCTOR cell and the arguments after it, of which `f()` has none
 #   LIS      points at two cells, the head and the tail
 #   BOX      points at a HEADER cell and one raw word
 #   ATOM     an index into the atom table, in the high half; with STRING_BIT, the string of the same text

@@ -67,7 +67,6 @@ BRACES = declare(Cell, known("{}"))
 MINUS = declare(Cell, known("-"))
 DICT = declare(Cell, known("$dict"))
 DOTTED = declare(Cell, known("$dot"))
-NO_ARGUMENTS = declare(Cell, known("()"))
 STANDARD_ESCAPE = r"""\\([abfnrtv\\'"`\n]|[0-7]+\\|x[0-9a-fA-F]+\\)"""
 STANDARD_TOKEN = rf"""0'(''|[^'\\\t\n]|{STANDARD_ESCAPE})|['"`]([^\\\t\n]|{STANDARD_ESCAPE})*"""
 
@@ -197,7 +196,7 @@ def after_dot(reader: Reader, term: Cell, token: Events) -> Cell:
         key = reader.area.atoms.intern(reader.spelling(token))
         if has_arguments(token) and token[2].symbol == CLOSE:
             reader.index += 2
-            key = reader.area.wrap(NO_ARGUMENTS, key)
+            key = reader.area.structure(key, 0)
         elif has_arguments(token):
             reader.open(OPERATOR, DOTTED, 0, 0, reader.commas)
             push(reader.operands, term)
@@ -339,9 +338,9 @@ class Reader(Driver):
 
     def after_name(self, name: Cell, token: Events) -> Cell:
         if has_arguments(token):
-            if token[2].symbol == CLOSE and not self.iso:  # There are no compounds without arguments: f() is f.
+            if token[2].symbol == CLOSE and not self.iso:
                 self.index += 2
-                return name
+                return self.area.structure(name, 0)
             self.index += 1
             return self.open(ARGUMENTS, name, 0, 1200, False)
         if name == MINUS and is_numeral(token + 1) and (self.iso or token[1].start == token.end):

@@ -394,6 +394,10 @@ class Writer(Text):
             self.later(LIST_REST, arguments(cells, term)[1])
             self.later(999, arguments(cells, term)[0])
             return self.punctuate("[")
+        if not arity_of(shape):
+            self.later(PUNCTUATION, ord(")"))
+            self.emit(self.atom(name_of(shape)))
+            return self.punctuate("(")
         first = argument(cells, term, 0)
         if shape == NUMBERED and self.numbervars and tag(first) == INT and first > 0:
             number = small_value(first)

@@ -2,7 +2,7 @@
 
     show(P) :- writeln(P.name).      becomes      show(P) :- .(P, name, V), writeln(V).
 
-The reader gives `Dict.key` as '$dot'(Dict, key), and `Dict.f()` as '$dot'(Dict, '()'(f)).
+The reader gives `Dict.key` as '$dot'(Dict, key).
 """
 
 from enum import Enum, auto
@@ -104,8 +104,6 @@ class Expansion:
         """`Dict.f(X) := Value` defines f(X, Dict, Value), whose dots come after the body. Another head's come first."""
         written = head
         match head:
-            case Compound(":=", (Compound("$dot", (receiver, Compound("()", (str(name),)))), value)):
-                head = Compound(name, receiver, value)
             case Compound(":=", (Compound("$dot", (receiver, Compound(name, arguments))), value)):
                 head = Compound(name, *arguments, receiver, value)
         is_function, head = head is not written, self.rewritten(head, Role.DATA)

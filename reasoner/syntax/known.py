@@ -16,5 +16,5 @@ KNOWN = (
     *"ceiling floor float_integer_part float_fractional_part sqrt sin cos tan asin acos atan atan2 exp".split(),
     *"log log2 log10 sinh cosh tanh asinh acosh atanh copysign random trunc popcount plus".split(),
     *"clpfd att .. sup ? # lsb rdiv #= #\\= #< #> #=< #>=".split(),
-    *"$dict $dot ()".split(),
+    *"$dict $dot".split(),
 )

@@ -89,15 +89,18 @@ class Handle(Immutable):
 
 
 class Compound(Immutable):
-    """`Compound("point", 1, 2)` is `point(1, 2)`. A list that does not end in `[]` is a chain of `'[|]'`."""
+    """`Compound("point", 1, 2)` is `point(1, 2)`. A list that does not end in `[]` is a chain of `'[|]'`.
+
+    `Compound("f")` is `f()`, which is not the atom `f`.
+    """
 
     __slots__ = __match_args__ = ("name", "args")
     name: str
     args: tuple["Term", ...]
 
-    def __init__(self, name: str, first: "Term", *others: "Term") -> None:
+    def __init__(self, name: str, *args: "Term") -> None:
         object.__setattr__(self, "name", name)
-        object.__setattr__(self, "args", (first, *others))
+        object.__setattr__(self, "args", args)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Compound) and tuple(flatten(self)) == tuple(flatten(other))

@@ -12,7 +12,7 @@ from reasoner.knowledge.contents import Knowledge
 ARGUMENTS = """_ X Y 0 1 -1 3 1152921504606846975 -9223372036854775808 100000000000000000000 1.5 inf a [] '' "s"
     "~w~t~3|" [a]
     [1,2] [X|Y] [a|b] [[]] [97,98] [a-1] [A=B] f(X) f(a,b) a/1 a:b X:Y (a,b) (a:-b) (true;X) - user_output '$VAR'(1) {a}
-    '[|]' 1+2 atom(Z) system:true (system:'$x') true""".split()
+    '[|]' 1+2 atom(Z) system:true (system:'$x') true f() library() '[|]'() (a:f())""".split()
 ROUNDS = int(os.environ.get("REASONER_FUZZ", 12))
 
 

@@ -135,6 +135,12 @@ def functor_parts(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def without_arguments(m: Machine, a: Cells) -> cython.int:
+    """'$without_arguments'(Name, Term): Term is `Name()`, which neither functor/3 nor =.. makes."""
+    return unify(m, a[1], new_structure(m, a[0], 0))
+
+
+@cfunc
 def argument_cell(m: Machine, a: Cells) -> Size:
     """The heap cell of argument number `a[0]` of `a[1]`, or 0 if there is none."""
     if not is_compound(a[1]) and tag(a[0]) != REF:
@@ -214,7 +220,7 @@ def univ(m: Machine, a: Cells) -> cython.int:
         allow_list(m, a[1])
         arity = arity_of(functor_of(m.cells, a[0])) if is_compound(a[0]) else 0
         items = m.sequence(arity + 1, NIL)
-        m.cells[place(items)] = name_in(m, a[0]) if arity else a[0]
+        m.cells[place(items)] = name_in(m, a[0]) if is_compound(a[0]) else a[0]
         for index in range(arity):
             m.cells[place(items) + 2 + 2 * index] = arguments(m.cells, a[0])[index]
         return unify(m, a[1], items)
@@ -495,7 +501,7 @@ def memberchk(m: Machine, a: Cells) -> cython.int:
 @exceptval(check=False)
 def may_match(m: Machine, one: Cell, other: Cell) -> bint:
     """For terms with the same key: false if their first arguments are different constants, as in most lookups."""
-    if not (is_compound(one) and is_compound(other)):
+    if not (is_compound(one) and is_compound(other) and arity_of(functor_of(m.cells, one))):
         return True
     one, other = argument(m.cells, one, 0), argument(m.cells, other, 0)
     return one == other or points(one) or points(other)
@@ -527,6 +533,7 @@ def install(program: Program):
     register(program, "unify_with_occurs_check", 2, unify_with_occurs_check, INLINE)
     register(program, "unifiable", 3, unifiable, INLINE)
     register(program, "functor", 3, functor_parts, INLINE)
+    register(program, "$without_arguments", 2, without_arguments, INLINE)
     register(program, "arg", 3, arg, 0)
     register(program, "setarg", 3, setarg, INLINE)
     register(program, "nb_setarg", 3, setarg_for_good, INLINE)

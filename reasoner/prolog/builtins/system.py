@@ -141,14 +141,12 @@ def load(engine: "Engine", target: Term, manner: Term, imports: Term) -> Answers
     if module is not None:
         only = None
         engine.modules.import_operators(module, imports if isinstance(imports, list) else None)
-        if any(
-            isinstance(item, Compound) and item.name == "as"
-            for item in operands(getattr(imports, "args", [imports])[0])
-        ):
+        named = list(imports.args) if isinstance(imports, Compound) else imports
+        if any(isinstance(item, Compound) and item.name == "as" for item in operands(named)):
             raise domain_error("import_specifier", imports)
         if isinstance(imports, list):
             only = [key[1:] for key in indicators(imports)]
-        elif isinstance(imports, Compound) and imports.name == "except":
+        elif isinstance(imports, Compound) and (imports.name, len(imports.args)) == ("except", 1):
             unwanted = [key[1:] for key in indicators(imports.args[0])]
             only = [export for export in engine.modules.exports[module] if export not in unwanted]
         elif imports != "all":
@@ -178,7 +176,7 @@ def typed_clauses(engine: "Engine") -> str:
 
 def library_named(name: Term) -> str | None:
     """The name in `library(Name)`. SWI-Prolog keeps clpfd in a folder, which programs may name too."""
-    if isinstance(name, Compound) and name.name == "library":
+    if isinstance(name, Compound) and (name.name, len(name.args)) == ("library", 1):
         return path_text(name.args[0]).replace("clp/clpfd", "clpfd")
     return None
 

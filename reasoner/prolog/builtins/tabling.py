@@ -50,7 +50,8 @@ def checked_mode(mode: Term) -> Term | None:
         return None
     if isinstance(mode, Compound) and mode.name in ("lattice", "po") and len(mode.args) == 1:
         module, name = unqualified(mode.args[0], "")
-        name = name.args[0] if isinstance(name, Compound) and name.name == "/" else getattr(name, "name", name)
+        if isinstance(name, Compound):
+            name = name.args[0] if (name.name, len(name.args)) == ("/", 2) else name.name
         return Compound(mode.name, Compound(":", module, name) if module else name)
     if mode not in PLAIN_MODES:
         raise domain_error("tabled_mode", mode)

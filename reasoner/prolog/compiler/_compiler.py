@@ -299,7 +299,7 @@ class Compiler(Emitter):
 
     def special(self, goal: Cell, shape: Cell) -> bint:
         """Compile a goal that has instructions of its own, if it is one."""
-        if tag(goal) != STR:
+        if not arity_of(shape) or tag(goal) != STR:
             return False
         cells = self.terms.cells
         left, right = argument(cells, goal, 0), argument(cells, goal, min(1, arity_of(shape) - 1))

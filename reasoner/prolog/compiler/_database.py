@@ -20,7 +20,7 @@ from cython.cimports.reasoner.prolog.store._program import (
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
     HEADER, INT, NIL, REF, STR, Area, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of,
-    has_functor, is_atom, is_callable, known, moved, place, pointer, points, small, small_value, tag, text_of,
+    has_functor, is_atom, is_callable, known, moved, name_of, place, pointer, points, small, small_value, tag, text_of,
 )  # fmt: skip
 
 COLON = declare(Cell, functor(known(":"), 2))
@@ -60,6 +60,8 @@ def clause_from(area: Area, term: Cell, module: Cells) -> Clauses:
                 area.pair(COLON, context, area.cells[body])
                 push(area, pointer(area.size - 3, STR))
                 body = area.size - 1
+    if tag(head) == STR and not arity_of(functor_of(area.cells, head)):
+        head = name_of(functor_of(area.cells, head))
     if not points(head):
         push(area, head)  # The sweeper looks only at the cells.
     return new_clause(area.cells, area.size, head, body)

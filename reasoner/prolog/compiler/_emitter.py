@@ -19,7 +19,7 @@ from cython.cimports.reasoner.prolog.store._instructions import (
     RESERVE, SCRATCH, TRACKED_SLOTS, VALUE_ENTRY, ZERO, Code, Instruction, Move, Op, moves_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
-    BOX, LIS, REF, STR, Cell, Cells, argument, arity_of, box_kind, box_word, deref, functor_of, is_compound, place,
+    BOX, LIS, NIL, REF, STR, Cell, Cells, argument, arity_of, box_kind, box_word, deref, functor_of, is_compound, place,
     pointer, points, tag,
 )  # fmt: skip
 
@@ -199,7 +199,8 @@ class Emitter:
         self.spend(arity + 1)
         slots = declare(Size[128])
         start = self.length
-        head, tail = argument(cells, term, 0), argument(cells, term, arity - 1)
+        head: Cell = argument(cells, term, 0) if tag(term) == LIS else NIL
+        tail: Cell = argument(cells, term, 1) if tag(term) == LIS else NIL
         if tag(term) == LIS and (self.is_new(tail) or is_nested(tail)) and head != tail:
             op: Op = GET_LIST_CONSTANT if not points(head) else GET_LIST_VALUE if is_ready(self, head) else GET_LIST_NEW
             slots[0] = self.use(head) if op == GET_LIST_VALUE else receiver(self, head) if op == GET_LIST_NEW else 0

@@ -144,8 +144,7 @@ applied(put(Changes), Dict, New) :- !, put_dict(Changes, Dict, New).
 applied(put(Path, Value), Dict, New) :- !, keys_of(Path, Keys, []), put_at(Keys, Dict, Value, New).
 applied(Function, Dict, Value) :-
     arg(1, Dict, Module), must_be(atom, Module),
-    ( Function = '()'(Name) -> true ; Name = Function ),
-    call(Module:Name, Dict, Value).
+    call(Module:Function, Dict, Value).
 
 % A path a/b/c leads through dicts within dicts.
 at_path(Path, Dict, Value) :-

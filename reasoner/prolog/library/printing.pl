@@ -9,7 +9,8 @@
     (   var(Term) -> Shown = Term, Names = Tail
     ;   with_output_to(string(Text), \+ \+ user:portray(Term)) -> Names = [Text=Shown|Tail]
     ;   Term = [_|_] -> portrayed_items(Term, Shown, Names, Tail)
-    ;   compound(Term) -> Term =.. [Name|Arguments], portrayed_items(Arguments, Parts, Names, Tail), Shown =.. [Name|Parts]
+    ;   compound(Term), Term =.. [Name, First|Others]
+    ->  portrayed_items([First|Others], Parts, Names, Tail), Shown =.. [Name|Parts]
     ;   Shown = Term, Names = Tail
     ).
 

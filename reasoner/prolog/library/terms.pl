@@ -45,10 +45,17 @@ cells(Term, Cells) :- ( compound(Term) -> functor(Term, _, Arity), Cells is Arit
 
 cyclic_term(Term) :- \+ acyclic_term(Term).
 
-compound_name_arity(Term, Name, Arity) :- ( atomic(Term) -> type_error(compound, Term) ; functor(Term, Name, Arity) ).
+compound_name_arity(Term, Name, Arity) :-
+    (   atomic(Term) -> type_error(compound, Term)
+    ;   var(Term), Arity == 0 -> '$without_arguments'(Name, Term)
+    ;   functor(Term, Name, Arity)
+    ).
 
 compound_name_arguments(Term, Name, Arguments) :-
-    ( atomic(Term) -> type_error(compound, Term) ; Term =.. [Name|Arguments] ).
+    (   atomic(Term) -> type_error(compound, Term)
+    ;   var(Term), Arguments == [] -> '$without_arguments'(Name, Term)
+    ;   Term =.. [Name|Arguments]
+    ).
 
 % The hashes are the same from run to run, but are not SWI-Prolog's. That of term_hash/2 has 24 bits.
 term_hash(Term, Hash) :- ( ground(Term) -> '$variant_hash'(Term, Hash) ; true ).
@@ -63,7 +70,9 @@ nonground(Term, Variable) :- term_variables(Term, [Variable|_]).
 
 subsumes_chk(General, Specific) :- subsumes_term(General, Specific).
 
-same_functor(X, Y) :- ( nonvar(X) -> functor(X, Name, Arity), functor(Y, Name, Arity) ; functor(Y, Name, Arity), functor(X, Name, Arity) ).
+same_functor(X, Y) :- ( nonvar(X) -> shaped_like(X, Y) ; shaped_like(Y, X) ).
+
+shaped_like(Model, Term) :- functor(Model, Name, Arity), ( Arity == 0 -> Term = Model ; functor(Term, Name, Arity) ).
 
 mapargs(Goal, Term, New) :- same_functor(Term, New), Term =.. [_|Arguments], New =.. [_|Parts], maplist(Goal, Arguments, Parts).
 
@@ -157,13 +166,14 @@ shortened(Term, Depth, Shown) :-
     ;   Term = [X|Xs]
     ->  Shown = [Y|Ys], shortened(X, Less, Y),
         ( Xs == [] -> Ys = [] ; Less =< 1 -> Ys = '...' ; shortened(Xs, Less, Ys) )
-    ;   Term =.. [Name|Arguments], maplist(shortened_to(Less), Arguments, Parts), Shown =.. [Name|Parts]
+    ;   Term =.. [Name|Arguments], maplist(shortened_to(Less), Arguments, Parts),
+        compound_name_arguments(Shown, Name, Parts)
     ).
 
 shortened_to(Depth, Term, Shown) :- shortened(Term, Depth, Shown).
 
 functor(Term, Name, Arity, Type) :-
-    functor(Term, Name, Arity),
+    ( var(Term), Type == compound -> compound_name_arity(Term, Name, Arity) ; functor(Term, Name, Arity) ),
     ( compound(Term) -> Kinds = [compound, callable] ; atom(Term) -> Kinds = [atom, callable, atomic] ; Kinds = [atomic] ),
     memberchk(Type, Kinds).
 

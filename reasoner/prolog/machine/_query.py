@@ -152,7 +152,8 @@ def template_for(program: Program, text: str) -> Template:
         goal = read_one(text, program.notation, program.atoms, "<query>").goal()
         if template is not None or len(program.templates) >= REMEMBERED_GOALS:
             program.holders.remove(program.templates.pop(next(iter(program.templates)) if template is None else text))
-        template = Template(program, goal.args[0] if type(goal) is Compound and goal.name == "?-" else goal)
+        is_marked = type(goal) is Compound and goal.name == "?-" and len(goal.args) == 1
+        template = Template(program, goal.args[0] if is_marked else goal)
         program.templates[text], template.version = template, version
     return template
 

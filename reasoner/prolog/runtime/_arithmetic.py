@@ -20,7 +20,7 @@ from cython.cimports.reasoner.prolog.store._instructions import EQUAL, GREATER, 
 from cython.cimports.reasoner.syntax._cells import (
     FLOAT, FUNCTOR, INT, LIS, NIL, STR, STRING_BIT, WIDE, Area, Cell, argument, arguments, arity_of, atom_index,
     box_float, box_kind, box_word, deref, fits, float_word, functor_of, is_atom, is_compound, is_float, is_number,
-    is_string, known, limbs_of, small, small_value, tag, text_of, value_of,
+    is_string, known, limbs_of, name_of, small, small_value, tag, text_of, value_of,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._objects import is_constant, to_object, too_large
 
@@ -136,14 +136,15 @@ def constant(m: Machine, term: Cell) -> Cell:
     if not (is_atom(term) or is_compound(term)):
         return type_error(m, "evaluable", term)
     value = None
-    if is_atom(term):
-        name = text_of(m.atoms, term)
-        if term == RANDOM_FLOAT:
+    shape = functor_of(m.cells, term)
+    if not arity_of(shape):
+        name = text_of(m.atoms, shape)
+        if name_of(shape) == RANDOM_FLOAT:
             return m.box(FLOAT, float_word(m.program.host.random.random()))
         value = time.process_time() if name == "cputime" else int(time.time()) if name == "realtime" else None
         value = CONSTANTS.get(name, value)
     if value is None:
-        type_error(m, "evaluable", indicator(m, functor_of(m.cells, term)))
+        type_error(m, "evaluable", indicator(m, shape))
     return m.box(FLOAT, float_word(value)) if type(value) is float else m.integer(value)
 
 

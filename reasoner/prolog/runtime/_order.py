@@ -75,7 +75,7 @@ def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
             order = outcome(rank(heap, left), rank(heap, right))
         elif is_compound(left):
             one, other = functor_of(heap, left), functor_of(heap, right)
-            if one == other:
+            if one == other and arity_of(one):
                 lefts, rights, last = arguments(heap, left), arguments(heap, right), arity_of(one) - 1
                 first: Size = 0
                 while True:
@@ -96,7 +96,7 @@ def compare_terms(m: Machine, left: Cell, right: Cell) -> cython.int:
                         too_large()
                 continue
             order = outcome(arity_of(one), arity_of(other))
-            if order == EQUAL:
+            if order == EQUAL and one != other:
                 order = compare_names(m, one, other)
         elif tag(left) == ATOM:
             order = compare_names(m, left, right)

@@ -88,7 +88,7 @@ def is_number(weight: Number) -> bool:
 
 
 def is_tunable(amount: Term) -> bool:
-    return isinstance(amount, Compound) and amount.name == "t"
+    return isinstance(amount, Compound) and amount.name == "t" and bool(amount.args)
 
 
 def parameter_name(amount: Term) -> str:
