@@ -17,16 +17,20 @@ call_with_depth_limit(Goal, Limit, Result) :-
 
 opaque(Goal, Module, Depth, State) :- '$choice'(Level), solve(Goal, Module, Level, Depth, State).
 
-solve(Goal, M, Level, Depth, State) :-
-    (   \+ callable(Goal) -> must_be(callable, Goal)
-    ;   Goal = (A, B) -> solve(A, M, Level, Depth, State), solve(B, M, Level, Depth, State)
-    ;   Goal = Other:Inner, atom(Other) -> solve(Inner, Other, Level, Depth, State)
-    ;   Goal == ! -> '$cut_to'(Level)
-    ;   ( Goal = (Left ; Else) -> true ; Goal = (Left | Else) ) -> either(Left, Else, M, Level, Depth, State)
-    ;   ( Goal = (_ -> _) -> true ; Goal = (_ *-> _) ) -> either(Goal, fail, M, Level, Depth, State)
-    ;   Goal = (\+ Negated) -> \+ opaque(Negated, M, Depth, State)
-    ;   step(Goal, M, Depth, State)
-    ).
+solve(Goal, _, _, _, _) :- var(Goal), !, instantiation_error(Goal).
+solve((A, B), M, Level, Depth, State) :- !, solve(A, M, Level, Depth, State), solve(B, M, Level, Depth, State).
+solve(M:Goal, _, Level, Depth, State) :- atom(M), !, solve(Goal, M, Level, Depth, State).
+solve(!, _, Level, _, _) :- !, '$cut_to'(Level).
+solve((Left ; Else), M, Level, Depth, State) :- !, either(Left, Else, M, Level, Depth, State).
+solve((Left | Else), M, Level, Depth, State) :- !, either(Left, Else, M, Level, Depth, State).
+solve((If -> Then), M, Level, Depth, State) :- !, either((If -> Then), fail, M, Level, Depth, State).
+solve((If *-> Then), M, Level, Depth, State) :- !, either((If *-> Then), fail, M, Level, Depth, State).
+solve(\+ Goal, M, _, Depth, State) :- !, \+ opaque(Goal, M, Depth, State).
+solve(Goal, M, _, Depth, State) :-
+    State = limit(Limit, Deepest),
+    ( Depth > Deepest -> nb_setarg(2, State, Depth) ; true ),
+    Depth =< Limit, Deeper is Depth + 1,
+    step(Goal, M, Deeper, State).
 
 either(Left, Else, M, Level, Depth, State) :-
     (   nonvar(Left), Left = (If -> Then)
@@ -36,17 +40,22 @@ either(Left, Else, M, Level, Depth, State) :-
     ;   ( solve(Left, M, Level, Depth, State) ; solve(Else, M, Level, Depth, State) )
     ).
 
-% One level. The bits are NATIVE and TABLED, of `Flag` in _program.pxd.
+% One call, whose own goals are at this depth. The commonest tests come first, and need no looking up.
+step(X = Y, _, _, _) :- !, X = Y.
+step(X \= Y, _, _, _) :- !, X \= Y.
+step(X == Y, _, _, _) :- !, X == Y.
+step(X \== Y, _, _, _) :- !, X \== Y.
 step(Goal, M, Depth, State) :-
-    State = limit(Limit, Deepest),
-    ( Depth > Deepest -> nb_setarg(2, State, Depth) ; true ),
-    Depth =< Limit, Deeper is Depth + 1,
-    (   '$described'(M, Goal, Owner, Flags, _), Flags /\ 520 =:= 0, Owner \== system,
-        ( Owner == user -> true ; \+ sub_atom(Owner, 0, _, _, 'library(') )
-    ->  '$choice'(Level), '$clause'(Owner:Goal, Body), ( Body == true -> true ; solve(Body, Owner, Level, Deeper, State) )
-    ;   inside(Goal, M, Deeper, State, Whole) -> call(Whole)
+    (   is_written(M, Goal, Owner)
+    ->  '$choice'(Level), '$clause'(Owner:Goal, Body), ( Body == true -> true ; solve(Body, Owner, Level, Depth, State) )
+    ;   inside(Goal, M, Depth, State, Whole) -> call(Whole)
     ;   call(M:Goal)
     ).
+
+% The goal's predicate is the program's own, and not tabled. The bits are NATIVE and TABLED, of `Flag` in _program.pxd.
+is_written(M, Goal, Owner) :-
+    '$described'(M, Goal, Owner, Flags, _), Flags /\ 520 =:= 0,
+    ( Owner == user -> true ; Owner \== system, \+ sub_atom(Owner, 0, _, _, 'library(') ).
 
 inside(not(G), M, D, S, \+ opaque(G, M, D, S)).
 inside(once(G), M, D, S, once(opaque(G, M, D, S))).

@@ -42,11 +42,18 @@ UNARY_NAMES = {
     **{"log10": LOG10, "sin": SIN, "cos": COS, "tan": TAN, "asin": ASIN, "acos": ACOS, "atan": ATAN},
     **{"sinh": SINH, "cosh": COSH, "tanh": TANH, "asinh": ASINH, "acosh": ACOSH, "atanh": ATANH},
 }
-CONSTANTS = {
+FLOAT_NAMES = {
     **{"pi": math.M_PI, "e": math.M_E, "inf": math.INFINITY, "infinite": math.INFINITY, "nan": math.NAN},
-    **{"epsilon": 2.0**-52, "max_tagged_integer": 2**60 - 1, "min_tagged_integer": -(2**60)},
+    **{"epsilon": 2.0**-52},
+}
+INTEGER_NAMES = {
+    **{"max_tagged_integer": 2**60 - 1, "min_tagged_integer": -(2**60)},
     **{"max_integer": 2**63 - 1, "min_integer": -(2**63)},
 }
+# By a known atom's index, or 0. Searches compare each cost with `inf`, so this is not left to a dictionary.
+FLOATS = declare(cython.double[256])
+for name, number in FLOAT_NAMES.items():
+    FLOATS[atom_index(known(name))] = number
 RANDOM_FLOAT = declare(Cell, known("random_float"))
 # By twice a known atom's index, plus the arity less one.
 FUNCTIONS = declare(cython.uchar[512])
@@ -138,11 +145,13 @@ def constant(m: Machine, term: Cell) -> Cell:
     value = None
     shape = functor_of(m.cells, term)
     if not arity_of(shape):
+        if atom_index(shape) < 256 and FLOATS[atom_index(shape)] != 0:
+            return m.box(FLOAT, float_word(FLOATS[atom_index(shape)]))
         name = text_of(m.atoms, shape)
         if name_of(shape) == RANDOM_FLOAT:
             return m.box(FLOAT, float_word(m.program.host.random.random()))
         value = time.process_time() if name == "cputime" else int(time.time()) if name == "realtime" else None
-        value = CONSTANTS.get(name, value)
+        value = INTEGER_NAMES.get(name, value)
     if value is None:
         type_error(m, "evaluable", indicator(m, shape))
     return m.box(FLOAT, float_word(value)) if type(value) is float else m.integer(value)
