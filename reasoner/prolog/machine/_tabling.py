@@ -5,12 +5,10 @@ an incomplete table becomes a *consumer*: its frames, up to the nearest generato
 generator's clauses are exhausted, and it depends on no older incomplete table, it resumes consumers until none has an
 answer left to take. Then its table, and all newer ones, are complete.
 
-A cut still to come in a consumer's frames would commit to "no answers" before they are known, and is an error. So where
-a program has negation through a cycle, `\\+` does not cut. If its table is incomplete the negation is *delayed*: it is
-added to the query's list of conditions, and the clause goes on. An answer that is stored with conditions is itself one
-for whoever takes it. When the tables are complete, `wellfounded.py` decides which of those answers hold.
+A cut still to come in a consumer's frames would commit to "no answers" before they are known, and is an error.
 
-A call that is plain Datalog does not come here: `datalog/` answers it.
+`_answers.py` stores and reads answers, `_delays.py` has negation, and `_suffixes.py` spares long lists from being
+copied. A call that is plain Datalog does not come here: `datalog/` answers it.
 
 SLG resolution is Chen and Warren's, 1996. Copying a consumer's frames, and not freezing the stacks, is close to tabling
 by delimited control (Desouter and others, 2015).
@@ -21,80 +19,49 @@ by delimited control (Desouter and others, 2015).
 
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare, inline
-from cython.cimports.cpython.ref import Py_INCREF
-from cython.cimports.reasoner.core.native._intrinsics import count_bits, rarely
-from cython.cimports.reasoner.core.native._memory import pop, push, reserve
-from cython.cimports.reasoner.core.native._types import Address, Bits, Size
+from cython.cimports.reasoner.core.native._intrinsics import count_bits
+from cython.cimports.reasoner.core.native._memory import pop, push
+from cython.cimports.reasoner.core.native._types import Bits, Size
 from cython.cimports.reasoner.prolog.compiler._database import strip_module
 from cython.cimports.reasoner.prolog.datalog._store import abolish_plans, answer_planned, count_planned
+from cython.cimports.reasoner.prolog.machine._answers import (
+    conditions, earlier_answer, is_generator, join_leaders, new_answer, next_live, not_stratified, record_from,
+    replace_answer, set_conditions, table_in, tabling_of, take, vector,
+)  # fmt: skip
 from cython.cimports.reasoner.prolog.machine._calls import entry_of, push_frame
-from cython.cimports.reasoner.prolog.machine._tables import (
-    Consumers, Tables, Tabling, add_answer, add_consumer, answer_size, find_answer, is_replaced, values_size,
+from cython.cimports.reasoner.prolog.machine._delays import (
+    decide, is_certain, negate, new_doubts, no_conditions, only_true, rely_on, unless_doubted, wavers,
 )  # fmt: skip
+from cython.cimports.reasoner.prolog.machine._tables import Consumers, Tables, Tabling, add_consumer, answer_size
 from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
-from cython.cimports.reasoner.prolog.runtime._copying import copy_into, restore
-from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse, register, register_code
-from cython.cimports.reasoner.prolog.runtime._order import compare
+from cython.cimports.reasoner.prolog.runtime._copying import restore
+from cython.cimports.reasoner.prolog.runtime._errors import register, register_code
 from cython.cimports.reasoner.prolog.runtime._state import (
-    CATCHING, FIXED_CELLS, Builtin, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
+    CATCHING, FIXED_CELLS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
 )  # fmt: skip
-from cython.cimports.reasoner.prolog.runtime._unify import assign, unify, unify_constant
+from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Predicates
 from cython.cimports.reasoner.prolog.store._instructions import (
-    BUILTIN, FAIL, GREATER, LESS, POP_CATCH, SELECT_CHAIN, TO_CALL, TRACKED_SLOTS, TRUST, Code, Instruction, is_level,
+    FAIL, GREATER, LESS, POP_CATCH, SELECT_CHAIN, TO_CALL, TRACKED_SLOTS, TRUST, Code, Instruction, is_level,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.store._program import (
     DEFINED, INLINE, REDECLARED, TABLED, Program, as_predicate, shared,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
-    HANDLE, LIS, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, is_atom,
-    is_callable, known, name_of, place, points, relocate, small, small_value, tag, text_of,
+    NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, is_callable, known, name_of,
+    place, small, small_value, tag,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._objects import to_object
-
-from reasoner.prolog import wellfounded
 
 USER = declare(Cell, known("user"))
-# In place of a list of conditions: the query wants only the answers that need none.
-ONLY_TRUE = declare(Cell, known("true"))
 # In place of a caller's variables: it wants the table's negation.
 NEGATED = declare(Cell, known("\\+"))
 # The keys in `Program.dependents` for the tables that last for one query, and those that may call anything.
 EACH_QUERY, ANY_CHANGE = 0, 1
-# How many parts of a negated goal are looked at for a predicate that may have undefined answers.
-MOST_PARTS = declare(Size, 1000)
-# What the Python objects for one conditional proof take, with those that decide it.
-PROOF_BYTES = declare(Size, 1000)
 ANSWER = declare(Cell, known("$answer"))
 SAVED = declare(Cell, known("$saved"))
 CONS = declare(Cell, known("[|]"))
 ATTRIBUTED = declare(Cell, functor(known("$attributed"), 2))
 FAILING = declare(Code, shared(FAIL, 0))
-
-
-@cfunc
-@inline
-def tabling_of(m: Machine) -> Tabling:
-    return cast(Tabling, m.program.tables)
-
-
-@cfunc
-@inline
-def table_in(m: Machine, term: Cell) -> Tables:
-    return cast(Tables, small_value(deref(m.cells, term)))
-
-
-@cfunc
-def record_from(m: Machine, start: Size) -> cython.int:
-    """Make the heap terms in `m.scratch` from `start` on a record of their own."""
-    copy_into(m, m.scratch, start, False)
-    for index in range(m.queue.size if m.has_attributes else 0):
-        if is_attributed(m.cells, place(m.queue.cells[index]), ATTRIBUTED):
-            if deref(m.cells, m.cells[place(m.queue.cells[index]) + 1]) != NIL:
-                refuse(m, "type_error", ("free_of_attvar",), m.queue.cells[index])
-    if start:
-        relocate(m.scratch.cells + start, m.scratch.cells + start, m.scratch.size - start, -8 * start)
-    return 0
 
 
 @cfunc
@@ -161,15 +128,6 @@ def enter_table(m: Machine, is_negated: bint) -> Code:
 
 
 @cfunc
-def vector(m: Machine, extra: Size) -> Cell:
-    """The call's variables, and some new ones."""
-    term = m.structure(ANSWER, m.queue.size + extra)
-    for index in range(m.queue.size):
-        arguments(m.cells, term)[index] = m.queue.cells[index]
-    return term
-
-
-@cfunc
 def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits, is_negated: bint) -> Code:
     """The clauses run with new variables for the aggregated arguments, whatever the caller has there."""
     tabling = tabling_of(m)
@@ -204,106 +162,6 @@ def run_clauses(m: Machine) -> Code:
     for index in range(arity_of(m.predicate.functor)):
         m.X[index] = arguments(m.cells, goal)[index]
     return shared(SELECT_CHAIN, TO_CALL)
-
-
-@cfunc
-@inline
-def record_answer(m: Machine, table: Tables, answer: Cell) -> Size:
-    """Put the answer in `m.scratch`, and return where its key starts."""
-    scratch = m.scratch
-    count = arity_of(functor_of(m.cells, answer))
-    scratch.size = 0
-    start: Size = 0
-    for _ in range(2 if table.moded else 1):
-        reserve(scratch, count)
-        start = scratch.size
-        plain: bint = True
-        for index in range(count):
-            scratch.cells[start + index] = argument(m.cells, answer, index)
-            plain &= not points(scratch.cells[start + index])
-        scratch.size += count
-        if not plain:
-            record_from(m, start)
-        count -= table.moded
-    return start
-
-
-@cfunc
-def store(m: Machine, table: Tables, key_start: Size, replaced: Size) -> cython.int:
-    add_answer(m, table, key_start)
-    if replaced >= 0:
-        table.answers[replaced] |= 1
-    while table.idle != NULL:
-        push(tabling_of(m).work, cast(Cell, table.idle))
-        table.idle = table.idle.next_idle
-    return 0
-
-
-@cfunc
-def new_answer(m: Machine, a: Cells) -> cython.int:
-    """'$new_answer'(Table, Answer) fails, unless Prolog must aggregate the answer with an earlier one."""
-    table = table_in(m, a[0])
-    if table.position < 0:
-        return 0
-    key_start = record_answer(m, table, a[1])
-    earlier = find_answer(m, table, key_start)
-    if rarely(table.doubts != NULL or conditions(m) != NIL):
-        note_conditions(m, table, earlier)
-    if earlier >= 0:
-        better: cython.int = table.predicate.better
-        if not (table.moded and better):
-            return table.moded != 0
-        last = arity_of(functor_of(m.cells, a[1])) - 1
-        value = table.answers[earlier + 1 + last]
-        if points(value):
-            value = deref(m.cells, restore(m, table.answers + earlier + 1, values_size(table.answers[earlier]), value))
-        if compare(m, argument(m.cells, a[1], last), value) != better:
-            return 0
-    return store(m, table, key_start, earlier)
-
-
-@cfunc
-def earlier_answer(m: Machine, a: Cells) -> cython.int:
-    """'$earlier_answer'(Table, Answer, Module:Name/Arity-Earlier), where Earlier has the same key."""
-    table = table_in(m, a[0])
-    offset = find_answer(m, table, record_answer(m, table, a[1]))
-    earlier = m.structure(ANSWER, arity_of(functor_of(m.cells, a[1])))
-    take(m, table, offset, earlier)
-    name = m.pair(known(":"), table.predicate.module, indicator(m, table.predicate.functor))
-    return unify(m, a[2], m.pair(known("-"), name, earlier))
-
-
-@cfunc
-def replace_answer(m: Machine, a: Cells) -> cython.int:
-    table = table_in(m, a[0])
-    key_start = record_answer(m, table, a[1])
-    return store(m, table, key_start, find_answer(m, table, key_start)) + 1
-
-
-@cfunc
-@inline
-def take(m: Machine, table: Tables, offset: Size, wanted: Cell) -> bint:
-    """Unify the pattern with the answer at this offset."""
-    values, size = table.answers + offset + 1, values_size(table.answers[offset])
-    distance: Cell = -1
-    for index in range(arity_of(functor_of(m.cells, wanted))):
-        if not points(values[index]):
-            if not unify_constant(m, arguments(m.cells, wanted)[index], values[index]):
-                return False
-            continue
-        if distance < 0:
-            distance = restore(m, values, size, 0)
-        if not unify(m, arguments(m.cells, wanted)[index], values[index] + distance):
-            return False
-    return True
-
-
-@cfunc
-@inline
-def next_live(table: Tables, offset: Size) -> Size:
-    while offset < table.size and is_replaced(table.answers[offset]):
-        offset += answer_size(table.answers[offset])
-    return offset
 
 
 @cfunc
@@ -347,12 +205,6 @@ def next_answer(m: Machine) -> Code:
         tabling_of(m).reading = table
         cut_to(m, previous(m.B))
     return deliver(m, table, offset, m.X[0])
-
-
-@cfunc
-def not_stratified(m: Machine, table: Tables) -> cython.int:
-    m.predicate = table.predicate
-    return refuse(m, "permission_error", ("decide_on", "incomplete_table"), indicator(m, table.predicate.functor))
 
 
 @cfunc
@@ -464,21 +316,6 @@ def enter_catches(m: Machine, catches: Cell) -> cython.int:
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
-def is_generator(CP: Code) -> bint:
-    """Whether this is where a generator stores its answers."""
-    return awaits(CP, new_answer)
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def awaits(CP: Code, builtin: Builtin) -> bint:
-    return CP.op == BUILTIN and cast(Predicates, CP.k).function == cast(Address, builtin)
-
-
-@cfunc
 def start_work(m: Machine) -> Code:
     """'$work'(Table) resumes consumers for as long as the table leads, and then fails."""
     push_choice(m, address(NEXT_CONSUMER), 0).owner = table_in(m, m.X[0])
@@ -539,150 +376,6 @@ def next_for_consumer(m: Machine) -> Code:
 
 
 @cfunc
-@inline
-@cython.exceptval(check=False)
-def conditions_place(m: Machine) -> Size:
-    """The query keeps its conditions in the last argument but one of its answer."""
-    return place(m.choices[0]) + arity_of(functor_of(m.cells, m.choices[0])) - 1
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def conditions(m: Machine) -> Cell:
-    return m.cells[conditions_place(m)]
-
-
-@cfunc
-@inline
-def set_conditions(m: Machine, items: Cell) -> cython.int:
-    return assign(m, conditions_place(m), items) if rarely(conditions(m) != items) else 0
-
-
-@cfunc
-def doubts_of(table: Tables):
-    """The table's `wellfounded.Call`. The answers that it had before this was needed are true."""
-    if table.doubts == NULL:
-        call = wellfounded.Call(table.count > 0)
-        Py_INCREF(call)
-        table.doubts = cast(Address, call)
-    return cast(object, table.doubts)
-
-
-@cfunc
-def note_conditions(m: Machine, table: Tables, earlier: Size) -> cython.int:
-    """Record what this proof of an answer rests on. The answer is at `earlier`, or is about to be stored."""
-    if table.moded:
-        not_stratified(m, table)
-    if conditions(m) != NIL:
-        table.doubts_weight += PROOF_BYTES
-        m.program.weight += PROOF_BYTES
-        m.afford(0)
-    doubts_of(table).add(table.size if earlier < 0 else earlier, earlier < 0, listed_conditions(m))
-    return 0
-
-
-@cfunc
-def listed_conditions(m: Machine) -> list:
-    items, body = conditions(m), []
-    while tag(items) == LIS:
-        body.append(m.number(argument(m.cells, items, 0)))
-        items = argument(m.cells, items, 1)
-    return body
-
-
-@cfunc
-def rely_on(m: Machine, table: Tables, offset: Size) -> Code:
-    answer = doubts_of(table).answers.get(offset)
-    return m.CP if answer is None or answer.truth else delay(m, table, answer)
-
-
-@cfunc
-def negate(m: Machine, table: Tables) -> Code:
-    """Go on if the table has no answer, and under that condition if it may yet turn out to have none."""
-    if table.count if table.doubts == NULL else doubts_of(table).truth:
-        if table.position >= 0:
-            join_leaders(tabling_of(m), table)
-        return FAILING
-    if table.position < 0:
-        return m.CP if next_live(table, 0) == table.size else delay(m, table, doubts_of(table))
-    join_leaders(tabling_of(m), table)
-    return delay(m, table, doubts_of(table))
-
-
-@cfunc
-@inline
-@cython.exceptval(check=False)
-def join_leaders(tabling: Tabling, table: Tables) -> cython.void:
-    """The newer tables depend on this one, and cannot complete before it."""
-    while tabling.leaders.cells[tabling.leaders.size - 1] > table.position:
-        tabling.leaders.size -= 1
-
-
-@cfunc
-def delay(m: Machine, table: Tables, literal) -> Code:
-    """Go on under one more condition. A cut that is still to come would take it for certain, so that is an error."""
-    if conditions(m) == ONLY_TRUE:
-        m.program.host.passed_over += 1
-        return FAILING
-    E, CP = m.E, m.CP
-    while frame_of(E).back and not is_generator(CP) and not awaits(CP, is_certain):
-        for slot in range(cast(Size, frame_of(E).slots)):
-            if (slot >= TRACKED_SLOTS or CP.live >> slot & 1) and is_level(deref(m.cells, E[-3 - slot])):
-                if table != NULL and table.position >= 0:
-                    not_stratified(m, table)
-                m.predicate = m.program.system("\\+", 1) if table == NULL else table.predicate
-                refuse(m, "permission_error", ("decide_on", "undefined_answer"), indicator(m, m.predicate.functor))
-        E, CP = E - frame_of(E).back, frame_of(E).CP
-    if table != NULL and table.position >= 0 and tabling_of(m).owner is not m:
-        not_stratified(m, table)
-    set_conditions(m, m.pair(CONS, m.box(HANDLE, m.atoms.hold(literal, 0)), conditions(m)))
-    return m.CP
-
-
-@cfunc
-def decide(m: Machine, position: Size) -> cython.int:
-    """The tables from `position` up are about to complete: drop their false answers, and name the undefined ones."""
-    stack = tabling_of(m).stack
-    doubted = [index for index in range(position, stack.size) if cast(Tables, stack.cells[index]).doubts != NULL]
-    if doubted:
-        wellfounded.decide([doubts_of(cast(Tables, stack.cells[at])) for at in doubted], m.limits)
-    for at in doubted:
-        table = cast(Tables, stack.cells[at])
-        call = doubts_of(table)
-        for offset, answer in call.answers.items():
-            if answer.truth is None:
-                answer.goal = instance(m, table, offset)
-            elif not answer.truth:
-                table.answers[cast(Size, offset)] |= 1
-        if call.truth is None:
-            call.goal = instance(m, table, -1)
-    return 0
-
-
-@cfunc
-def instance(m: Machine, table: Tables, offset: Size):
-    """The table's call as a Python object, with the answer at this offset if it is not negative."""
-    top = m.size
-    first: Size = place(restore(m, table.key, table.key_size, 0)) + 1
-    arity = arity_of(table.predicate.functor)
-    m.scratch.size = 0
-    for index in range(arity):
-        push(m.scratch, m.cells[first + index])
-    record_from(m, 0)
-    wanted = vector(m, 0)
-    if offset >= 0:
-        take(m, table, offset, wanted)
-    goal = m.structure(name_of(table.predicate.functor), arity) if arity else name_of(table.predicate.functor)
-    for index in range(arity):
-        arguments(m.cells, goal)[index] = m.cells[first + index]
-    term = to_object(m, m.cells[first] if table.predicate == m.program.system("$negated", 1) else goal, {}, m.memory)
-    if not (m.marked > top or m.has_attributes or m.frozen):
-        m.size = top
-    return term
-
-
-@cfunc
 def callee(m: Machine, goal: Cell) -> Predicates:
     """The goal's predicate if it is tabled, with no modes. Then the registers get its arguments."""
     module: Cell = USER
@@ -710,37 +403,6 @@ def negate_call(m: Machine) -> Code:
 
 
 @cfunc
-def new_doubts(m: Machine, a: Cells) -> cython.int:
-    return unify(m, a[0], m.box(HANDLE, m.atoms.hold(wellfounded.Call(False), 0)))
-
-
-@cfunc
-def no_conditions(m: Machine, a: Cells) -> cython.int:
-    set_conditions(m, NIL)
-    return 1
-
-
-@cfunc
-def is_certain(m: Machine, a: Cells) -> cython.int:
-    """'$is_certain'(Doubts, Goal) fails if this answer is undefined. The first such is kept in Doubts."""
-    call = m.number(a[0])
-    if conditions(m) != NIL and not call.answers:
-        call.add(0, True, listed_conditions(m))
-        call.answers[0].goal = to_object(m, a[1], {}, m.memory)
-    return conditions(m) == NIL
-
-
-@cfunc
-def unless_doubted(m: Machine) -> Code:
-    """'$unless_doubted'(Doubts, Goal): the goal has no true answer, so its negation is true or undefined."""
-    call = m.number(deref(m.cells, m.X[0]))
-    if not call.answers:
-        return m.CP
-    call.goal = to_object(m, m.X[1], {}, m.memory)
-    return delay(m, NULL, call)
-
-
-@cfunc
 def count_call(m: Machine) -> Code:
     """'$count_planned'(Goal, Count) fails unless the goal is one call of plain Datalog."""
     result = m.X[1]
@@ -750,33 +412,6 @@ def count_call(m: Machine) -> Code:
     m.predicate = predicate
     count = count_planned(m)
     return m.CP if count >= 0 and unify_constant(m, result, small(count)) else FAILING
-
-
-@cfunc
-def wavers(m: Machine, a: Cells) -> cython.int:
-    """'$wavers'(Goal): whether it may have an undefined answer, to judge by the names in it."""
-    names = m.program.wavering
-    if not names:
-        return 0
-    parts = m.queue
-    parts.size = 0
-    push(parts, a[0])
-    done: Size = 0
-    while done < min(parts.size, MOST_PARTS):
-        part = deref(m.cells, parts.cells[done])
-        done += 1
-        if (tag(part) == STR or is_atom(part)) and text_of(m.atoms, functor_of(m.cells, part)) in names:
-            return 1
-        for index in range(arity_of(functor_of(m.cells, part)) if tag(part) == STR else 0):
-            push(parts, arguments(m.cells, part)[index])
-    return done < parts.size
-
-
-@cfunc
-def only_true(m: Machine, a: Cells) -> cython.int:
-    """From here on, an answer that would be undefined is no answer."""
-    set_conditions(m, ONLY_TRUE)
-    return 1
 
 
 @cfunc
