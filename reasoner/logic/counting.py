@@ -56,11 +56,13 @@ def models(
     encoding = Encoding(names)
     encoding.require(whole)
     rows = []
-    for row in islice(in_order(encoding.clauses, len(names), limits), max(limit, FEW_MODELS) + 1):
+    for row in islice(in_order(encoding.clauses, len(names), limits), limit + 1):
         rows.append(row)
         limits.require(100 * len(rows) * len(names), "the list of models")
-    is_all = len(rows) <= max(limit, FEW_MODELS)
-    count = len(rows) if is_all else count_models(encoding.clauses, encoding.size, limits)
+    count = len(rows)
+    if count > limit:
+        few = count_few(encoding.clauses, len(names), limits) if limit < FEW_MODELS else None
+        count = count_models(encoding.clauses, encoding.size, limits) if few is None else few
     shown = [dict(zip(names, row, strict=True)) for row in rows[:limit]]
     if not all(evaluate(whole, values) for values in limits.polling(shown)):
         raise FaultyProof("a model that was found does not satisfy the formula")
@@ -138,6 +140,18 @@ def in_order(clauses: list[list[int]], width: int, limits: Limits) -> Iterator[l
                 pending.append((chosen, variable))
             chosen.append(variable if variable in true else -variable)
         yield [literal > 0 for literal in chosen]
+
+
+def count_few(clauses: list[list[int]], width: int, limits: Limits) -> int | None:
+    """The number of models, by ruling each out as it is found. None if there are more than a few."""
+    solver = SatSolver()
+    solver.add(clauses)
+    for count in range(FEW_MODELS + 1):
+        if not solver.solve(limits):
+            return count
+        true = solver.true_variables()
+        solver.add([[-variable if variable in true else variable for variable in range(1, width + 1)]])
+    return None
 
 
 def variables_in(clauses: Clauses) -> set[int]:

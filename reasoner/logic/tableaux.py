@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from reasoner.core.errors import ReasonerError
 from reasoner.core.limits import Limits
@@ -47,7 +48,7 @@ from reasoner.syntax.terms import Term, Variable, is_ground
 
 SIGNS: dict[type, str] = {Not: "¬", And: "∧", Or: "∨", Implies: "→", Iff: "↔", ForAll: "∀", Exists: "∃"}
 # About what a line takes, and a split's note of a line that is above it.
-LINE_BYTES, COPY_BYTES = 1000, 100
+LINE_BYTES, COPY_BYTES = 1000, 200
 
 
 @dataclass(eq=False)
@@ -111,13 +112,24 @@ def instantiated(formula: Formula, term: Term) -> Formula:
     return replaced(type(formula)(tuple(others), formula.body) if others else formula.body)
 
 
+class Split(NamedTuple):
+    """A line that waits for a β rule, with its `options` also as sets."""
+
+    line: Line
+    options: list[list[Formula]]
+    sets: list[frozenset[Formula]]
+
+
 class Branch:
     """What is on one path from the root, and what is still to be done with it."""
 
     def __init__(self, above: "Branch | None" = None) -> None:
         self.lines: dict[Formula, Line] = dict(above.lines) if above else {}
         self.terms: dict[Term, Term] = dict(above.terms) if above else {}
-        self.splits: list[tuple[Line, list[list[Formula]]]] = list(above.splits) if above else []
+        self.splits: list[Split] = list(above.splits) if above else []
+        # The lines' formulas, and those that would close the branch.
+        self.true: set[Formula] = set(above.true) if above else set()
+        self.false: set[Formula] = set(above.false) if above else {FALSE, Not(TRUE)}
         # Each universal, with the number of terms that it has met. It may meet the first `reach`.
         self.universals: dict[Line, int] = dict(above.universals) if above else {}
         self.reach: int = above.reach if above else 0
@@ -135,6 +147,10 @@ class Branch:
         if self.segment.clash or line.formula in self.lines:
             return
         self.lines[line.formula] = line
+        self.true.add(line.formula)
+        self.false.add(Not(line.formula))
+        if isinstance(line.formula, Not):
+            self.false.add(line.formula.body)
         self.segment.lines.append(line)
         self.agenda.append(line)
         terms = subterms(arg for atom in atoms(line.formula) for arg in atom.args)
@@ -142,18 +158,10 @@ class Branch:
         if (others := self.clash_with(line.formula)) is not None:
             self.segment.clash = (*others, line)
 
-    def best_split(self) -> tuple[Line, list[list[Formula]]] | None:
+    def best_split(self) -> Split | None:
         """Of those that the branch does not satisfy already, the one that leaves the fewest branches open."""
-
-        def breadth(split: tuple[Line, list[list[Formula]]]) -> int:
-            return sum(all(self.clash_with(formula) is None for formula in option) for option in split[1])
-
-        self.splits = [
-            (line, options)
-            for line, options in self.splits
-            if not any(all(formula in self.lines for formula in option) for option in options)
-        ]
-        return min(self.splits, key=breadth, default=None)
+        self.splits = [split for split in self.splits if not any(map(self.true.issuperset, split.sets))]
+        return min(self.splits, key=lambda split: sum(map(self.false.isdisjoint, split.sets)), default=None)
 
 
 @dataclass
@@ -191,7 +199,7 @@ class Tableau:
                 for formula in only:
                     self.extend(branch, Line(formula, line))
             case _, list(options):
-                branch.splits.append((line, options))
+                branch.splits.append(Split(line, options, [*map(frozenset, options)]))
 
     def grow(self, branch: Branch) -> Fork | None:
         """Go on until the branch must split; or until it is closed or complete, and then give None."""
@@ -205,7 +213,7 @@ class Tableau:
                     branch.universals[line] += 1
                     self.extend(branch, Line(instantiated(line.formula, terms[met]), line, terms[met]))
             elif split := branch.best_split():
-                return Fork(branch, *split)
+                return Fork(branch, split.line, split.options)
             elif branch.universals and branch.reach < max(len(branch.terms), 1):
                 if not branch.terms:
                     constant = next(self.constants)

@@ -58,6 +58,10 @@ class Converted:
         return existentials(self.ready)
 
     @cached_property
+    def universals(self) -> list[str]:
+        return universals(self.ready)
+
+    @cached_property
     def clauses(self) -> list[Clause]:
         """By the textbook's method, unless that makes too many."""
         try:
@@ -79,9 +83,27 @@ class Converted:
             signature.names[symbol] = f" {symbol}"
         return [tuple((sign, signature.atom(flat)) for sign, flat in item.clause) for item in made]
 
+    @cached_property
+    def index(self) -> dict[frozenset[str], list[Clause]]:
+        return self.by_predicates(self.clauses)
+
+    @cached_property
+    def named_index(self) -> dict[frozenset[str], list[Clause]]:
+        return self.by_predicates(self.named_clauses)
+
+    def by_predicates(self, clauses: Sequence[Clause]) -> dict[frozenset[str], list[Clause]]:
+        """A clause can match only one that has the same of this premise's predicates."""
+        index: dict[frozenset[str], list[Clause]] = {}
+        for clause in clauses:
+            index.setdefault(self.predicates_in(clause), []).append(clause)
+        return index
+
+    def predicates_in(self, clause: Clause) -> frozenset[str]:
+        return frozenset(atom.name for _, atom in clause if atom.name in self.predicates)
+
     def matches(self, clause: Clause, known: set[Term]) -> Iterator[Match]:
         """By the textbook's method."""
-        for own in self.clauses:
+        for own in self.index.get(self.predicates_in(clause), ()):
             for bindings in instances(own, clause, self.limits):
                 yield from self.readings(bindings, known)
 
@@ -107,7 +129,7 @@ class Converted:
         loose = [
             *dict.fromkeys(own for own in subterms(skolems.values()) if isinstance(own, Variable) and own not in names)
         ]
-        spare = [name for name in universals(self.ready) if name not in names.values()]
+        spare = [name for name in self.universals if name not in names.values()]
         if len(loose) > len(spare):
             yield Match(frozenset(), "a Skolem function's arguments must be universal variables of its formula")
         for chosen in self.limits.polling(permutations(spare, len(loose))):
@@ -121,7 +143,7 @@ class Converted:
 
     def named_matches(self, clause: Clause, invented: Sequence[tuple[str, int]]) -> Iterator[Match]:
         """By the prover's method. `invented` are the clause's new predicates and functions, with their arities."""
-        for own in self.named_clauses:
+        for own in self.named_index.get(self.predicates_in(clause), ()):
             symbols = [symbol for symbol in symbols_in(own) if symbol[0].startswith(" ")]
             if len(own) != len(clause) or len(symbols) != len(invented):
                 continue
