@@ -1,5 +1,5 @@
 :- dynamic edge/3, parent/2.
-:- table path/2, same/2, distance(_, _, min), fib/2.
+:- table path/2, same/2, distance(_, _, min), fib/2, total//1.
 
 graph(N) :-
     forall(( between(1, N, X), member(Step, [1, 7]) ),
@@ -23,3 +23,7 @@ fib(0, 0).
 fib(1, 1).
 fib(N, F) :- N > 1, A is N - 1, B is N - 2, fib(A, X), fib(B, Y), F is (X + Y) mod 1000000007.
 fibonacci(N, F) :- fib(N, F).
+
+total(V) --> total(A), [+, B], { V is A + B }.
+total(V) --> [V].
+grammar(N, V) :- findall(Token, ( between(1, N, I), member(Token, [+, I]) ), Tokens), once(phrase(total(V), [0|Tokens])).

@@ -6,7 +6,13 @@ from pathlib import Path
 from benchmarks.harness import compare
 from benchmarks.prolog import GOAL, case
 
-SIZES = {"closure": (300, 1000), "generation": (8, 10), "shortest": (200, 600), "fibonacci": (20_000, 200_000)}
+SIZES = {
+    "closure": (300, 1000),
+    "generation": (8, 10),
+    "shortest": (200, 600),
+    "fibonacci": (20_000, 200_000),
+    "grammar": (100, 1000),
+}
 
 if __name__ == "__main__":
     program = Path(__file__).with_name("tabling.pl")

@@ -227,6 +227,11 @@ def positions(n: int) -> str:
     return moves + ":- table wins/1.\nwins(X) :- move(X, Y), tnot(wins(Y)).\n"
 
 
+def left_recursive_sum(n: int) -> str:
+    rules = ":- table total//1.\ntotal(V) --> total(A), [B], { V is A + B }.\ntotal(V) --> [V].\n"
+    return rules + f"tokens(L) :- numlist(1, {n}, L).\n"
+
+
 def checked_proof(n: int) -> str:
     steps = [f"1. P0 [Premise]; 2. ¬P{n} [Negated query]"]
     for i in range(n):
@@ -278,6 +283,7 @@ WORKLOADS = [
     Workload("read .csv", 50_000, lambda n: lines(rows(n)), suffix=".csv"),
     Workload("read .tsv", 50_000, lambda n: lines(rows(n)).replace(", ", "\t"), suffix=".tsv"),
     Workload("?-", 20_000, facts, "?- edge(X, Y, C)"),
+    Workload("tabled grammar", 20_000, left_recursive_sum, "?- tokens(_L), phrase(total(V), _L)"),
     Workload("explain ?-", 300, facts, lambda n: f"explain ?- at(v{n})"),
     Workload("prove, program", 1000, facts, lambda n: f"prove at('v{n}')"),
     Workload("prove, axioms", 1000, axioms, "prove p1(a) ∨ ∃x q(f(a), x)"),

@@ -162,6 +162,7 @@ def arg(m: Machine, a: Cells) -> cython.int:
 @cfunc
 def setarg(m: Machine, a: Cells) -> cython.int:
     cell = argument_cell(m, a)
+    m.mutations += 1
     return cell != 0 and (a[2] == pointer(cell, REF) or assign(m, cell, a[2]))
 
 
@@ -181,6 +182,7 @@ def setarg_for_good(m: Machine, a: Cells) -> cython.int:
     if m.TR:
         take_off_trail(m, cell)
     m.mutated = True
+    m.mutations += 1
     m.cells[cell] = value
     return 1
 

@@ -12,6 +12,7 @@ from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.reasoner.core.native._intrinsics import rarely
 from cython.cimports.reasoner.core.native._memory import push, reserve
 from cython.cimports.reasoner.core.native._types import Address, Size
+from cython.cimports.reasoner.prolog.machine._suffixes import packed, unpacked
 from cython.cimports.reasoner.prolog.machine._tables import Tables, add_answer, find_answer, values_size
 from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import copy_into, restore
@@ -54,9 +55,24 @@ def vector(m: Machine, extra: Size) -> Cell:
 
 
 @cfunc
+def with_lists_packed(m: Machine, table: Tables, answer: Cell) -> Cell:
+    count = arity_of(functor_of(m.cells, answer))
+    result = m.structure(ANSWER, count)
+    for index in range(count):
+        value = argument(m.cells, answer, index)
+        if tag(value) == LIS:
+            value = packed(m, value)
+            table.has_packed |= tag(value) != LIS
+        arguments(m.cells, result)[index] = value
+    return result
+
+
+@cfunc
 @inline
 def record_answer(m: Machine, table: Tables, answer: Cell) -> Size:
     """Put the answer in `m.scratch`, and return where its key starts."""
+    if table.packs:
+        answer = with_lists_packed(m, table, answer)
     scratch = m.scratch
     count = arity_of(functor_of(m.cells, answer))
     scratch.size = 0
@@ -135,7 +151,8 @@ def take(m: Machine, table: Tables, offset: Size, wanted: Cell) -> bint:
             continue
         if distance < 0:
             distance = restore(m, values, size, 0)
-        if not unify(m, arguments(m.cells, wanted)[index], values[index] + distance):
+        value = unpacked(m, values[index] + distance)
+        if not unify(m, arguments(m.cells, wanted)[index], value):
             return False
     return True
 

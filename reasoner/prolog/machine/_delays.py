@@ -15,6 +15,7 @@ from cython.cimports.reasoner.prolog.machine._answers import (
     awaits, conditions, doubts_of, is_generator, join_leaders, listed_conditions, next_live, not_stratified,
     record_from, set_conditions, tabling_of, take, vector,
 )  # fmt: skip
+from cython.cimports.reasoner.prolog.machine._suffixes import unpacked
 from cython.cimports.reasoner.prolog.machine._tables import Tables
 from cython.cimports.reasoner.prolog.runtime._copying import restore
 from cython.cimports.reasoner.prolog.runtime._errors import indicator, refuse
@@ -102,7 +103,9 @@ def instance(m: Machine, table: Tables, offset: Size):
     arity = arity_of(table.predicate.functor)
     m.scratch.size = 0
     for index in range(arity):
-        push(m.scratch, m.cells[first + index])
+        given = unpacked(m, m.cells[first + index])
+        m.cells[first + index] = given
+        push(m.scratch, given)
     record_from(m, 0)
     wanted = vector(m, 0)
     if offset >= 0:

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from reasoner.core.native._types cimport Bits, Int, Size
 from reasoner.prolog.runtime._state cimport Machine
 from reasoner.prolog.store._chains cimport Predicate, Predicates
@@ -25,7 +25,9 @@ cdef struct Table:
     uint32_t hash, key_size
     Int position    # on the stack of incomplete tables, or -1
     uint32_t first_work, next_work
-    uint32_t moded      # how many of an answer's values, at its end, are aggregated
+    uint16_t moded      # how many of an answer's values, at its end, are aggregated
+    uint8_t packs       # whether long lists in its answers are to be packed, as one in its call is
+    uint8_t has_packed  # whether any has been
     uint32_t epoch      # the program's, when it was last called
     uint32_t version    # its predicate's and the program's era, when it was made
     void* doubts        # a `wellfounded.Call`, if it has had a conditional answer or was negated while incomplete

@@ -32,12 +32,13 @@ from cython.cimports.reasoner.prolog.machine._calls import entry_of, push_frame
 from cython.cimports.reasoner.prolog.machine._delays import (
     decide, is_certain, negate, new_doubts, no_conditions, only_true, rely_on, unless_doubted, wavers,
 )  # fmt: skip
+from cython.cimports.reasoner.prolog.machine._suffixes import packed, packed_if_shared, share, unpacked
 from cython.cimports.reasoner.prolog.machine._tables import Consumers, Tables, Tabling, add_consumer, answer_size
 from cython.cimports.reasoner.prolog.runtime._collector import is_attributed
 from cython.cimports.reasoner.prolog.runtime._copying import restore
 from cython.cimports.reasoner.prolog.runtime._errors import register, register_code
 from cython.cimports.reasoner.prolog.runtime._state import (
-    CATCHING, FIXED_CELLS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
+    CATCHING, FIXED_CELLS, SHARED_LISTS, Machine, count_step, cut_to, frame_of, function_call, previous, push_choice,
 )  # fmt: skip
 from cython.cimports.reasoner.prolog.runtime._unify import unify, unify_constant
 from cython.cimports.reasoner.prolog.store._chains import Predicates
@@ -48,8 +49,8 @@ from cython.cimports.reasoner.prolog.store._program import (
     DEFINED, INLINE, REDECLARED, TABLED, Program, as_predicate, shared,
 )  # fmt: skip
 from cython.cimports.reasoner.syntax._cells import (
-    NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, is_callable, known, name_of,
-    place, small, small_value, tag,
+    LIS, NIL, REF, STR, Cell, Cells, argument, arguments, arity_of, deref, functor, functor_of, is_callable, known,
+    name_of, place, small, small_value, tag,
 )  # fmt: skip
 
 USER = declare(Cell, known("user"))
@@ -107,6 +108,12 @@ def enter_table(m: Machine, is_negated: bint) -> Code:
     arity = arity_of(predicate.functor)
     modes = predicate.moded
     moded: Size = count_bits(modes)
+    is_packed: bint = False
+    for index in range(arity):
+        given = deref(m.cells, m.X[index])
+        if tag(given) == LIS and (index >= 64 or not modes >> index & 1):
+            m.X[index] = packed(m, given)
+            is_packed |= m.X[index] != given
     m.scratch.size = 0
     push(m.scratch, small(cast(Size, predicate)))
     for index in range(arity):
@@ -114,6 +121,7 @@ def enter_table(m: Machine, is_negated: bint) -> Code:
             push(m.scratch, m.X[index])
     record_from(m, 0)
     table = tabling.reading = tabling.table_for(m, predicate, moded)
+    table.packs = is_packed and not moded
     wanted = vector(m, moded)
     if is_negated:
         return negate(m, table) if table.position != -2 else generate(m, table, wanted, modes, True)
@@ -123,6 +131,8 @@ def enter_table(m: Machine, is_negated: bint) -> Code:
             values[0] = m.X[index]
             values += 1
     if table.position != -2:
+        for index in range(arity if table.has_packed else 0):
+            share(m, m.X[index])
         return consume(m, table, wanted)
     return generate(m, table, wanted, modes, False)
 
@@ -149,6 +159,10 @@ def generate(m: Machine, table: Tables, wanted: Cell, modes: Bits, is_negated: b
         aggregated: bint = index < 64 and modes >> index & 1
         arguments(m.cells, goal)[index] = fresh[0] if aggregated else m.X[index]
         fresh += aggregated
+    for index in range(0 if m.program.long_lists is None else arity):
+        share(m, arguments(m.cells, goal)[index])
+        given = unpacked(m, arguments(m.cells, goal)[index])
+        arguments(m.cells, goal)[index] = given
     m.X[0], m.X[1], m.X[2], m.X[3] = small(cast(Size, table)), NEGATED if is_negated else wanted, found, goal
     return entry_of(m, m.program.generator)
 
@@ -240,6 +254,10 @@ def suspend(m: Machine, table: Tables, wanted: Cell) -> Code:
     roots = scratch.size
     set_bindings(m, catches, False)
     try:
+        for index in range(roots if m.cells[SHARED_LISTS] != NIL else 0):
+            value = deref(m.cells, scratch.cells[index])
+            if tag(value) == LIS:
+                scratch.cells[index] = packed_if_shared(m, value)
         record_from(m, 0)
     finally:
         set_bindings(m, catches, True)
@@ -352,7 +370,7 @@ def next_consumer(m: Machine) -> Code:
         m.CP = CP
         for slot in range(slots):
             if slot >= TRACKED_SLOTS or CP.live >> slot & 1:
-                m.E[-3 - slot] = m.cells[index]
+                m.E[-3 - slot] = unpacked(m, m.cells[index])
                 index += 1
     push_choice(m, address(NEXT_FOR_CONSUMER), 2).owner = consumer
     return next_for_consumer(m)

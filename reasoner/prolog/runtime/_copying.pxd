@@ -11,19 +11,19 @@ cdef Cell record(Machine m, Area target, Cell term) except -1
 cdef Cell record_with_attributes(Machine m, Area target, Cell term) except -1
 cdef int variables_of(Machine m, Cell term, Size most) except -1
 
-cdef inline uint32_t record_hash(Machine m, Cells cells, Size size) except? 0:
+cdef inline uint32_t record_hash(Area owner, Cells cells, Size size) except? 0:
     cdef Bits code = size
     cdef Size i
     for i in range(size):
-        code = mixed(code, hash(value_of(m.atoms, cells[i])) if rarely(is_object_word(cells, i)) else cells[i])
+        code = mixed(code, hash(value_of(owner.atoms, cells[i])) if rarely(is_object_word(cells, i)) else cells[i])
     return code >> 32
 
-cdef inline bint same_record(Machine m, Cells one, Cells other, Size size) except -1:
+cdef inline bint same_record(Area owner, Cells one, Cells other, Size size) except -1:
     # Equal big integers may be different objects.
     cdef Size i
     for i in range(size):
         if one[i] != other[i]:
-            if not is_object_word(one, i) or value_of(m.atoms, one[i]) != value_of(m.atoms, other[i]):
+            if not is_object_word(one, i) or value_of(owner.atoms, one[i]) != value_of(owner.atoms, other[i]):
                 return False
     return True
 

@@ -48,7 +48,8 @@ cdef enum:
     CLEANUPS = 2        # the list of pending cleanup goals, newest first
     GLOBALS = 3         # the list of the compound values of other global variables that this query has read
     SOLVER_EPOCH = 4    # how much of the constraint solver's own trail still stands; see clpfd/_linking.py
-    FIXED_CELLS = 5
+    SHARED_LISTS = 5    # the long lists that tables know by their places; see machine/_suffixes.py
+    FIXED_CELLS = 6
     # What a built-in may return beside 0 and 1.
     DEFER = 2           # its fallback predicate takes over
     THROWN = 3
@@ -74,6 +75,7 @@ cdef class Machine(Area):
     cdef Size frozen    # backtracking frees no heap below this
     cdef dict borrowed  # the record behind each entry of GLOBALS
     cdef bint mutated   # whether nb_setarg/3 may have changed one
+    cdef Size mutations     # how often setarg/3 or nb_setarg/3 has run
     cdef Bytes marks
     cdef Size marked
     cdef bint cramped

@@ -89,7 +89,7 @@ class Machine(Area):
         self.least_HB = 0
         self.forget_marks()
         self.cells[0], self.cells[BINDINGS], self.cells[CLEANUPS], self.cells[GLOBALS] = 0, NIL, NIL, NIL
-        self.cells[SOLVER_EPOCH] = small(0)
+        self.cells[SOLVER_EPOCH], self.cells[SHARED_LISTS] = small(0), NIL
         self.alarms = self.solver = None
         self.frozen, self.borrowed, self.mutated = 0, None, False
         self.size = FIXED_CELLS
@@ -128,6 +128,8 @@ class Machine(Area):
         """Raise unless this many more bytes are within the limit, once old tables have made way."""
         if size > self.room():
             cast(Holder, self.program.tables).make_room()
+            if self.program.long_lists is not None:
+                self.program.long_lists.make_room()
             if size > self.room():
                 self.overflow()
         return 0

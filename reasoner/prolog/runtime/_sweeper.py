@@ -51,6 +51,8 @@ def sweep(program: Program, memory: Size) -> cython.int:
     holder: Holder
     for holder in program.holders:
         holder.mark(marked, count)
+    if program.long_lists is not None:
+        program.long_lists.mark(marked, count)
     program.atoms.sweep(marked)
     # The next sweep waits for enough garbage to pay for this one, but not for so much that it would fill the memory.
     used: Size = work + program.atoms.weight

@@ -71,6 +71,7 @@ cdef class Program:
     cdef readonly Long writes, rule_changes     # to the program's own clauses, and to what any call means
     cdef public Size paused     # how many queries are waiting in mid-step for their next turn
     cdef public Holder journal, datalog
+    cdef Holder long_lists      # None until a table has one; it marks after all the `holders`
     cdef public bint transacting
     cdef list spare_tables
     cdef bint evaluating        # whether a table is incomplete
