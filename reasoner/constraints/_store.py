@@ -13,7 +13,7 @@ Before anything is changed, its place and its old contents go on the trail as a 
 
 import cython
 from cython import NULL, address, bint, cast, cfunc, declare, inline, sizeof
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcpy, memmove, memset
 from cython.cimports.reasoner.constraints._intervals import endless, huge, is_huge
 from cython.cimports.reasoner.constraints._network import Network, Occurrences, allocate, factor_at, position_from
 from cython.cimports.reasoner.core.native._intrinsics import count_bits, leading_zeros, lowest_bit, rarely
@@ -342,11 +342,30 @@ def make_bits(store: Store, variable: Variables) -> cython.int:
 
 
 @cfunc
+def room_for_gaps(store: Store, old: Longs, count: Long) -> Longs:
+    """Where a list of this many gaps may go. One from before the last choice stays as it was, for backtracking.
+
+    Before a list stand how many gaps it has room for, and the store's stamp when it was made.
+    """
+    is_recent: bint = old != NULL and old[-1] == store.stamp
+    if is_recent and old[-2] >= count:
+        return old
+    room: Long = 2 * count if is_recent else count
+    gaps = cast(Longs, borrow(store, 8 * (2 * room + 3))) + 2
+    gaps[-2], gaps[-1] = room, store.stamp
+    return gaps
+
+
+@cfunc
 def add_gaps(store: Store, variable: Variables, ranges: Longs, count: Long) -> cython.int:
-    """Merge the ranges with the variable's gaps. The old list stays as it was, for backtracking."""
+    """Merge the ranges with the variable's gaps."""
+    had: Long = variable.gaps[0] if variable.gaps else 0
+    gaps = room_for_gaps(store, variable.gaps, had + count)
     own = variable.gaps + 1 if variable.gaps else ranges
-    own_end, ranges_end = own + (2 * variable.gaps[0] if variable.gaps else 0), ranges + 2 * count
-    gaps = cast(Longs, borrow(store, 8 * (own_end - own) + 16 * count + 8))
+    if gaps == variable.gaps:
+        # They move up, out of the way of the merged ones.
+        own = cast(Longs, memmove(own + 2 * count, own, 16 * had))
+    own_end, ranges_end = own + 2 * had, ranges + 2 * count
     size: Long = 0
     spend(store, own_end - own + count)
     while own < own_end or ranges < ranges_end:

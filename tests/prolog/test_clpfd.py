@@ -1,6 +1,7 @@
 """library(clpfd): its answers beside swipl's, and with the rest of Prolog."""
 
 import itertools
+import random
 import shutil
 from pathlib import Path
 
@@ -180,3 +181,25 @@ def test_finished_constraints_are_collected(loop):
 def test_the_store_counts_towards_the_memory_limit():
     with pytest.raises(LimitReached):
         list(KnowledgeBase(memory=32 << 20).query("length(L, 300000), L ins 1..9, chain(L, #=<)"))
+
+
+def test_a_wide_domain_loses_many_values_one_at_a_time_in_little_memory():
+    kb = KnowledgeBase(memory=32 << 20)
+    goal = """findall(_V, (between(1, 5000, _I), _V is _I * 7919 mod 1000003), _Vs), _X in 0..2000000,
+        maplist(#\\=(_X), _Vs), fd_size(_X, Size)"""
+    kb.tell(":- use_module(library(clpfd)).")
+    assert [answer["Size"] for answer in kb.query(goal)] == [2_000_001 - 5000]
+
+
+def test_backtracking_gives_a_wide_domain_its_values_back():
+    kb, rng = KnowledgeBase(), random.Random(3)
+    kb.tell(r"""
+        :- use_module(library(clpfd)).
+        lose(X, [Values|More], Kept) :-
+            maplist(#\=(X), Values), ( lose(X, More, Kept) ; fd_dom(X, Domain), findall(V, kept(V, Domain), Kept) ).
+        kept(V, Domain) :- between(0, 99, V), V in Domain.
+    """)
+    for _ in range(30):
+        groups = [rng.sample(range(100), rng.randint(1, 15)) for _ in range(5)]
+        found = [answer["Kept"] for answer in kb.query(f"_X in -1000000..1000000, lose(_X, {groups}, Kept)")]
+        assert found == [sorted(set(range(100)).difference(*groups[:depth])) for depth in range(5, 0, -1)]
