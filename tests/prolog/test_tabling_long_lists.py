@@ -107,6 +107,14 @@ def test_the_longest_common_subsequence_of_two_long_lists():
     assert values(knowing(LISTS), f"longest({one}, {other}, N)", "N") == [longest(0, 0)]
 
 
+def test_a_list_whose_front_is_built_again_is_the_same_call_only_with_the_same_items():
+    goal = """numlist(0, 300, _L), kept(_L, [_A, _B, _C|_T]), size([_A, _B, _C|_T], _), size([_B, _C|_T], _),
+        size([_B, _A, _C|_T], _), size([0, _A, _B, _C|_T], _), size([-1, 0, _A, _B, _C|_T], N), size(_L, _),
+        numlist(2, 300, _M), size(_M, _), first([new, _C|_T], X), flag(runs, Runs, Runs)"""
+    (answer,) = knowing(LISTS).query(goal)
+    assert (answer["N"], answer["X"], answer["Runs"]) == (302, "new", 5)
+
+
 def test_equal_lists_are_one_call_however_they_were_made():
     goal = """numlist(0, 300, _A), kept(_A, _B), numlist(1, 300, _C), append(_C, [], _D), append(_C, [_], _E),
         size(_B, _), size(_C, _), size(_D, _), size(_A, _), size(_E, _), size(_E, _), flag(runs, Runs, Runs)"""

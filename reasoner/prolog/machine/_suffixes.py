@@ -31,6 +31,8 @@ from cython.cimports.reasoner.syntax._cells import (
 SHORTEST = declare(Size, 100)
 # How many shared copies are known at a time.
 MOST_SHARED = declare(Size, 8)
+# How many items may stand in new cells before a shared tail.
+MOST_REBUILT = declare(Size, 4)
 # What a `LongList` takes beside its cells and stops.
 OBJECT_BYTES = declare(Size, 256)
 # '$saved'(Mutations, Handle, Last, First, Handle, Last, First, …) has the ends of each copy, the newest first.
@@ -145,22 +147,50 @@ def last_of_copy(m: Machine, whole: LongList) -> Size:
     return 0
 
 
+@cfunc
+@exceptval(check=False)
+def length_at(whole: LongList, start: Size) -> Size:
+    """Of the suffix that begins at this cell of the record, or 0 if the cell is inside an item."""
+    low: Size = 1
+    high: Size = whole.length
+    while low < high:
+        middle: Size = (low + high) >> 1
+        if whole.stops[middle].start < start:
+            low = middle + 1
+        else:
+            high = middle
+    return low if whole.stops[low].start == start else 0
+
+
+@cfunc
+@exceptval(check=False)
+def begins_alike(m: Machine, items: Cell, other: Cell, count: Size) -> cython.bint:
+    for _ in range(count):
+        if argument(m.cells, items, 0) != argument(m.cells, other, 0):
+            return False
+        items, other = argument(m.cells, items, 1), argument(m.cells, other, 1)
+    return True
+
+
 def packed_if_shared(m: Machine, items: Cell) -> Cell:
-    """The list's handle if it is a long suffix of a shared copy, and else the list."""
-    for index in range(1, copies_size(m), 3):
-        copy = arguments(m.cells, m.cells[SHARED_LISTS]) + index
-        if copy[1] <= items <= copy[2]:
-            whole = cast(Suffix, m.number(copy[0])).whole
-            start: Size = place(items) - place(copy[1])
-            low: Size = SHORTEST
-            high: Size = whole.length
-            while low < high:
-                middle: Size = (low + high) >> 1
-                if whole.stops[middle].start < start:
-                    low = middle + 1
-                else:
-                    high = middle
-            return handle_for(m, whole, low) if whole.stops[low].start == start else items
+    """The list's handle if it is a long suffix of a shared copy, and else the list.
+
+    A clause such as `p([X|T]) :- q([X|T])` builds the front of its list again, so a few new cells are looked through.
+    """
+    size, tail = copies_size(m), items
+    for rebuilt in range(MOST_REBUILT + 1 if size else 0):
+        for index in range(1, size, 3):
+            copy = arguments(m.cells, m.cells[SHARED_LISTS]) + index
+            if copy[1] <= tail <= copy[2]:
+                whole = cast(Suffix, m.number(copy[0])).whole
+                length = length_at(whole, place(tail) - place(copy[1]))
+                if not length or not SHORTEST <= length + rebuilt <= whole.length:
+                    return items
+                own = pointer(place(copy[1]) + whole.stops[length + rebuilt].start, LIS)
+                return handle_for(m, whole, length + rebuilt) if begins_alike(m, items, own, rebuilt) else items
+        tail = argument(m.cells, tail, 1)
+        if tag(tail) != LIS:
+            break
     return items
 
 
