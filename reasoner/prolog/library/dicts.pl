@@ -94,7 +94,18 @@ dict_same_keys(One, Other) :-
     ).
 
 %! put_dict(+Key, +Dict, ?Value, -New): New is Dict with this value for the key.
-put_dict(Key, Dict, Value, New) :- need_key(Key), put_pairs([Key-Value], Dict, New).
+put_dict(Key, Dict, Value, New) :-
+    need_key(Key),
+    (   is_dict(Dict) -> Dict =.. [Name, Tag|Flat], placed(Flat, Key, Value, More), Made =.. [Name, Tag|More], New = Made
+    ;   put_pairs([Key-Value], Dict, New)
+    ).
+
+placed([], Key, Value, [Key, Value]).
+placed([Own, Old|Flat], Key, Value, New) :-
+    (   Own @< Key -> New = [Own, Old|More], placed(Flat, Key, Value, More)
+    ;   Own == Key -> New = [Key, Value|Flat]
+    ;   New = [Key, Value, Own, Old|Flat]
+    ).
 
 %! put_dict(+Changes, +Dict, -New): New is Dict with the values of Changes, which is a dict or a list of pairs.
 put_dict(Changes, Dict, New) :- given(Changes, _, Pairs), put_pairs(Pairs, Dict, New).
