@@ -248,19 +248,38 @@ def generation(m: Machine, a: Cells) -> cython.int:
 
 
 @cfunc
+def owner_of(m: Machine, qualified: Cell) -> Predicates:
+    """The predicate of a `Module:Head` that says exactly where it is, or NULL."""
+    module: Cell = USER
+    head = strip_module(m.cells, m.size, qualified, address(module))
+    return m.program.find(module, functor_of(m.cells, head))
+
+
+@cfunc
+def read_born(m: Machine, a: Cells) -> cython.int:
+    """'$clause_born'(Module:Head, Birth, Body) reads the clause of that birth, if it is not the system's."""
+    predicate = owner_of(m, a[0])
+    if predicate == NULL or predicate.module == SYSTEM or tag(a[1]) != INT:
+        return 0
+    clause = m.program.clause_born(predicate, small_value(a[1]))
+    if clause == NULL:
+        return 0
+    m.source, m.line, m.birth = clause.source, clause.line, clause.birth
+    distance = restore(m, clause.cells, clause.size, 0)
+    body = moved(clause.cells[clause.body], distance) if clause.body else TRUE
+    return unify(m, argument(m.cells, a[0], 1), moved(clause.head, distance)) and unify(m, a[2], body)
+
+
+@cfunc
 def erase_born(m: Machine, a: Cells) -> cython.int:
     """'$erase'(Head, Birth) erases the clause of that birth, static or not. Head names its predicate."""
-    module: Cell = USER
-    head = strip_module(m.cells, m.size, a[0], address(module))
-    predicate = m.program.find(module, functor_of(m.cells, head))
-    if predicate == NULL or not predicate.count:
+    predicate = owner_of(m, a[0])
+    if predicate == NULL or tag(a[1]) != INT:
         return 0
-    link = predicate.clauses.first
-    while link != NULL and small(link.clause.birth) != a[1]:
-        link = link.next
-    if link == NULL or link.clause.death != forever():
+    clause = m.program.clause_born(predicate, small_value(a[1]))
+    if clause == NULL:
         return 0
-    m.program.erase(predicate, link.clause)
+    m.program.erase(predicate, clause)
     m.tidy(predicate)
     heed_garbage(m)
     return 1
@@ -302,6 +321,7 @@ def install(program: Program):
     register(program, "$clause_place", 2, clause_place, INLINE)
     register(program, "$clause_birth", 1, clause_birth, INLINE)
     register(program, "$generation", 1, generation, INLINE)
+    register(program, "$clause_born", 3, read_born, 0)
     register(program, "$erase", 2, erase_born, 0)
     register_code(program, "clause", 2, shared(INSPECT, TO_READ))
     register_code(program, "$clause", 2, shared(INSPECT, TO_READ))

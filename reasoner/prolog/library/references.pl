@@ -1,5 +1,4 @@
 % References to clauses. One is '$clause'(Module:Name/Arity, Birth), where Birth tells the clause from all others.
-% Following a reference walks the predicate's clauses as far as that one.
 
 :- module(references, [assert/2, asserta/2, assertz/2, clause/3, nth_clause/3, erase/1, instance/2]).
 
@@ -25,7 +24,7 @@ head_of(Reference, Module:Head, Birth) :-
     ).
 
 followed(Reference, Module:Head, Body) :-
-    head_of(Reference, Module:Head, Birth), clause(Module:Head, Body), '$clause_birth'(Birth), !.
+    head_of(Reference, Module:Head, Birth), '$clause_born'(Module:Head, Birth, Body).
 
 clause(Qualified, Body, Reference) :-
     (   var(Reference) -> clause(Qualified, Body), '$clause_birth'(Birth), reference(Qualified, Birth, Reference)

@@ -65,6 +65,7 @@ cdef struct Predicate:
     bint is_relation    # its changes go to the journal even outside a transaction
     bint is_pinned      # the journal may bring its erased clauses back, so they must not be freed
     bint is_library
+    bint is_referenced  # it has an index for following references to its clauses
     Predicate* next
 
 cdef struct Filter:

@@ -81,6 +81,7 @@ cdef class Program:
     cdef Size epoch             # it rises whenever the tables that exist are all complete and no longer being read
     cdef list machines, idle, holders, functions
     cdef dict globals, templates
+    cdef dict births            # for a predicate that `is_referenced`, its clauses by birth; all by address
     cdef readonly set libraries
     cdef object compiler, writer, tables
     cdef Predicates evaluator, generator
@@ -93,6 +94,8 @@ cdef class Program:
     cdef int announce(self, Predicates predicate, Clauses clause, int change) except -1
     cdef int define(self, Predicates predicate) except -1
     cdef int add(self, Predicates predicate, Clauses clause, bint at_end) except -1
+    cdef int note_birth(self, Predicates predicate, Clauses clause) except -1
+    cdef Clauses clause_born(self, Predicates predicate, Long birth) except? NULL
     cdef int erase(self, Predicates predicate, Clauses clause) except -1
     cdef int erase_all(self, Predicates predicate, Size source) except -1
     cdef int purge(self, Predicates predicate) except -1

@@ -11,7 +11,7 @@ from cython import NULL, bint, cast, cfunc, declare, exceptval, sizeof
 from cython.cimports.libc.string import memcpy
 from cython.cimports.reasoner.core.native._hashing import mixed
 from cython.cimports.reasoner.core.native._memory import push, release, resized, zeroed
-from cython.cimports.reasoner.core.native._types import Address, Bytes, Size
+from cython.cimports.reasoner.core.native._types import Address, Bytes, Long, Size
 from cython.cimports.reasoner.prolog.store._chains import (
     Clause, ClauseArray, Clauses, Predicate, Predicates, drop_erased, forever, insert,
 )  # fmt: skip
@@ -20,6 +20,10 @@ from cython.cimports.reasoner.syntax._cells import REF, Area, Atoms, Cell, Cells
 
 SYSTEM = declare(Cell, known("system"))
 SHARED = declare(Instruction[256])
+# A reference to one of so few clauses is followed by looking at each.
+FEW_CLAUSES = declare(Size, 32)
+# What a clause takes in the index of births.
+BIRTH_BYTES = declare(Size, 120)
 # Its notes are no change to the program that it explains.
 EXPLAINER = "library(explain)"
 
@@ -97,7 +101,7 @@ class Program:
         self.grown, self.dependents, self.wavering, self.spare_tables = [], {}, set(), []
         self.sweep_at = 1 << 20
         self.machines, self.idle, self.holders, self.functions = [], [], [], []
-        self.globals, self.templates = {}, {}
+        self.globals, self.templates, self.births = {}, {}, {}
         self.libraries = {"system"}
         self.evaluator = self.system("is", 2)
 
@@ -224,7 +228,35 @@ class Program:
                 self.grown.append((*key, arity_of(predicate.functor)))
         self.weight += clause_weight(clause)
         insert(predicate, clause, at_end)
+        if predicate.is_referenced:
+            self.note_birth(predicate, clause)
         return self.altered(predicate)
+
+    def note_birth(self, predicate: Predicates, clause: Clauses) -> cython.int:
+        self.births[cast(Size, predicate)][clause.birth] = cast(Size, clause)
+        self.weight += BIRTH_BYTES
+        return 0
+
+    def clause_born(self, predicate: Predicates, birth: Long) -> Clauses:
+        """The clause that a reference names, or NULL if it is erased. A long predicate gets an index for this."""
+        link = predicate.clauses.first
+        if not predicate.is_referenced and predicate.count > FEW_CLAUSES:
+            self.births[cast(Size, predicate)], predicate.is_referenced = {}, True
+            while link != NULL:
+                self.note_birth(predicate, link.clause)
+                link = link.next
+            # Those that a transaction may bring back need not be in the chain.
+            for index in range(predicate.erased_count):
+                if predicate.erased[index].birth not in self.births[cast(Size, predicate)]:
+                    self.note_birth(predicate, predicate.erased[index])
+        clause: Clauses
+        if predicate.is_referenced:
+            clause = cast(Clauses, cast(Size, self.births[cast(Size, predicate)].get(birth, 0)))
+        else:
+            while link != NULL and link.clause.birth != birth:
+                link = link.next
+            clause = NULL if link == NULL else link.clause
+        return clause if clause != NULL and clause.death == forever() else NULL
 
     def erase(self, predicate: Predicates, clause: Clauses) -> cython.int:
         self.announce(predicate, clause, ERASED)
@@ -257,6 +289,8 @@ class Program:
         while predicate.erased_count:
             clause = predicate.erased[predicate.erased_count - 1]
             self.bury(clause.code)
+            if predicate.is_referenced and self.births[cast(Size, predicate)].pop(clause.birth, 0):
+                self.weight -= BIRTH_BYTES
             predicate.erased_count -= 1
             self.weight -= clause_weight(clause)
             self.erased_weight -= clause_weight(clause)
