@@ -223,9 +223,9 @@ class Engine:
         # `&` would go through the enum's own operator, which is written in Python.
         return bool(int.__and__(_catalogue.flags_of(self.program, key), flag))
 
-    def predicates(self) -> list[Key]:
-        """The program's own predicates, in the order of their first clauses."""
-        return [key for key in _catalogue.defined(self.program) if key[0] not in self.program.libraries]
+    def predicates(self, name: str | None = None) -> list[Key]:
+        """The program's own predicates, or those with one name, in the order of their first clauses."""
+        return [key for key in _catalogue.defined(self.program, name) if key[0] not in self.program.libraries]
 
     def clauses(self, key: Key) -> list[tuple[Term, Term, int, int]]:
         """Each as (head, body, the number of its source, line). A fact's body is "true"."""

@@ -1,5 +1,6 @@
 """What one file's clauses, flags and operators mean for the next."""
 
+import io
 import os
 import warnings
 
@@ -109,3 +110,16 @@ def test_answers_found_before_an_error_are_shown(tmp_path):
     assert (line["status"], line["answers"]) == ("error", [{"X": "one"}])
     done = reasoner(tmp_path / "a.kb")
     assert "X = one" in done.stdout and "missing/1" in done.stderr
+
+
+def test_lines_are_counted_forwards_and_backwards_in_a_file(load, tmp_path):
+    kb = load(text_txt="a\nb\nc\nd\n", main_pl="next(S, N) :- read_line_to_string(S, _), line_count(S, N).")
+    goal = """open(File, read, S), next(S, A), stream_property(S, position(P)), next(S, B), next(S, C),
+        set_stream_position(S, P), line_count(S, D), close(S), X = [A, B, C, D]"""
+    assert [answer["X"] for answer in kb.query(goal, File=str(tmp_path / "text.txt"))] == [[2, 3, 4, 2]]
+
+
+def test_lines_of_standard_input_are_counted_from_its_start(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("a\nb\nc\n"))
+    goal = "between(1, 3, _), read_line_to_string(user_input, _), line_count(user_input, X)"
+    assert values(KnowledgeBase(), goal) == [2, 3, 4]

@@ -162,11 +162,12 @@ def abolish(engine: "Engine", indicator: Term) -> Answers:
 @native("$$predicates")
 def predicates(engine: "Engine", module: Term, name: Term, arity: Term) -> Answers:
     """The program's predicates that have clauses or were declared dynamic."""
-    if not isinstance(module, str):
-        return [key for key in engine.predicates() if isinstance(name, Variable) or key[1] == name]
-    if isinstance(name, str) and isinstance(arity, int):
+    if isinstance(module, str) and isinstance(name, str) and isinstance(arity, int):
         return engine.modules.own_predicate(module, name, arity) is not None
-    shapes = dict.fromkeys(key[1:] for key in engine.predicates() if isinstance(name, Variable) or key[1] == name)
+    keys = engine.predicates(name if isinstance(name, str) else None)
+    if not isinstance(module, str):
+        return keys
+    shapes = dict.fromkeys(key[1:] for key in keys)
     return [(module, *shape) for shape in shapes if engine.modules.own_predicate(module, *shape)]
 
 

@@ -254,8 +254,7 @@ def line_position(engine: "Engine", handle: Term, column: Term) -> Answers:
 
 @native("line_count")
 def line_count(engine: "Engine", handle: Term, line: Term) -> Answers:
-    stream = directed(engine, handle, "input")
-    return handle, stream.text.count("\n", 0, stream.position) + 1
+    return handle, directed(engine, handle, "input").line()
 
 
 @native("peek_string")

@@ -20,6 +20,15 @@ class Stream(Channel):
     file: IO[Any] | None = None
     path: str | None = None
     reposition = False
+    # The last position whose line was asked for, and that line.
+    counted = 0, 1
+
+    def line(self) -> int:
+        """The line that `position` is on, counted on from the last answer."""
+        start, line = self.counted
+        line += self.text.count("\n", start, self.position) - self.text.count("\n", self.position, start)
+        self.counted = self.position, line
+        return line
 
     def available(self) -> bool:
         """Whether there is a character at `position`, waiting for one if need be."""
@@ -28,6 +37,7 @@ class Stream(Channel):
     def extend(self) -> bool:
         more = self.refill() if self.refill else ""
         if more:
+            self.counted = 0, self.line()
             self.text, self.position, self.reader = self.text[self.position :] + more, 0, None
         return bool(more)
 

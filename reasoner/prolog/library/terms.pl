@@ -191,14 +191,14 @@ is_most_general_term(Term) :-
     term_variables(Arguments, Variables), Variables == Arguments, term_attvars(Variables, []).
 
 %! term_subsumer(+One, +Other, -General): the least general generalisation of two terms.
-term_subsumer(One, Other, General) :- generalised(One, Other, General, [], _).
+term_subsumer(One, Other, General) :- empty_assoc(Known), generalised(One, Other, General, Known, _).
 
 generalised(One, Other, General, Known, More) :-
     (   One == Other -> General = One, More = Known
     ;   compound(One), compound(Other), same_functor(One, Other)
     ->  One =.. [Name|Lefts], Other =.. [_|Rights], foldl(generalised, Lefts, Rights, Parts, Known, More), General =.. [Name|Parts]
-    ;   member(Pair-General, Known), Pair == One-Other -> More = Known
-    ;   More = [One-Other-General|Known]
+    ;   get_assoc(One-Other, Known, Earlier) -> General = Earlier, More = Known
+    ;   put_assoc(One-Other, Known, General, More)
     ).
 
 write_length(Term, Length, Options) :-
