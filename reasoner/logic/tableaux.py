@@ -112,6 +112,11 @@ def instantiated(formula: Formula, term: Term) -> Formula:
     return replaced(type(formula)(tuple(others), formula.body) if others else formula.body)
 
 
+def opposites(formula: Formula) -> tuple[Formula, ...]:
+    """The formulas that close a branch which has this one."""
+    return (Not(formula), formula.body) if isinstance(formula, Not) else (Not(formula),)
+
+
 class Split(NamedTuple):
     """A line that waits for a β rule, with its `options` also as sets."""
 
@@ -127,8 +132,7 @@ class Branch:
         self.lines: dict[Formula, Line] = dict(above.lines) if above else {}
         self.terms: dict[Term, Term] = dict(above.terms) if above else {}
         self.splits: list[Split] = list(above.splits) if above else []
-        # The lines' formulas, and those that would close the branch.
-        self.true: set[Formula] = set(above.true) if above else set()
+        # The formulas that would close the branch.
         self.false: set[Formula] = set(above.false) if above else {FALSE, Not(TRUE)}
         # Each universal, with the number of terms that it has met. It may meet the first `reach`.
         self.universals: dict[Line, int] = dict(above.universals) if above else {}
@@ -136,31 +140,24 @@ class Branch:
         self.agenda: deque[Line] = deque()
         self.segment = Segment([])
 
-    def clash_with(self, formula: Formula) -> tuple[Line, ...] | None:
-        """The lines that contradict the formula: none, if it is false by itself."""
-        if formula in (FALSE, Not(TRUE)):
-            return ()
-        opposite = self.lines.get(Not(formula)) or (isinstance(formula, Not) and self.lines.get(formula.body))
-        return (opposite,) if opposite else None
-
     def add(self, line: Line) -> None:
         if self.segment.clash or line.formula in self.lines:
             return
         self.lines[line.formula] = line
-        self.true.add(line.formula)
-        self.false.add(Not(line.formula))
-        if isinstance(line.formula, Not):
-            self.false.add(line.formula.body)
+        self.false.update(opposites(line.formula))
         self.segment.lines.append(line)
         self.agenda.append(line)
         terms = subterms(arg for atom in atoms(line.formula) for arg in atom.args)
         self.terms.update((constant_key(term), term) for term in terms if is_ground(term))
-        if (others := self.clash_with(line.formula)) is not None:
-            self.segment.clash = (*others, line)
+        if line.formula in (FALSE, Not(TRUE)):
+            self.segment.clash = (line,)
+        elif line.formula in self.false:
+            self.segment.clash = next(filter(None, map(self.lines.get, opposites(line.formula)))), line
 
     def best_split(self) -> Split | None:
         """Of those that the branch does not satisfy already, the one that leaves the fewest branches open."""
-        self.splits = [split for split in self.splits if not any(map(self.true.issuperset, split.sets))]
+        true = set(self.lines)
+        self.splits = [split for split in self.splits if not any(map(true.issuperset, split.sets))]
         return min(self.splits, key=lambda split: sum(map(self.false.isdisjoint, split.sets)), default=None)
 
 
