@@ -12,7 +12,7 @@ from cython.cimports.reasoner.prolog.store._program import (
     BYPASSED, DEFINED, DYNAMIC, FOREIGN, NATIVE, PRIVATE, REDECLARED, WATCHED, Program, as_predicate, body_of, enter_at,
     shared,
 )  # fmt: skip
-from cython.cimports.reasoner.syntax._cells import Area, Cell, arity_of, functor, relocate, text_of
+from cython.cimports.reasoner.syntax._cells import Area, Cell, arity_of, functor, name_of, relocate, text_of
 from cython.cimports.reasoner.syntax._objects import to_object
 
 
@@ -53,9 +53,7 @@ def defined(program: Program, name=None) -> list:
     wanted: Cell = 0 if name is None else program.atoms.intern(name)
     for number in program.all_predicates():
         predicate = as_predicate(number)
-        if predicate.flags & DEFINED and (
-            name is None or predicate.functor == functor(wanted, arity_of(predicate.functor))
-        ):
+        if predicate.flags & DEFINED and (name is None or name_of(predicate.functor) == wanted):
             first = predicate.clauses.first
             found.append((0 if first == NULL else first.clause.birth, key_for(program, predicate)))
     return [key for _, key in sorted(found)]

@@ -85,6 +85,7 @@ class LongLists(Holder):
                 whole.cells, whole.stops = NULL, NULL
 
     def make_room(self) -> cython.int:
+        """A sweep cannot run in mid-instruction. But a handle is a box, so only a heap or a holder can have one."""
         count = len(self.program.atoms.values)
         table = bytearray(count)
         marked = cast(Bytes, cast(cython.p_char, table))
