@@ -23,7 +23,8 @@ from cython.cimports.reasoner.core.native._intrinsics import count_bits
 from cython.cimports.reasoner.core.native._memory import pop, push
 from cython.cimports.reasoner.core.native._types import Bits, Size
 from cython.cimports.reasoner.prolog.compiler._database import strip_module
-from cython.cimports.reasoner.prolog.datalog._store import abolish_plans, answer_planned, count_planned
+from cython.cimports.reasoner.prolog.datalog._answering import answer_planned, count_planned
+from cython.cimports.reasoner.prolog.datalog._store import abolish_plans
 from cython.cimports.reasoner.prolog.machine._answers import (
     conditions, earlier_answer, is_generator, join_leaders, new_answer, next_live, not_stratified, record_from,
     replace_answer, set_conditions, table_in, tabling_of, take, vector,
